@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(lamina VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+find_package(Threads REQUIRED)
+find_library(YAML_LIBRARY NAMES libyaml.a yaml REQUIRED)
+find_library(PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+add_library(lamina STATIC ${library_sources})
+target_include_directories(lamina PUBLIC include PRIVATE src)
+target_link_libraries(lamina PRIVATE ${YAML_LIBRARY} ${PCRE2_LIBRARY} Threads::Threads)
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+if(command_sources)
+  add_executable(lamina_command ${command_sources})
+  set_target_properties(lamina_command PROPERTIES OUTPUT_NAME lamina)
+  target_include_directories(lamina_command PRIVATE src)
+  target_compile_definitions(lamina_command PRIVATE LAMINA_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(lamina_command PRIVATE lamina)
+endif()

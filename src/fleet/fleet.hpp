@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/inputs.hpp"
+#include "layers/inventory.hpp"
+
+namespace lamina {
+
+/// The project file that these inputs mean, as an absolute path. Fails if there is none.
+std::string find_project_file(const Inputs& inputs);
+
+/// One run's view of its files: a hierarchy, and the hosts that were picked. Without a project, or with no
+/// host picked, it has one nameless host. Any thread may use it. Trees outlive it.
+class Fleet {
+ public:
+  /// Fails if the project file or the inventory is bad, or a picked host does not exist.
+  explicit Fleet(const Inputs& inputs);
+
+  /// The picked hosts, in byte order of name.
+  [[nodiscard]] std::size_t size() const { return picked_ ? picked_->size() : 1; }
+  [[nodiscard]] std::string name(std::size_t index) const;
+  /// With `--facts` and `--fact` applied. Fails if its facts are unreadable or its name is no file name.
+  [[nodiscard]] Host host(std::size_t index) const;
+  /// Whether results are shown by host: for `--all` and `--where`, even if one host matched.
+  [[nodiscard]] bool by_host() const { return by_host_; }
+  [[nodiscard]] bool has_named_hosts() const { return picked_.has_value(); }
+
+  [[nodiscard]] const Hierarchy& hierarchy() const { return *hierarchy_; }
+  [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
+  [[nodiscard]] const Loader& loader() const { return *loader_; }
+  /// All hosts, picked or not. Empty if none was picked.
+  [[nodiscard]] const Inventory& inventory() const { return inventory_; }
+
+  [[nodiscard]] bool is_project() const { return project_file_.has_value(); }
+  [[nodiscard]] bool is_hiera() const { return is_hiera_; }
+  /// The project file's `lint: {ignore: [...]}`, as string nodes.
+  [[nodiscard]] std::span<const Node* const> ignored_lint_rules() const { return ignored_lint_rules_; }
+
+  /// The files that a host needs besides its selection's: the project file and those with its facts.
+  [[nodiscard]] std::vector<FileName> own_files(std::size_t index) const;
+
+ private:
+  void open_files(const Inputs& inputs);
+  void open_project(const Inputs& inputs);
+  void read_facts(const Inputs& inputs);
+  void pick_hosts(const Inputs& inputs);
+  [[nodiscard]] FileName named_by_user(const std::string& name) const;
+  [[nodiscard]] DocumentPtr load(const Input& input, const Syntax& syntax) const;
+
+  std::string directory_;
+  std::unique_ptr<Workspace> workspace_;
+  std::unique_ptr<Loader> loader_;
+  std::unique_ptr<Hierarchy> hierarchy_;
+  std::optional<FileName> project_file_;
+  DocumentPtr project_document_;
+  bool is_hiera_ = false;
+  std::span<const Node* const> ignored_lint_rules_;
+  Inventory inventory_;
+  std::optional<std::vector<std::size_t>> picked_;
+  bool by_host_ = false;
+  std::vector<DocumentPtr> fact_files_;
+  std::vector<Tree> fact_overrides_;
+};
+
+}  // namespace lamina

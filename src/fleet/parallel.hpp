@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace lamina {
+
+/// One thread's share of the work on many hosts.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+
+  /// Called for a short run of consecutive indexes, at the same time as other workers.
+  virtual void work(std::size_t index) = 0;
+  /// Called after each run, for one worker at a time and in the order of the runs: the place to hand
+  /// results on, so that they do not depend on the number of threads.
+  virtual void publish() = 0;
+};
+
+struct Schedule {
+  unsigned jobs = 0;  ///< 0 for all cores
+  /// Called after each `publish`, under the same exclusion.
+  std::function<void(std::size_t done, std::size_t total)> progress;
+};
+
+/// Covers the indexes below `count`, with a worker for each thread. An exception from a worker stops the
+/// others and is thrown again here, so workers catch the failure of a host themselves.
+void run_in_order(std::size_t count, const Schedule& schedule,
+                  const std::function<std::unique_ptr<Worker>()>& make_worker);
+
+}  // namespace lamina

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "merge/history.hpp"
+#include "merge/loader.hpp"
+
+namespace lamina {
+
+struct Host {
+  std::string name;  ///< empty for the one host of a run that picks none
+  Tree facts;        ///< a mapping
+};
+
+struct Layer {
+  Operand operand;     ///< its value is at the root of the configuration, and may hold tags
+  DocumentPtr file;    ///< for a settings file, each `config` and branch is a layer of its own
+  KeyPath from;        ///< where in the file it stands, if not at the root: `web.config`
+  KeyPath under;       ///< where in the configuration that part was put, if not at the root
+  std::string reason;  ///< why it applies, for people: "roles has db". May be empty
+};
+
+/// What one host gets, and why.
+struct Selection {
+  struct Skipped {
+    std::string name;
+    std::string reason;
+  };
+  /// A lookup branch or a `when` that was considered.
+  struct Choice {
+    enum class Form : std::uint8_t { branch, when };
+    Form form;
+    Origin origin;
+    std::string name;
+    bool taken;
+  };
+  /// A fact that a path, a `when` or a lookup table asked for.
+  struct Question {
+    std::string fact;
+    Origin origin;
+    bool answered;
+  };
+
+  std::vector<Layer> layers;       ///< lowest first
+  std::vector<DocumentPtr> files;  ///< all that were read to choose and fill them, less their includes
+  std::vector<Skipped> skipped;
+  std::vector<Choice> choices;
+  std::vector<Question> questions;
+  /// Layers that could not be chosen or read. The others are still there, so that reports can learn
+  /// their secrets.
+  std::vector<Diagnostic> errors;
+  std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< keeps every node and origin here alive
+};
+
+/// A way to get a host's configuration: a stack of files, settings files, `lamina.yaml` or `hiera.yaml`.
+/// Any thread may call it. A host that fails throws Failure.
+class Hierarchy {
+ public:
+  virtual ~Hierarchy() = default;
+
+  [[nodiscard]] virtual Tree render(const Host& host) const = 0;
+  /// A tree in which `key` has its value, or is absent. It may lack other keys, whose faults then pass.
+  [[nodiscard]] virtual Tree render_key(const Host& host, const KeyPath& /*key*/) const {
+    return render(host);
+  }
+
+  /// Does not throw for bad input: see Selection::errors.
+  [[nodiscard]] virtual Selection select(const Host& host) const = 0;
+  /// The steps' nodes live in the selection's arena.
+  [[nodiscard]] virtual std::vector<Step> history(const Host& host, const Selection& selection,
+                                                  const KeyPath& key) const = 0;
+
+  /// Globs, from the workspace's folder, that fit every file which a layer could name for some host.
+  [[nodiscard]] virtual std::vector<std::string> patterns() const { return {}; }
+  /// The run's dialect, for writing.
+  [[nodiscard]] virtual Dialect dialect() const = 0;
+};
+
+}  // namespace lamina

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "layers/hierarchy.hpp"
+
+namespace lamina {
+
+/// The hosts of a project, in byte order of name. A host's facts are read when they are asked for, so
+/// that one host of many is quick, and a large fleet is parsed on all cores and never held whole.
+class Inventory {
+ public:
+  /// Puppet's facts may be wrapped in `{name, values}`, and have no `id` forced on them.
+  enum class Flavour : std::uint8_t { lamina, puppet };
+
+  /// No hosts.
+  Inventory() = default;
+  /// A YAML or JSON mapping, several JSON objects in a row, or a folder with a file for each host.
+  Inventory(const Loader& loader, const FileName& file, const Origin& asked_at, Dialect dialect,
+            Flavour flavour);
+
+  [[nodiscard]] std::size_t size() const { return hosts_.size(); }
+  [[nodiscard]] const std::string& name(std::size_t index) const { return hosts_[index].name; }
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
+
+  /// A mapping. Fails if the host's facts cannot be read.
+  [[nodiscard]] Tree facts(std::size_t index) const;
+  /// The files that a host's facts come from.
+  [[nodiscard]] std::vector<FileName> files(std::size_t index) const;
+
+ private:
+  struct Record {
+    std::string name;
+    Origin origin;
+    const Node* facts = nullptr;  ///< in a YAML inventory
+    std::string_view json;        ///< in a JSON inventory: the text of the facts
+    Origin json_origin;
+    std::string file;  ///< in a folder
+  };
+
+  void read_folder(const Origin& asked_at);
+  void read_json();
+  void read_yaml();
+  void sort_hosts();
+
+  const Loader* loader_ = nullptr;
+  FileName file_;
+  Syntax syntax_;
+  Flavour flavour_ = Flavour::lamina;
+  std::shared_ptr<const Source> source_;
+  DocumentPtr document_;
+  std::vector<Record> hosts_;
+};
+
+}  // namespace lamina

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "read/parse.hpp"
+#include "read/workspace.hpp"
+
+namespace lamina {
+
+/// A file, composed with all that it includes.
+struct Document {
+  struct Include {
+    Origin at;
+    std::shared_ptr<const Document> document;  ///< for `!text`, its root is the string
+  };
+
+  std::shared_ptr<const Source> source;
+  std::shared_ptr<const Arena> arena;  ///< keeps the source and the included files' nodes alive
+  const Node* written = nullptr;       ///< as parsed
+  const Node* root = nullptr;          ///< composed
+  std::vector<Include> includes;
+  std::size_t include_depth = 0;  ///< the longest chain of includes that starts here
+};
+
+using DocumentPtr = std::shared_ptr<const Document>;
+
+/// Reads, parses and composes each file once for a run, however many hosts and threads ask for it.
+/// What it remembers is bounded. Make a new one to see files that have changed.
+class Loader {
+ public:
+  explicit Loader(const Workspace& workspace);
+  Loader(const Loader&) = delete;
+  Loader& operator=(const Loader&) = delete;
+  ~Loader();
+
+  /// Null if there is no such file. Pass Use::once for a file that only one host can want.
+  DocumentPtr load(const FileName& file, const Syntax& syntax, const Origin& asked_at,
+                   Arena::Use use = Arena::Use::shared) const;
+  /// The same, but a missing file is an error.
+  DocumentPtr require(const FileName& file, const Syntax& syntax, const Origin& asked_at) const;
+  /// Composes text that is no file. Its includes are looked for in the workspace's folder.
+  DocumentPtr load(std::shared_ptr<const Source> source, const Syntax& syntax) const;
+
+  [[nodiscard]] const Workspace& workspace() const { return workspace_; }
+
+ private:
+  class Cache;
+  class Loading;
+
+  const Workspace& workspace_;
+  std::unique_ptr<Cache> cache_;
+};
+
+/// These documents and all that they include, each once, in the order in which they were read.
+std::vector<const Document*> with_includes(const std::vector<DocumentPtr>& documents);
+
+/// Fills in `included_from` for places in files that these documents include.
+void add_include_chains(Failure& failure, const std::vector<DocumentPtr>& documents);
+
+}  // namespace lamina

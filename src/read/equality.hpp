@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "value/node.hpp"
+
+namespace lamina {
+
+/// Equal for scalars of equal value, however spelled: `0x10`, `16` and `16.0`; `~` and `null`.
+/// A string never equals another kind.
+std::string value_key(const Node& scalar);
+
+/// Equality for query, diff and lint: read as equal, read alike by every dialect, and numbers spelled
+/// alike. Key order and most quoting do not count; `"no"` differs from `no`, and `1.10` from `1.1`.
+/// A `!ref`, `!format` or `!required` equals one with the same text. Steering is ignored.
+bool equivalent(const Node& left, const Node& right);
+
+/// Equal for equivalent values.
+std::uint64_t fingerprint(const Node& node);
+
+}  // namespace lamina

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <system_error>
+#include <vector>
+
+namespace lamina {
+
+enum class FileKind : std::uint8_t { missing, file, folder };
+
+struct FolderEntry {
+  std::string name;
+  FileKind kind;  ///< of its target, for a link
+};
+
+/// Where files come from: the disk, a git revision, a Salt file server. Paths are absolute.
+/// Any thread may call it.
+class FileSystem {
+ public:
+  /// `strict` is for files that a project names: a link as the last component gives
+  /// too_many_symbolic_link_levels, so that the caller can check its target, and a pipe or device gives
+  /// not_supported.
+  enum class Access : std::uint8_t { strict, anything };
+
+  virtual ~FileSystem() = default;
+
+  /// Errors include no_such_file_or_directory, is_a_directory and, past `limit`, file_too_large.
+  virtual std::string read(const std::string& path, std::size_t limit, Access access,
+                           std::error_code& error) const = 0;
+  /// With every link, `.` and `..` resolved.
+  virtual std::string real_path(const std::string& path, std::error_code& error) const = 0;
+  /// In any order, without `.` and `..`.
+  virtual std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const = 0;
+  /// Follows links.
+  [[nodiscard]] virtual FileKind kind(const std::string& path) const = 0;
+};
+
+std::shared_ptr<const FileSystem> disk();
+
+}  // namespace lamina

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace lamina {
+
+/// `name` if it is absolute or `folder` is empty, else `folder/name`.
+std::string join_path(std::string_view folder, std::string_view name);
+/// All before the last slash: empty for `a`, and `/` for `/a`.
+std::string_view folder_of(std::string_view path);
+std::string_view base_name(std::string_view path);
+/// Folds `.`, `..` and doubled slashes, without looking at any file.
+std::string fold_path(std::string_view path);
+/// The way from one absolute, folded path to another.
+std::string relative_path(std::string_view path, std::string_view from_folder);
+bool is_within(std::string_view path, std::string_view folder);
+
+/// Expands a leading `~` or `~user`.
+std::string expand_home(std::string_view name);
+std::string working_directory();
+
+/// Holds `*` or `?`.
+bool is_glob(std::string_view name);
+/// A glob that matches only this text.
+std::string escape_glob(std::string_view text);
+
+/// Not empty, `.` or `..`, and without a slash or a NUL.
+bool is_plain_file_name(std::string_view name);
+
+}  // namespace lamina

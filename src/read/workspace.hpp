@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "read/file_system.hpp"
+#include "value/failure.hpp"
+#include "value/limits.hpp"
+
+namespace lamina {
+
+/// A file that may or may not exist.
+struct FileName {
+  std::string name;            ///< for users: relative to the workspace's folder, with `.` and `..` folded
+  std::string path;            ///< absolute, with its folder's links resolved but not its own
+  bool named_by_user = false;  ///< on the command line, so free of the boundary, and maybe a pipe
+};
+
+/// The files of one run: how names are resolved and shown, and which may be read. Any thread may use it.
+class Workspace {
+ public:
+  /// `folder` is the project's, or the working directory, as a real path. An empty `boundary` allows all.
+  Workspace(std::shared_ptr<const FileSystem> files, std::string folder, std::vector<std::string> boundary);
+
+  /// `name` from the workspace's folder, or from the folder that holds `beside`. Does not expand `~`.
+  [[nodiscard]] FileName locate(std::string_view name) const;
+  [[nodiscard]] FileName locate(std::string_view name, const FileName& beside) const;
+
+  /// The files that fit a glob of C's fnmatch, in byte order. Neither `*` nor `?` matches `/` or a
+  /// leading dot.
+  [[nodiscard]] std::vector<FileName> glob(std::string_view pattern, const Origin& asked_at) const;
+  [[nodiscard]] std::vector<FileName> glob(std::string_view pattern, const FileName& beside,
+                                           const Origin& asked_at) const;
+
+  /// Null if there is no such file. Fails, at `asked_at`, if it cannot or may not be read.
+  [[nodiscard]] std::shared_ptr<const Source> read(const FileName& file, const Origin& asked_at,
+                                                   std::size_t limit = limits::file_bytes) const;
+  /// Fails, at `asked_at`, if the folder cannot or may not be read. Empty if there is none.
+  [[nodiscard]] std::vector<FolderEntry> list(const FileName& folder, const Origin& asked_at) const;
+
+  [[nodiscard]] bool allows(std::string_view real_path) const;
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  [[nodiscard]] const FileSystem& files() const { return *files_; }
+  [[nodiscard]] Warnings& warnings() const { return warnings_; }
+
+ private:
+  [[nodiscard]] FileName resolve(std::string_view name, const std::string& path) const;
+  [[nodiscard]] std::string real_folder(const std::string& folder) const;
+  void check_boundary(const FileName& file, std::string_view real_path, const Origin& asked_at) const;
+
+  std::shared_ptr<const FileSystem> files_;
+  std::string folder_;
+  std::vector<std::string> boundary_;
+  mutable Warnings warnings_;
+  mutable std::shared_mutex mutex_;
+  mutable std::unordered_map<std::string, std::string> real_folders_;
+};
+
+/// The git work tree that holds a folder, if any.
+std::optional<std::string> find_work_tree(const FileSystem& files, std::string folder);
+
+}  // namespace lamina

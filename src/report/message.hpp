@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fleet/fleet.hpp"
+#include "report/secrets.hpp"
+
+namespace lamina {
+
+/// A diagnostic that is safe to show: its excerpts hide secrets, and it points to no file's memory.
+struct Message {
+  struct Excerpt {
+    std::string file;
+    std::uint32_t line = 0;  ///< 0 for a file as a whole
+    std::uint32_t column = 0;
+    std::string label;
+    std::string text;       ///< the source line, redacted and shortened; may be empty
+    std::size_t caret = 0;  ///< byte offset in `text`
+  };
+
+  std::string title;
+  std::vector<Excerpt> places;
+  std::vector<Excerpt> included_from;
+  std::vector<std::string> notes;
+  std::string hint;
+  std::vector<std::string> hosts;  ///< that fail in this way; empty for a nameless host
+};
+
+Message to_message(const Diagnostic& diagnostic, const Secrets& secrets);
+
+/// A host, by its index in the fleet, and why it failed.
+struct HostFailure {
+  std::size_t index;
+  Failure failure;
+};
+
+/// Equal errors once, with their hosts. Learns the secrets of all picked hosts first, if any failed.
+std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
+                                 bool show_secrets);
+
+/// In the style of a compiler, with a final newline. `severity` is "error" or "warning".
+std::string to_text(const Message& message, std::string_view severity, bool colour);
+
+/// Users' text with control characters, and bytes that are not UTF-8, as escapes.
+std::string printable(std::string_view text);
+
+/// "web1, web2, web3 and 409 more".
+std::string list_hosts(const std::vector<std::string>& hosts, std::size_t most);
+
+}  // namespace lamina

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "value/node.hpp"
+
+namespace lamina {
+
+enum class ListTag : std::uint8_t { none, append, prepend, merge };
+
+/// What the tags on a list or mapping ask of the value below it.
+struct Directive {
+  bool retain = false;
+  ListTag list_tag = ListTag::none;
+  std::string_view field;              ///< of `!merge:FIELD`
+  std::span<const Node* const> omits;  ///< the list's `!omit` items, which are not among its items()
+
+  [[nodiscard]] bool adds() const { return list_tag != ListTag::none || !omits.empty(); }
+  [[nodiscard]] bool empty() const { return !retain && !adds(); }
+};
+
+/// The merge tags that a value has gathered inside its layer.
+struct Steering {
+  Directive unspent;    ///< acts on the next value below, inside the layer
+  Directive all;        ///< spent or not: acts on the layers below
+  bool afresh = false;  ///< set above a `!delete`, which is never spent
+  Origin origin;        ///< of the tag
+};
+
+}  // namespace lamina
