@@ -6,7 +6,7 @@
 
 namespace lamina {
 
-/// One thread's share of the work on many hosts.
+/// A share of the work on many hosts. One thread uses it at a time, but not always the same one.
 class Worker {
  public:
   virtual ~Worker() = default;
@@ -24,8 +24,9 @@ struct Schedule {
   std::function<void(std::size_t done, std::size_t total)> progress;
 };
 
-/// Covers the indexes below `count`, with a worker for each thread. An exception from a worker stops the
-/// others and is thrown again here, so workers catch the failure of a host themselves.
+/// Covers the indexes below `count`, with at most two workers for each thread, made one at a time. An
+/// exception from a worker stops the others and is thrown again here, so workers catch the failure of a host
+/// themselves.
 void run_in_order(std::size_t count, const Schedule& schedule,
                   const std::function<std::unique_ptr<Worker>()>& make_worker);
 
