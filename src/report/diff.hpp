@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/inputs.hpp"
+#include "fleet/parallel.hpp"
+#include "report/message.hpp"
+
+namespace lamina {
+
+struct DiffOptions {
+  /// Each side is a git revision, else a project folder.
+  std::optional<std::string> old_side;  ///< `HEAD` if not given
+  std::optional<std::string> new_side;  ///< the working tree if not given
+  bool show_secrets = false;
+  Schedule schedule;
+};
+
+/// A line of a file on one side of a diff.
+struct ChangeSite {
+  std::string file;
+  std::uint32_t line = 0;
+  bool on_old_side = false;
+
+  bool operator==(const ChangeSite&) const = default;
+};
+
+/// One step from an old list or multi-line string to the new one.
+struct Edit {
+  enum class Form : std::uint8_t { removed, added, moved, context, gap };
+  Form form;
+  const Node* value;  ///< an item, or a line as a string; null for a gap between runs of lines
+};
+
+/// What happens to one key, alike on some hosts. Its values are redacted.
+struct Change {
+  std::string key;
+  const Node* old_value = nullptr;  ///< null where there is none
+  const Node* new_value = nullptr;
+  std::vector<Edit> edits;           ///< if both values are lists, or strings of which one has several lines
+  std::vector<std::uint32_t> hosts;  ///< indexes in DiffReport::hosts, ascending
+  /// The new value's place, or the old one's for a removed key. Hosts may differ: the first host's is first.
+  std::vector<ChangeSite> places;
+  /// The lines that changed for the first host, where they are known and are not just its place: a list
+  /// item, an `!omit`, an override that went, the target of a reference.
+  std::vector<ChangeSite> causes;
+};
+
+/// What changes on which hosts. It is safe to show, and needs no file to stay open.
+struct DiffReport {
+  std::string old_side;  ///< for people: "HEAD", "the working tree"
+  std::string new_side;
+  Dialect dialect = Dialect::yaml;  ///< the new side's, for writing
+
+  /// All that were picked on either side, in byte order. One empty name for a project without hosts.
+  std::vector<std::string> hosts;
+  std::vector<Change> changes;  ///< by key, then commonest first
+  std::vector<std::string> added_hosts;
+  std::vector<std::string> removed_hosts;
+  std::vector<std::string> fixed_hosts;  ///< that fail only on the old side
+  std::vector<Message> errors;           ///< of the hosts that fail on the new side; equal ones once
+  std::vector<Message> notices;          ///< the new side's warnings, and what came from the disk
+
+  std::vector<std::shared_ptr<const Arena>> arenas;  ///< of the changes' values
+
+  [[nodiscard]] bool differs() const {
+    return !changes.empty() || !added_hosts.empty() || !removed_hosts.empty() || !fixed_hosts.empty();
+  }
+};
+
+/// Compares the project that `inputs` mean on two sides, for all hosts unless some are picked.
+/// Fails if a side cannot be opened; a host that fails is part of the report.
+DiffReport diff(const Inputs& inputs, const DiffOptions& options);
+
+/// `{"changes": [{"key", "old", "new", "hosts", "file", "line"}], "added_hosts", "removed_hosts",
+/// "fixed_hosts", "failing": [{"host", "error"}]}`. It outlives the report.
+Tree to_tree(const DiffReport& report);
+
+}  // namespace lamina
