@@ -28,6 +28,7 @@ struct Diagnostic {
   std::string hint;
   std::vector<std::string> notes;
   std::vector<Place> included_from;  ///< the `!include`s that lead to the places, innermost first
+  int error_number = 0;              ///< an `errno` value, if the cause is a file that could not be read
 };
 
 /// Thrown for all bad input. It holds at least one diagnostic.

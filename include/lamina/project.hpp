@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lamina/load.hpp"
+#include "lamina/value.hpp"
+
+namespace lamina {
+
+/// Each is the command's option of the same name.
+struct ProjectOptions {
+  Options common{};
+  std::optional<std::string> hosts{};  ///< another inventory
+  std::vector<std::string> allow{};
+  std::optional<std::string> environment{};  ///< for Hiera
+  std::vector<std::string> skip_levels{};    ///< for Hiera
+  unsigned jobs = 0;                         ///< 0 for all cores
+};
+
+/// A `lamina.yaml` or `hiera.yaml` with its hosts. It holds no file: each call reads what is there now.
+/// Reports have the shape of the command's `-o json`, with `<hidden>` for secrets.
+///
+///     const lamina::Project project("/srv/config");
+///     project.render("web1").at("nginx.workers").as_int();                    // 4
+///     project.query("nginx.workers", {"site=fra*"}).at("[0].hosts").items();  // the commonest value's hosts
+class Project {
+ public:
+  /// `FACT=GLOB` conditions, all of which must match. With none, every host is picked.
+  using Where = std::vector<std::string>;
+
+  /// `path` is the project file or its folder.
+  explicit Project(std::string path, ProjectOptions options = {});
+
+  /// The names of the picked hosts, in byte order.
+  [[nodiscard]] std::vector<std::string> hosts(const Where& where = {}) const;
+
+  /// Without a name, for a host that has only the facts in the options.
+  [[nodiscard]] Value render(const std::optional<std::string>& host = {}) const;
+  /// A mapping from host to configuration.
+  [[nodiscard]] Value render_all(const Where& where = {}) const;
+
+  /// `{key, found, value, history: [{file, line, column, action, value, reason}]}`, lowest first.
+  [[nodiscard]] Value explain(const std::string& key, const std::optional<std::string>& host = {}) const;
+  /// `[{value, hosts}]`, commonest first, then `{missing: true, hosts}` if some lack the key.
+  [[nodiscard]] Value query(const std::string& key, const Where& where = {}) const;
+  /// `{changes: [{key, old, new, hosts, file, line}], added_hosts, removed_hosts, fixed_hosts, failing}`.
+  /// Each side is a git revision, else a project folder; the defaults are `HEAD` and the working tree.
+  [[nodiscard]] Value diff(const std::optional<std::string>& old_side = {},
+                           const std::optional<std::string>& new_side = {}, const Where& where = {}) const;
+  /// `[{rule, file, line, column, message}]`.
+  [[nodiscard]] Value lint(const std::vector<std::string>& ignored_rules = {}, const Where& where = {}) const;
+
+ private:
+  std::string path_;
+  ProjectOptions options_;
+  std::string directory_;  ///< the working directory when it was made, so that a later change is harmless
+};
+
+}  // namespace lamina
