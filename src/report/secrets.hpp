@@ -3,9 +3,14 @@
 #include <memory>
 #include <span>
 
-#include "layers/hierarchy.hpp"
+#include "fleet/fleet.hpp"
+#include "fleet/parallel.hpp"
+#include "value/expression.hpp"
 
 namespace lamina {
+
+class SecretMap;  // report/secret_map.hpp
+class Outlines;   // report/outline.hpp
 
 /// Which values a report must hide: it learns from every picked host, and then redacts.
 class Secrets {
@@ -16,15 +21,28 @@ class Secrets {
   Secrets& operator=(const Secrets&) = delete;
   ~Secrets();
 
-  /// Any thread may call this, and it is cheap for layers that it has seen or that have no marks.
+  /// Any thread may call this, and it is cheap for layers that it has seen.
   void learn(const Host& host, const Selection& selection);
+  /// From all picked hosts, failing ones included.
+  void learn(const Fleet& fleet, const Schedule& schedule = {});
 
   /// The value at `path`, with `<hidden>` for what is secret, and with anything that a writer cannot take
   /// (`!ref`, `!delete`...) as a string. Call it only after all learning; any thread may.
-  [[nodiscard]] const Node* redact(Arena& arena, std::span<const PathStep> path, const Node& value) const;
+  ///
+  /// Pass the host's result as `root` if there is one: the parents of the path there may show that the
+  /// value is secret (Hiera's `Sensitive` and `alias`). It returns `&value` if nothing had to change.
+  [[nodiscard]] const Node* redact(Arena& arena, std::span<const PathStep> path, const Node& value,
+                                   const Node* root = nullptr) const;
+  /// The same, for what a reference read, which may be a fact.
+  [[nodiscard]] const Node* redact(Arena& arena, const Reference& source, const Node& value,
+                                   const Node* root) const;
+
+  /// What has been learnt. Null if secrets are shown.
+  [[nodiscard]] const SecretMap* map() const;
+  [[nodiscard]] Outlines& outlines() const;
 
  private:
-  class Knowledge;
+  struct Knowledge;
   std::unique_ptr<Knowledge> knowledge_;
 };
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fleet/parallel.hpp"
+#include "report/message.hpp"
+
+namespace lamina {
+
+struct Dependencies {
+  std::vector<FileName> files;        ///< each once, in the order in which the hosts read them
+  std::vector<HostFailure> failures;  ///< hosts with a layer that could not be chosen or read
+};
+
+/// Every file that the picked hosts read: project file, facts, layers and includes.
+Dependencies dependencies(const Fleet& fleet, const Schedule& schedule);
+
+/// A list of the files' names.
+Tree to_tree(const Dependencies& dependencies);
+
+}  // namespace lamina

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/fleet.hpp"
+#include "report/secrets.hpp"
+
+namespace lamina {
+
+/// Why a key has its value on one host. Its values are redacted.
+struct Explanation {
+  /// What became of a step.
+  enum class Outcome : std::uint8_t { overridden, contributes, wins };
+
+  struct Event {
+    Origin origin;
+    Action action = Action::set;
+    const Node* value = nullptr;        ///< as written; null for a deletion
+    std::string reason;                 ///< why its layer applies; may be empty
+    std::vector<Origin> via;            ///< the `<<` and `!include` lines that brought it, innermost first
+    std::optional<std::string> parent;  ///< the key path that it acted on, if that is a parent of the key
+    Outcome outcome = Outcome::overridden;
+  };
+
+  /// A key or fact that a `!ref` or `!format` read.
+  struct Ingredient {
+    std::string name;
+    const Node* value = nullptr;
+    Origin origin;
+    std::size_t depth = 0;  ///< 0 if the value read it directly, 1 if the ingredient above did...
+  };
+
+  std::string key;
+  std::string host;             ///< empty for a nameless one
+  const Node* value = nullptr;  ///< null if there is no such key
+  std::string hint;             ///< for a missing key; may be empty
+  std::vector<Event> history;   ///< lowest first
+  std::vector<Ingredient> made_from;
+  std::vector<Selection::Skipped> skipped;
+  std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< keeps every node and origin here alive
+};
+
+/// For the picked host with this index, after `secrets.learn(fleet)`. Fails where `get` would.
+Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets);
+
+/// `{"key", "found", "value", "history": [...], "made_from": [...], "skipped": [...]}`, which JSON can hold.
+Tree to_tree(const Explanation& explanation);
+
+}  // namespace lamina
