@@ -11,15 +11,27 @@ namespace lamina {
 /// What a dialect makes of an unquoted scalar: null, boolean, integer, real or string. A date is a string.
 Kind classify_plain(std::string_view text, Dialect dialect);
 
+/// Whether a scalar tagged `!!null`, `!!bool`, `!!int` or `!!float` may have this text.
+bool can_read_as(Kind kind, std::string_view text, Dialect dialect);
+
+/// Whether the dialect's real reader would make a date or a time of this unquoted scalar, or try to.
+bool is_timestamp(std::string_view text, Dialect dialect);
+/// Whether Psych would make a symbol of this unquoted scalar: `:name`.
+bool is_ruby_symbol(std::string_view text);
+/// Whether every real reader takes this unquoted scalar for the string that it is.
+bool is_always_string(std::string_view text);
+
 /// The value of a node of kind boolean.
 bool is_true(const Node& boolean);
 /// The boolean that the dialect reads in an unquoted scalar, if any.
 std::optional<bool> read_boolean(std::string_view text, Dialect dialect);
 
 /// A number as JSON spells it, with its own digits where JSON allows them: `1.10`, but `31` for `0x1F`.
-/// Nothing for an infinity or a NaN.
+/// Nothing for an infinity or a NaN. Fails if it takes more than 10,000 digits out of another base.
 std::optional<std::string> json_number(const Node& number);
 double to_double(const Node& number);
+/// `0644` or `-01.5`, but not `0`, `0.5` or `0x1F`.
+bool has_leading_zero(std::string_view number);
 
 /// Whether the dialects read this unquoted scalar differently.
 bool dialects_disagree(std::string_view text);

@@ -1,0 +1,188 @@
+// Which texts each real reader takes for numbers. The scanners see a text that has lost its sign.
+#include "read/scalar_syntax.hpp"
+
+#include <algorithm>
+
+#include "read/scalar_cursor.hpp"
+#include "value/failure.hpp"
+
+namespace lamina {
+namespace {
+
+using Form = Numeral::Form;
+
+bool holds_only(std::string_view text, std::string_view digits, std::string_view separators) {
+  ScalarCursor cursor(text);
+  while (cursor.take_run_of(digits) || cursor.take_run_of(separators)) {
+  }
+  return !text.empty() && cursor.at_end();
+}
+
+bool is_octal(std::string_view text, std::string_view separators) {
+  return text.size() > 1 && text[0] == '0' && holds_only(text, "01234567", separators);
+}
+
+Numeral integer_in(std::uint8_t base, std::string_view body) {
+  const bool has_digit = body.find_first_not_of("_,") != std::string_view::npos;
+  return {has_digit ? Form::integer : Form::digitless, false, base, body};
+}
+
+Numeral decimal_real(std::string_view body) {
+  const std::size_t first = body.find_first_not_of("._");
+  const bool has_digit = first != std::string_view::npos && is_decimal_digit(body[first]);
+  return {has_digit ? Form::real : Form::digitless, false, 10, body};
+}
+
+/// `0x1F`, `0b11` and `0o17`.
+Numeral scan_prefixed(std::string_view text, Dialect dialect) {
+  if (text.size() < 3 || text[0] != '0') return {};
+  const std::string_view separators = dialect == Dialect::puppet ? "_," : "_";
+  const std::string_view body = text.substr(2);
+  if (text[1] == 'x' && holds_only(body, "0123456789abcdefABCDEF", separators)) return integer_in(16, body);
+  if (text[1] == 'b' && holds_only(body, "01", separators)) return integer_in(2, body);
+  const bool knows_0o = dialect == Dialect::yaml || dialect == Dialect::borgmatic;
+  if (text[1] == 'o' && knows_0o && holds_only(body, "01234567", separators)) return integer_in(8, body);
+  return {};
+}
+
+/// `.inf` and `.nan`.
+Form scan_non_finite(std::string_view text, bool has_sign, Dialect dialect) {
+  const bool any_case = dialect == Dialect::puppet;
+  if (any_case ? equals_in_any_case(text, ".inf") : text == ".inf" || text == ".Inf" || text == ".INF") {
+    return Form::infinity;
+  }
+  const bool is_nan =
+      any_case ? equals_in_any_case(text, ".nan") : text == ".nan" || text == ".NaN" || text == ".NAN";
+  return is_nan && !has_sign ? Form::nan : Form::none;
+}
+
+enum class ExponentSign : std::uint8_t { optional, required };
+
+bool ends_after_any_exponent(ScalarCursor cursor, ExponentSign sign) {
+  if (cursor.at_end()) return true;
+  return cursor.take_one_of("eE") && (cursor.take_one_of("-+") || sign == ExponentSign::optional) &&
+         cursor.take_digits() && cursor.at_end();
+}
+
+/// `1:30` and `1:30:00.5`, given a text that starts with a digit.
+Numeral scan_base_60(std::string_view text, std::size_t most_colons) {
+  ScalarCursor cursor(text);
+  cursor.take_digits_or("_");
+  std::size_t colons = 0;
+  for (; cursor.take(':'); ++colons) {
+    const bool may_have_two = !cursor.at_end() && cursor.rest().front() <= '5';
+    if (!cursor.take_digits(1, may_have_two ? 2 : 1)) return {};
+  }
+  const bool is_real = cursor.take('.');
+  if (is_real) cursor.take_digits_or("_");
+  if (colons == 0 || colons > most_colons || !cursor.at_end()) return {};
+  return {is_real ? Form::real : Form::integer, false, 60, text};
+}
+
+Numeral scan_as_ruamel(std::string_view text, bool has_sign) {
+  ScalarCursor cursor(text);
+  if (cursor.take('.')) {
+    const bool matches =
+        cursor.take_digits_or("_") && ends_after_any_exponent(cursor, ExponentSign::required);
+    return matches ? decimal_real(text) : Numeral{};
+  }
+  const bool starts_with_digit = is_decimal_digit(text[0]);
+  if (!cursor.take_digits_or("_")) return {};
+  if (cursor.at_end()) return starts_with_digit || has_sign ? integer_in(10, text) : Numeral{};
+  if (cursor.take('.')) cursor.take_digits_or("_");
+  return starts_with_digit && ends_after_any_exponent(cursor, ExponentSign::optional) ? decimal_real(text)
+                                                                                      : Numeral{};
+}
+
+/// Salt strips leading zeros so that PyYAML sees no octal, but misses those behind a sign or a `_`.
+Numeral salt_zero_led(std::string_view text, bool has_sign) {
+  if (has_sign) return integer_in(8, text);
+  const std::size_t stripped = text.find_first_not_of('0');
+  if (stripped == std::string_view::npos) return integer_in(10, text);
+  const std::string_view rest = text.substr(stripped);
+  const std::size_t digit = rest.find_first_not_of('_');
+  return integer_in(digit != std::string_view::npos && rest[digit] == '0' ? 8 : 10, rest);
+}
+
+Numeral scan_as_salt(std::string_view text, bool has_sign) {
+  ScalarCursor cursor(text);
+  const bool has_whole = is_decimal_digit(text[0]) && cursor.take_digits_or("_");
+  if (cursor.at_end()) {
+    if (text[0] != '0' || text.size() == 1) return integer_in(10, text);
+    return is_octal(text, "_") ? salt_zero_led(text, has_sign) : Numeral{};
+  }
+  if (cursor.take('.')) {
+    if (!has_whole && (has_sign || !cursor.take_digits())) return {};
+    cursor.take_digits_or("_");
+    return ends_after_any_exponent(cursor, ExponentSign::required) ? decimal_real(text) : Numeral{};
+  }
+  const Numeral numeral = has_whole ? scan_base_60(text, text.size()) : Numeral{};
+  return numeral.form == Form::integer && text[0] == '0' ? Numeral{} : numeral;
+}
+
+/// Each `_` or `,` stands between two digits.
+bool is_grouped_decimal(std::string_view text) {
+  ScalarCursor cursor(text);
+  while (cursor.take_digits()) {
+    if (!cursor.take_one_of("_,")) return cursor.at_end();
+  }
+  return false;
+}
+
+Numeral scan_as_psych(std::string_view text) {
+  ScalarCursor cursor(text);
+  const bool has_whole = is_decimal_digit(text[0]) && cursor.take_digits_or("_,");
+  if (cursor.at_end()) {
+    if (is_octal(text, "_,")) return integer_in(8, text);
+    return text == "0" || (text[0] != '0' && is_grouped_decimal(text)) ? integer_in(10, text) : Numeral{};
+  }
+  if (cursor.take('.')) {
+    cursor.take_digits();
+    const bool matches = text != "." && ends_after_any_exponent(cursor, ExponentSign::required);
+    return matches ? decimal_real(text) : Numeral{};
+  }
+  return has_whole ? scan_base_60(text, 2) : Numeral{};
+}
+
+Numeral scan_unsigned(std::string_view text, bool has_sign, Dialect dialect) {
+  if (text[0] == '.') {
+    const Form form = scan_non_finite(text, has_sign, dialect);
+    if (form != Form::none) return {form, false, 10, text};
+  }
+  const Numeral prefixed = scan_prefixed(text, dialect);
+  if (prefixed.form != Form::none) return prefixed;
+  if (dialect == Dialect::salt) return scan_as_salt(text, has_sign);
+  return dialect == Dialect::puppet ? scan_as_psych(text) : scan_as_ruamel(text, has_sign);
+}
+
+}  // namespace
+
+bool equals_in_any_case(std::string_view text, std::string_view lower_case) {
+  return std::equal(text.begin(), text.end(), lower_case.begin(), lower_case.end(),
+                    [](char c, char lower) { return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower; });
+}
+
+Numeral scan_numeral(std::string_view text, Dialect dialect) {
+  ScalarCursor cursor(text);
+  const bool has_sign = cursor.take_one_of("-+");
+  if (cursor.at_end()) return {};
+  Numeral numeral = scan_unsigned(cursor.rest(), has_sign, dialect);
+  numeral.negative = text[0] == '-';
+  return numeral;
+}
+
+Numeral scan_tagged_numeral(std::string_view text, Kind kind, Dialect dialect) {
+  const Numeral own = scan_numeral(text, dialect);
+  // Python's float() knows no octal.
+  const bool is_salt_real = dialect == Dialect::salt && kind == Kind::real && own.base == 8;
+  return own.kind() == Kind::string || is_salt_real ? scan_numeral(text, Dialect::yaml) : own;
+}
+
+Numeral numeral_of(const Node& number) {
+  const Dialect dialect = number.style == Style::made ? Dialect::yaml : number.dialect;
+  const Numeral numeral = scan_tagged_numeral(number.text(), number.kind, dialect);
+  if (numeral.kind() == Kind::string) fail("this value is tagged as a number, but is none", {number.origin});
+  return numeral;
+}
+
+}  // namespace lamina
