@@ -70,6 +70,8 @@ if(LAMINA_FUZZ)
   endforeach()
 endif()
 
+add_executable(plain_writer EXCLUDE_FROM_ALL bench/plain_writer.cpp)
+
 if(LAMINA_PYTHON OR SKBUILD)
   add_subdirectory(python)
 endif()

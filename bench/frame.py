@@ -1,0 +1,109 @@
+"""What the benchmarks share. Each other script here is one group, run by `./dev bench NAME`.
+
+A benchmark first checks that both sides give the same result, then reports their ratio in the same run.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+ROOT = Path(__file__).resolve().parent.parent
+TOOLS = ROOT / "tests/tools"
+LAMINA = Path(os.environ.get("LAMINA", ROOT / "build/release/lamina")).resolve()
+QUICK = "--quick" in sys.argv
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mebibytes: float
+
+
+def size(full: int) -> int:
+    """Under --quick, which only shows that a script works, a hundredth."""
+    return max(2, full // 100) if QUICK else full
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A temporary folder, outside any git work tree."""
+    with tempfile.TemporaryDirectory(prefix="lamina-bench-") as folder:
+        yield Path(folder)
+
+
+def output(command: Command, cwd: Path | None = None, status: int = 0) -> str:
+    """A command's standard output."""
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+    require(done.returncode == status, f"{command[0]} exited with {done.returncode}\n{done.stderr}")
+    return done.stdout
+
+
+def require(condition: bool, complaint: str) -> None:
+    if not condition:
+        sys.exit(f"bench: {complaint}")
+
+
+def make_fleet(folder: Path, **options: int) -> Path:
+    """Writes `folder`/lamina, which it returns, and `folder`/reclass. The options are make-fleet's."""
+    output([sys.executable, TOOLS / "make-fleet", folder, *(f"--{k}={v}" for k, v in options.items())])
+    return folder / "lamina"
+
+
+def measure(
+    command: Command, cwd: Path | None = None, *, status: int = 0, runs: int = 5, prepare: Command = ()
+) -> Cost:
+    """The median wall time of a whole process, over at least `runs`, and its peak resident memory.
+
+    A first run warms the page cache and must exit with `status`. Standard output goes to /dev/null.
+    `prepare` is run, untimed, before each run.
+    """
+    with scratch() as folder:
+        memory, times = folder / "memory", folder / "times.json"
+        if prepare:
+            output(prepare, cwd)
+        first = subprocess.run(
+            ["time", "--quiet", "--format=%M", f"--output={memory}", *command],
+            cwd=cwd,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        require(first.returncode == status, f"{command[0]} exited with {first.returncode}\n{first.stderr}")
+        options = ["--runs=2" if QUICK else f"--min-runs={runs}", f"--export-json={times}"]
+        if prepare:
+            options += ["--prepare", shlex.join(map(str, prepare))]
+        if status != 0:
+            options.append("--ignore-failure")
+        output(["hyperfine", "--shell=none", *options, shlex.join(map(str, command))], cwd)
+        median = json.loads(times.read_text())["results"][0]["median"]
+        return Cost(median, int(memory.read_text()) / 1024)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def at_least(ratio: float, target: float) -> str:
+    """A table's cell for a speed-up, marked if it misses its target."""
+    return f"{ratio:.1f} times as fast" + ("" if ratio >= target else f" (**under {target:g}**)")
+
+
+def at_most(ratio: float, target: float, what: str = "as long") -> str:
+    """A table's cell for a cost, marked if it misses its target."""
+    return f"{ratio:.2f} times {what}" + ("" if ratio <= target else f" (**over {target:g}**)")
+
+
+def table(title: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Prints Markdown, each row as soon as it is measured."""
+    print(f"\n### {title}\n\n| {' | '.join(head)} |\n|{'---|' * len(head)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)

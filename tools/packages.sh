@@ -1,0 +1,57 @@
+# shellcheck shell=bash disable=SC2034
+# What each of ./dev's commands needs, and how it is installed.
+
+debian_build=(g++ cmake ninja-build libyaml-dev libpcre2-dev rapidjson-dev libfmt-dev libcli11-dev)
+debian_python=(python3 python3-venv python3-dev)
+debian_clang=(clang libclang-rt-dev libgtest-dev)
+debian_format=("${debian_python[@]}" git clang-format)
+debian_lint=("${debian_build[@]}" "${debian_format[@]}" "${debian_clang[@]}" clang-tidy shellcheck)
+debian_fuzz=("${debian_build[@]}" "${debian_clang[@]}")
+debian_bench=("${debian_build[@]}" "${debian_python[@]}" git ccache hyperfine time puppet-agent)
+debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent ruby borgbackup
+  dpkg-dev file groff-base zsh)
+
+# Their versions are pinned in tools/constraints.txt.
+pypi_module=(nanobind scikit-build-core)
+pypi_format=(ruff)
+pypi_lint=("${pypi_format[@]}" mypy types-PyYAML nanobind reclass-rs ruamel.yaml)
+pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs)
+pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema mypy borgmatic salt)
+
+say() { printf 'dev: %s\n' "$*" >&2; }
+
+need_debian() {
+  if ! command -v apt-get >/dev/null; then
+    say "this is not Debian; you need what it packages as: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing Debian packages: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# Installs into build/venv. A stamp for each list spares pip's start-up until the list or a pin changes.
+need_pypi() {
+  local stamp
+  stamp=build/venv/installed-$(cat tools/constraints.txt - <<<"$*" | cksum | cut -d ' ' -f 1)
+  [[ ! -e $stamp ]] || return 0
+  say "installing Python packages in build/venv: $*"
+  [[ -x build/venv/bin/pip ]] || python3 -m venv build/venv
+  build/venv/bin/pip install --quiet --constraint tools/constraints.txt "$@"
+  touch "$stamp"
+}
+
+# Debian's yq is another program.
+need_yq() {
+  export YQ=${YQ:-$PWD/build/yq/bin/yq}
+  if [[ ! -x $YQ ]] && command -v micromamba >/dev/null; then
+    say "installing mikefarah's yq in build/yq"
+    micromamba create --quiet --yes --prefix "$PWD/build/yq" --channel conda-forge go-yq=4.53.2
+  fi
+}
