@@ -41,7 +41,10 @@ class Relay {
   void serve() noexcept {
     try {
       while (Run* run = take_run()) {
-        for (std::size_t index = run->begin; index < run->end; ++index) run->worker->work(index);
+        for (std::size_t index = run->begin; index < run->end; ++index) {
+          if (run->worker->is_full() && !publish_early(*run)) return;
+          run->worker->work(index);
+        }
         finish(*run);
       }
     } catch (...) {
@@ -73,6 +76,15 @@ class Relay {
     runs_.push_back({begin, next_, std::move(idle_.back())});
     idle_.pop_back();
     return &runs_.back();
+  }
+
+  bool publish_early(Run& run) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return exception_ || &run == &runs_.front(); });
+    if (exception_) return false;
+    lock.unlock();
+    run.worker->publish();
+    return true;
   }
 
   void finish(Run& run) {
@@ -118,7 +130,7 @@ void run_in_order(std::size_t count, const Schedule& schedule,
     std::vector<std::jthread> others;
     try {
       while (others.size() + 1 < threads) others.emplace_back([&] { relay.serve(); });
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads give the same result
+    } catch (const std::system_error&) {  // fewer threads give the same result
     }
     relay.serve();
   }

@@ -16,6 +16,8 @@ class Worker {
   /// Called after each run, for one worker at a time and in the order of the runs: the place to hand
   /// results on, so that they do not depend on the number of threads.
   virtual void publish() = 0;
+  /// True if it holds so much that its run should pause until it may `publish`.
+  [[nodiscard]] virtual bool is_full() const { return false; }
 };
 
 struct Schedule {

@@ -1,0 +1,154 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "cli/grammar.hpp"
+#include "cli/terminal.hpp"
+#include "value/format.hpp"
+#include "value/suggest.hpp"
+
+namespace lamina {
+namespace {
+
+bool looks_like_option(std::string_view word) { return word.size() > 1 && word.front() == '-'; }
+
+/// Without its value, which may be a secret.
+std::string_view option_name(std::string_view word) { return word.substr(0, word.find('=')); }
+
+std::string see_help(Command command) { return format("see `lamina {} --help`", spec_of(command).name); }
+
+Command find_command(std::string_view word) {
+  std::vector<std::string_view> names;
+  for (const CommandSpec& command : command_specs()) {
+    if (command.name == word) return command.command;
+    names.push_back(command.name);
+  }
+  if (looks_like_option(word)) {
+    fail(format("expected a command, saw `{}`", option_name(word)), {},
+         "options follow the command; see `lamina --help`");
+  }
+  const std::string near = did_you_mean(word, names);
+  fail(format("unknown command `{}`", word), {}, near.empty() ? "see `lamina --help`" : near);
+}
+
+[[noreturn]] void refuse_option(Command command, std::string_view word) {
+  const std::string_view name = word.starts_with("-o") ? "--output" : option_name(word);
+  std::vector<std::string_view> names{"--help"};
+  for (const OptionSpec& option : option_specs()) {
+    if (option.fits(command)) {
+      names.push_back(option.name);
+    } else if (option.name == name) {
+      fail(format("`{}` has no option `{}`", spec_of(command).name, name), {}, see_help(command));
+    }
+  }
+  const std::string near = did_you_mean(name, names);
+  fail(format("unknown option `{}`", name), {}, near.empty() ? see_help(command) : near);
+}
+
+void declare(CLI::App& app, const OptionSpec& spec, Arguments& arguments) {
+  const std::string name = spec.name == "--output" ? "-o,--output" : std::string(spec.name);
+  const auto apply = [&spec, &arguments, seen = false](const CLI::results_t& values) mutable {
+    if (spec.value.empty() && values.back() != "true") fail(format("`{}` takes no value", spec.name));
+    if (std::exchange(seen, true) && spec.times == OptionSpec::Times::once && !spec.value.empty()) {
+      fail(format("`{}` was given twice", spec.name), {},
+           spec.name == "--host" ? "`--where 'id=GLOB'` picks several hosts" : "");
+    }
+    spec.apply(arguments, values.back());
+    return true;
+  };
+  // Applied as they are met, since `--set` and `--set-string` share one order.
+  CLI::Option* option = app.add_option(name, CLI::callback_t(apply))->trigger_on_parse();
+  option->type_name(std::string(spec.value))->expected(spec.value.empty() ? 0 : 1);
+}
+
+/// Applies the options, and gives the other words. Nothing if help was asked for.
+std::optional<std::vector<std::string>> parse_options(std::span<const char* const> words,
+                                                      Arguments& arguments) {
+  std::vector<std::string> reversed(words.rbegin(), words.rend());
+  for (const std::string& word : reversed) {
+    // CLI11 would take the next word for the value.
+    if (word.starts_with("--") && option_name(word).size() + 1 == word.size()) {
+      fail(format("the value of `{}` is empty", option_name(word)));
+    }
+  }
+  // Operands are taken as extras, because CLI11 splits a positional such as `[a,b]`.
+  CLI::App app;
+  app.allow_extras();
+  for (const OptionSpec& option : option_specs()) {
+    if (option.fits(arguments.command)) declare(app, option, arguments);
+  }
+  try {
+    app.parse(std::move(reversed));
+  } catch (const CLI::CallForHelp&) {
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    fail(error.what(), {}, see_help(arguments.command));
+  }
+
+  std::vector<std::string> operands;
+  bool options_ended = false;
+  for (std::string& word : app.remaining()) {
+    if (options_ended || !looks_like_option(word)) {
+      operands.push_back(std::move(word));
+    } else if (word == "--") {
+      options_ended = true;
+    } else {
+      refuse_option(arguments.command, word);
+    }
+  }
+  return operands;
+}
+
+void take_operands(std::span<const std::string> operands, Arguments& arguments) {
+  const CommandSpec& command = spec_of(arguments.command);
+  const auto usage = [&] { return format("usage: lamina {} [OPTIONS] {}", command.name, command.operands); };
+  if (std::find(operands.begin(), operands.end(), "") != operands.end())
+    fail("an argument is empty", {}, usage());
+  if (command.operands.starts_with("KEY")) {
+    if (operands.empty()) fail(format("`{}` needs a KEY", command.name), {}, usage());
+    arguments.key = operands.front();
+    operands = operands.subspan(1);
+  }
+  for (const std::string& operand : operands) {
+    if (command.operands.ends_with("[FILE...]")) {
+      arguments.inputs.files.push_back({operand});
+    } else if (arguments.command == Command::diff && arguments.sides.size() < 2) {
+      arguments.sides.push_back(operand);
+    } else {
+      fail(format("unexpected argument `{}`", operand), {}, usage());
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
+  if (words.empty()) fail("expected a command", {}, "see `lamina --help`");
+  const std::string_view first = words.front();
+  if (first == "--version") {
+    print("lamina " LAMINA_VERSION "\n");
+    return std::nullopt;
+  }
+  if (first == "help" || first == "--help" || first == "-h") {
+    print(words.size() > 1 ? command_help(find_command(words[1])) : general_help());
+    return std::nullopt;
+  }
+
+  Arguments arguments;
+  const Command command = arguments.command = find_command(first);
+  arguments.output = spec_of(command).formats.starts_with("yaml") ? Output::yaml : Output::text;
+  arguments.inputs.all_by_default =
+      command == Command::query || command == Command::diff || command == Command::lint;
+  const auto operands = parse_options(words.subspan(1), arguments);
+  if (!operands) {
+    print(command_help(command));
+    return std::nullopt;
+  }
+  take_operands(*operands, arguments);
+  check_combination(arguments);
+  return arguments;
+}
+
+}  // namespace lamina

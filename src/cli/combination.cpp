@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <initializer_list>
+
+#include "cli/grammar.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+struct Given {
+  std::string_view option;
+  bool is_given;
+};
+
+std::vector<std::string_view> given_among(std::initializer_list<Given> options) {
+  std::vector<std::string_view> names;
+  for (const Given& option : options) {
+    if (option.is_given) names.push_back(option.option);
+  }
+  return names;
+}
+
+void check_inputs(const Inputs& inputs) {
+  const HieraOptions& hiera = inputs.hiera;
+  const auto pickers = given_among(
+      {{"--host", inputs.host.has_value()}, {"--where", !inputs.where.empty()}, {"--all", inputs.all}});
+  if (pickers.size() > 1)
+    fail(format("`{}` and `{}` both pick hosts", pickers[0], pickers[1]), {}, "give one of them");
+
+  auto for_projects = given_among({{"--project", inputs.project.has_value()},
+                                   {"--hosts", inputs.inventory.has_value()},
+                                   {"--allow", !inputs.allowed.empty()},
+                                   {"--environment", hiera.environment.has_value()},
+                                   {"--skip-level", !hiera.skipped_levels.empty()},
+                                   {"--merge", hiera.merge.has_value()}});
+  for_projects.insert(for_projects.begin(), pickers.begin(), pickers.end());
+  if (!inputs.files.empty() && !for_projects.empty()) {
+    fail(format("`{}` is for a project, but the file `{}` was named", for_projects[0], inputs.files[0].name),
+         {}, "name no file to use a project; `--project PATH` says which");
+  }
+  if (inputs.module && inputs.files.empty()) {
+    fail("`--module` needs a settings file", {}, "write `--module NAME DEFAULTS [PILLAR...]`");
+  }
+
+  const auto for_deep = given_among({{"--knock-out-prefix", hiera.knockout_prefix.has_value()},
+                                     {"--merge-hash-arrays", hiera.merge_hash_arrays},
+                                     {"--sort-merged-arrays", hiera.sort_merged_arrays}});
+  if (!for_deep.empty() && hiera.merge != "deep") fail(format("`{}` needs `--merge deep`", for_deep[0]));
+
+  const auto piped = [](const std::vector<Input>& files) {
+    return std::count_if(files.begin(), files.end(), [](const Input& file) { return file.name == "-"; });
+  };
+  if (piped(inputs.files) + piped(inputs.fact_files) + (inputs.inventory == "-" ? 1 : 0) > 1) {
+    fail("standard input (`-`) can be read only once");
+  }
+}
+
+void check_output(const Arguments& arguments) {
+  const Inputs& inputs = arguments.inputs;
+  const bool picks_hosts = inputs.host || inputs.all || !inputs.where.empty();
+  const std::string how_to_pick = "pick a project's hosts with `--all`, `--where` or `--host`";
+  if (arguments.annotate && arguments.output != Output::yaml) {
+    fail("`--annotate` adds comments, which JSON does not have", {},
+         "`lamina explain KEY -o json` gives origins as data");
+  }
+  if (arguments.check && !arguments.out) fail("`--check` needs `--out DIR`, the folder to compare with");
+  if (arguments.out && !picks_hosts)
+    fail("`--out` writes a file for each host, but none was picked", {}, how_to_pick);
+  if (arguments.output != Output::jsonl) return;
+  if (arguments.out) fail("`--out` writes yaml or json, not jsonl");
+  if (!picks_hosts) fail("`-o jsonl` prints a line for each host, but none was picked", {}, how_to_pick);
+}
+
+}  // namespace
+
+void check_combination(const Arguments& arguments) {
+  check_inputs(arguments.inputs);
+  check_output(arguments);
+}
+
+}  // namespace lamina

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/arguments.hpp"
+
+namespace lamina {
+
+// The commands and options, as constant tables: parsing, help and suggestions all read these, and a run pays
+// nothing for the commands that it does not use.
+
+struct CommandSpec {
+  Command command;
+  std::string_view name;
+  std::string_view operands;
+  std::string_view summary;
+  std::string_view formats;  ///< for `-o`, between bars, the default first
+  std::string_view details;  ///< for its help, with examples
+};
+
+struct OptionSpec {
+  enum class Times : std::uint8_t { once, many };
+
+  std::string_view name;
+  std::string_view value;  ///< empty for a flag
+  Times times;
+  unsigned commands;  ///< a bit for each
+  std::string_view section;
+  std::string_view help;
+  void (*apply)(Arguments& arguments, const std::string& value);
+
+  [[nodiscard]] bool fits(Command command) const {
+    return (commands >> static_cast<unsigned>(command) & 1U) != 0;
+  }
+};
+
+std::span<const CommandSpec> command_specs();
+const CommandSpec& spec_of(Command command);
+std::span<const OptionSpec> option_specs();
+
+/// Sets `output` to one of the command's formats, by name.
+void set_output(Arguments& arguments, const std::string& name);
+
+std::string general_help();
+std::string command_help(Command command);
+
+/// Fails for options that contradict each other, or that would have no effect.
+void check_combination(const Arguments& arguments);
+
+}  // namespace lamina

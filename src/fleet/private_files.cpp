@@ -1,0 +1,101 @@
+#include "fleet/private_files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "fleet/descriptor.hpp"
+#include "read/file_system.hpp"
+#include "value/failure.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+
+std::error_code last_system_error() { return {errno, std::generic_category()}; }
+
+/// Names no file, so that hosts which fail alike are reported together.
+[[noreturn]] void fail_to_write(const std::string& folder, std::error_code error) {
+  fail(format("cannot write to `{}`: {}", folder, error.message()));
+}
+
+}  // namespace
+
+PrivateFiles::PrivateFiles(std::string path, std::string name)
+    : path_(std::move(path)), name_(std::move(name)), folder_(open(path_.c_str(), folder_flags)) {
+  if (folder_ < 0) {
+    if (errno != ENOENT) fail_to_write(name_, last_system_error());
+    return;
+  }
+  std::error_code error;
+  for (FolderEntry& entry : disk()->list(path_, error)) found_.push_back(std::move(entry.name));
+  if (error) {
+    close(folder_);
+    fail_to_write(name_, error);
+  }
+  std::sort(found_.begin(), found_.end());
+}
+
+PrivateFiles::~PrivateFiles() {
+  if (folder_ >= 0) close(folder_);
+}
+
+bool PrivateFiles::had(const std::string& file) const {
+  return std::binary_search(found_.begin(), found_.end(), file);
+}
+
+bool PrivateFiles::holds(const std::string& file, std::string_view text, std::string& buffer) const {
+  if (!had(file)) return false;
+  const int descriptor = openat(folder_, file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  buffer.resize(text.size());
+  struct stat status {};
+  const bool is_same = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+                       status.st_size == std::ssize(text) &&
+                       read(descriptor, buffer.data(), buffer.size()) == std::ssize(text) && buffer == text;
+  close(descriptor);
+  return is_same;
+}
+
+void PrivateFiles::create_folder() {
+  const std::scoped_lock lock(creating_);
+  if (folder_ >= 0) return;
+  for (std::size_t end = 0; end != std::string::npos;) {
+    end = path_.find('/', end + 1);
+    if (mkdir(path_.substr(0, end).c_str(), ACCESSPERMS) != 0 && errno != EEXIST)
+      fail_to_write(name_, last_system_error());
+  }
+  folder_ = open(path_.c_str(), folder_flags);
+  if (folder_ < 0) fail_to_write(name_, last_system_error());
+}
+
+void PrivateFiles::replace(const std::string& file, std::string_view text) {
+  if (folder_ < 0) create_folder();
+  // Hidden, without a host's extension, and short however long the host's name is.
+  static const pid_t process = getpid();
+  std::string temporary;
+  int descriptor = -1;
+  while (descriptor < 0) {
+    temporary = format(".lamina-{}-{}.tmp", process, next_temporary_++);
+    descriptor =
+        openat(folder_, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor < 0 && errno != EEXIST) fail_to_write(name_, last_system_error());
+  }
+  std::error_code error = write_all(descriptor, text);
+  if (close(descriptor) != 0 && !error) error = last_system_error();
+  if (!error && renameat(folder_, temporary.c_str(), folder_, file.c_str()) != 0) error = last_system_error();
+  if (!error) return;
+  unlinkat(folder_, temporary.c_str(), 0);
+  fail_to_write(name_, error);
+}
+
+void PrivateFiles::remove_if_new(const std::string& file) const {
+  if (folder_ >= 0 && !had(file)) unlinkat(folder_, file.c_str(), 0);
+}
+
+}  // namespace lamina

@@ -1,0 +1,95 @@
+#include "fleet/stream.hpp"
+
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t most_waiting_bytes = 4 * limits::mebibyte;
+
+struct SinkClosed {};
+
+/// What the workers of one stream share.
+struct HostStream {
+  const Fleet& fleet;
+  const KeyPath& key;
+  const WriteOptions& options;
+  const Sink& sink;
+  Streamed result;
+  bool has_hosts = false;
+};
+
+class StreamWorker final : public Worker {
+ public:
+  explicit StreamWorker(HostStream& stream) : stream_(stream), writer_(make_writer(stream.options)) {}
+
+  void work(std::size_t index) override {
+    try {
+      const Hierarchy& hierarchy = stream_.fleet.hierarchy();
+      const Host host = stream_.fleet.host(index);
+      const Tree tree =
+          stream_.key.empty() ? hierarchy.render(host) : hierarchy.render_key(host, stream_.key);
+      if (const Node* value = find_path(*tree.root, stream_.key)) {
+        add(host.name, *value);
+      } else {
+        unpublished_.missing.add(index, Failure({missing_key(*tree.root, stream_.key)}));
+      }
+    } catch (const Failure& failure) {
+      unpublished_.failures.add(index, failure);
+    }
+  }
+
+  [[nodiscard]] bool is_full() const override { return text().size() > most_waiting_bytes; }
+
+  void publish() override {
+    stream_.result.failures.take(unpublished_.failures);
+    stream_.result.missing.take(unpublished_.missing);
+    if (text().empty()) return;
+    if (!std::exchange(stream_.has_hosts, true) && is_json()) json_.front() = '{';
+    if (!stream_.sink(text())) throw SinkClosed{};
+    writer_->clear();
+    json_.clear();
+  }
+
+ private:
+  void add(std::string_view name, const Node& value) {
+    writer_->host(name, value);
+    if (!is_json()) return;
+    json_.append(",\n").append(writer_->text());
+    writer_->clear();
+  }
+
+  [[nodiscard]] bool is_json() const { return stream_.options.format == Format::json; }
+  [[nodiscard]] std::string_view text() const { return is_json() ? json_ : writer_->text(); }
+
+  HostStream& stream_;
+  std::unique_ptr<Writer> writer_;
+  std::string json_;  ///< members, each after a comma
+  Streamed unpublished_;
+};
+
+}  // namespace
+
+WriteOptions write_options(const Fleet& fleet, Format format, bool annotate) {
+  return {format, fleet.hierarchy().dialect(), annotate, &fleet.workspace().warnings()};
+}
+
+Diagnostic missing_key(const Node& root, const KeyPath& key) {
+  return {format("no such key: `{}`", to_string(key)), {}, missing_key_hint(root, key)};
+}
+
+Streamed stream_hosts(const Fleet& fleet, const KeyPath& key, const WriteOptions& options,
+                      const Schedule& schedule, const Sink& sink) {
+  HostStream stream{fleet, key, options, sink};
+  try {
+    run_in_order(fleet.size(), schedule, [&] { return std::make_unique<StreamWorker>(stream); });
+  } catch (const SinkClosed&) {
+    if (schedule.progress) schedule.progress(fleet.size(), fleet.size());
+    return std::move(stream.result);
+  }
+  if (!stream.has_hosts && options.format != Format::json_line) sink("{}\n");
+  if (stream.has_hosts && options.format == Format::json) sink("\n}\n");
+  return std::move(stream.result);
+}
+
+}  // namespace lamina
