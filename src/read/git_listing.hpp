@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace lamina {
+
+/// The paths of one git tree, and those in the work tree that git does not keep. Paths start from the work
+/// tree, which is the empty path. Any thread may use it.
+class GitListing {
+ public:
+  struct Item {
+    enum class Form : std::uint8_t { file, folder, link, submodule };
+    Form form;
+    std::string_view id;
+    std::vector<std::string_view> names;  ///< in a folder
+  };
+
+  /// `extra` paths are treated as ignored, if the tree lacks them. Fails if git cannot list the tree.
+  GitListing(std::string work_tree, const std::string& tree, std::vector<std::string> extra);
+
+  [[nodiscard]] const Item* find(std::string_view path) const;
+  /// The ignored file or folder that is or holds this path; empty if there is none.
+  [[nodiscard]] std::string_view ignored_part(std::string_view path) const;
+  /// Whether something ignored lies inside this folder.
+  [[nodiscard]] bool holds_ignored(std::string_view folder) const;
+
+ private:
+  using Paths = std::set<std::string, std::less<>>;
+  const Paths& ignored() const;
+
+  std::string work_tree_;
+  std::string text_;
+  std::unordered_map<std::string_view, Item> items_;
+  std::vector<std::string> extra_;
+  mutable std::mutex mutex_;
+  mutable bool knows_ignored_ = false;
+  mutable Paths ignored_;
+};
+
+}  // namespace lamina
