@@ -58,8 +58,13 @@ Kind classify_plain(std::string_view text, Dialect dialect) {
 }
 
 bool can_read_as(Kind kind, std::string_view text, Dialect dialect) {
-  if (kind == Kind::boolean) return read_tagged_boolean(text).has_value();
+  if (kind == Kind::boolean) {
+    const bool is_ruamel = dialect == Dialect::yaml || dialect == Dialect::borgmatic;
+    return read_tagged_boolean(text).has_value() && (text.size() > 1 || is_ruamel);
+  }
   if (kind != Kind::integer && kind != Kind::real) return true;
+  // Psych ignores `!!int`.
+  if (kind == Kind::integer && dialect == Dialect::puppet) return classify_plain(text, dialect) == kind;
   const Kind found = scan_tagged_numeral(text, kind, dialect).kind();
   return found == kind || found == Kind::integer;
 }

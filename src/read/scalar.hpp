@@ -11,7 +11,7 @@ namespace lamina {
 /// What a dialect makes of an unquoted scalar: null, boolean, integer, real or string. A date is a string.
 Kind classify_plain(std::string_view text, Dialect dialect);
 
-/// Whether a scalar tagged `!!null`, `!!bool`, `!!int` or `!!float` may have this text.
+/// Whether a scalar tagged `!!bool`, `!!int` or `!!float` may have this text. Other kinds take any.
 bool can_read_as(Kind kind, std::string_view text, Dialect dialect);
 
 /// Whether the dialect's real reader would make a date or a time of this unquoted scalar, or try to.

@@ -55,13 +55,13 @@ bool may_stay_plain(const Node& scalar, Dialect dialect, Position position) {
   return !becomes_date && !(dialect == Dialect::puppet && is_ruby_symbol(text));
 }
 
-void put_single_quoted(Buffer& out, std::string_view text) {
-  out.put('\'');
+void put_between(Buffer& out, char quote, std::string_view text) {
+  out.put(quote);
   for (const char c : text) {
-    if (c == '\'') out.put(c);
+    if (c == quote) out.put(c);
     out.put(c);
   }
-  out.put('\'');
+  out.put(quote);
 }
 
 void put_string(Buffer& out, const Node& scalar, Dialect dialect, Position position) {
@@ -72,9 +72,11 @@ void put_string(Buffer& out, const Node& scalar, Dialect dialect, Position posit
   if (scalar.style <= Style::plain && may_stay_plain(scalar, dialect, position)) {
     out.put(text);
   } else if (scalar.style == Style::single_quoted && is_printable(text, controls)) {
-    put_single_quoted(out, text);
+    put_between(out, '\'', text);
   } else if (is_double_quoted && !typed.empty() && is_printable(typed, controls)) {
     out.put(typed);
+  } else if (is_double_quoted && is_printable(text, controls) && !has_char(text, '"') && !has_char(text, '\\')) {
+    put_between(out, '"', text);
   } else {
     put_double_quoted(out, text);
   }
