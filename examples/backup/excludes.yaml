@@ -1,0 +1,2 @@
+- "*.pyc"
+- /home/*/.cache

@@ -1,0 +1,3 @@
+keep_daily: 7
+keep_weekly: 4
+keep_monthly: 6

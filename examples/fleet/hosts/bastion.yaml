@@ -1,0 +1,4 @@
+ssh:
+  port: 2222
+users: !retain
+  - {name: ops, groups: [sudo]}

@@ -1,0 +1,3 @@
+# The primary: its backups serve the quarterly audit.
+backup:
+  keep_daily: 90

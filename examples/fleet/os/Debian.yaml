@@ -1,0 +1,1 @@
+packages: !append [unattended-upgrades]

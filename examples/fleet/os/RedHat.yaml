@@ -1,0 +1,3 @@
+packages: !append [dnf-automatic]
+users: !merge:name
+  - {name: ops, groups: [wheel]}

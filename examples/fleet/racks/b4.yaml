@@ -1,0 +1,2 @@
+# This rack's switch carries jumbo frames.
+mtu: 9000

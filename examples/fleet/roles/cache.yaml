@@ -1,0 +1,3 @@
+packages: !append [redis]
+redis:
+  max_memory: 4gb

@@ -1,0 +1,2 @@
+- {name: ops, groups: [sudo]}
+- {name: deploy, groups: [www-data]}

@@ -1,0 +1,2 @@
+interval: 30s
+collectors: [cpu, disk]

@@ -1,0 +1,2 @@
+ntp:
+  servers: [ntp1.ams.example.org]

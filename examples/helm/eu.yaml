@@ -1,0 +1,3 @@
+replicaCount: 5
+ingress:
+  hosts: !append [eu.shop.example.org]
