@@ -60,7 +60,7 @@ void declare(CLI::App& app, const OptionSpec& spec, Arguments& arguments) {
   };
   // Applied as they are met, since `--set` and `--set-string` share one order.
   CLI::Option* option = app.add_option(name, CLI::callback_t(apply))->trigger_on_parse();
-  option->type_name(std::string(spec.value))->expected(spec.value.empty() ? 0 : 1);
+  option->expected(spec.value.empty() ? 0 : 1);
 }
 
 /// Applies the options, and gives the other words. Nothing if help was asked for.
@@ -83,6 +83,8 @@ std::optional<std::vector<std::string>> parse_options(std::span<const char* cons
     app.parse(std::move(reversed));
   } catch (const CLI::CallForHelp&) {
     return std::nullopt;
+  } catch (const CLI::ArgumentMismatch&) {  // an option takes whatever word follows it, so this is the last
+    fail(format("`{}` needs a value", words.back()), {}, see_help(arguments.command));
   } catch (const CLI::ParseError& error) {
     fail(error.what(), {}, see_help(arguments.command));
   }
