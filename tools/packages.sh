@@ -9,7 +9,7 @@ debian_lint=("${debian_build[@]}" "${debian_format[@]}" "${debian_clang[@]}" cla
 debian_fuzz=("${debian_build[@]}" "${debian_clang[@]}")
 debian_bench=("${debian_build[@]}" "${debian_python[@]}" git ccache hyperfine time puppet-agent)
 debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent ruby borgbackup
-  dpkg-dev file groff-base zsh)
+  groff-base zsh)
 
 # Their versions are pinned in tools/constraints.txt.
 pypi_module=(nanobind scikit-build-core)
