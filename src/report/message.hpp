@@ -39,6 +39,9 @@ struct HostFailure {
 /// Equal errors once, with their hosts. Learns the secrets of all picked hosts first, if any failed.
 std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
                                  bool show_secrets);
+/// The same, with secrets that have been learnt.
+std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
+                                 const Secrets& secrets);
 
 /// In the style of a compiler, with a final newline. `severity` is "error" or "warning".
 std::string to_text(const Message& message, std::string_view severity, bool colour);
@@ -46,7 +49,13 @@ std::string to_text(const Message& message, std::string_view severity, bool colo
 /// Users' text with control characters, and bytes that are not UTF-8, as escapes.
 std::string printable(std::string_view text);
 
-/// "web1, web2, web3 and 409 more".
+/// The columns that printable text takes on a terminal.
+std::size_t display_width(std::string_view text);
+
+/// At most about this many characters, and then `...`.
+std::string shorten(std::string_view text, std::size_t characters);
+
+/// "web1, web2, web3 and 409 more", printable.
 std::string list_hosts(const std::vector<std::string>& hosts, std::size_t most);
 
 }  // namespace lamina

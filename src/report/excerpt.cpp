@@ -1,0 +1,86 @@
+#include "report/excerpt.hpp"
+
+#include <algorithm>
+
+#include "report/line_secrets.hpp"
+#include "report/outline.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t excerpt_characters = 100;
+constexpr std::string_view ellipsis = "...";
+
+bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
+std::size_t step_forward(std::string_view text, std::size_t at, std::size_t characters) {
+  for (; characters > 0 && at < text.size(); --characters) {
+    ++at;
+    for (int more = 0; more < 3 && at < text.size() && continues_character(text[at]); ++more) ++at;
+  }
+  return at;
+}
+
+std::size_t step_back(std::string_view text, std::size_t at, std::size_t characters) {
+  for (; characters > 0 && at > 0; --characters) {
+    --at;
+    for (int more = 0; more < 3 && at > 0 && continues_character(text[at]); ++more) --at;
+  }
+  return at;
+}
+
+/// The part of a line that is shown.
+TextSpan window_around(std::string_view line, std::size_t caret) {
+  const bool is_early = step_back(line, caret, excerpt_characters * 3 / 4) == 0;
+  const bool fits = step_forward(line, 0, excerpt_characters) == line.size();
+  const std::size_t begin = is_early || fits ? 0 : step_back(line, caret, excerpt_characters / 2);
+  return {begin, step_forward(line, begin, excerpt_characters)};
+}
+
+}  // namespace
+
+Message::Excerpt without_text(const Place& place) {
+  return {place.source != nullptr ? place.source->name : "", place.origin.line, place.origin.column,
+          place.label};
+}
+
+Message::Excerpt make_excerpt(const Place& place, const Diagnostic& diagnostic, const Secrets& secrets) {
+  Message::Excerpt excerpt = without_text(place);
+  if (place.source == nullptr || place.origin.line == 0 || !secrets.outlines().spend(0)) return excerpt;
+  const Source& source = *place.source;
+  const std::string_view line = source.line(place.origin.line);
+  const std::size_t start = line.empty() ? 0 : line.data() - source.text.data();
+  secrets.outlines().spend(line.empty() ? source.text.size() : start + line.size());
+  if (line.empty()) return excerpt;
+
+  const std::size_t caret = step_forward(line, 0, std::max(place.origin.column, 1U) - 1);
+  const TextSpan window = window_around(line, caret);
+  std::vector<TextSpan> spans = find_line_secrets(
+      source, {start, start + line.size()}, {start + window.begin, start + window.end}, diagnostic, secrets);
+  const auto to_window = [&](std::size_t offset) {
+    return std::clamp(offset, start + window.begin, start + window.end) - start - window.begin;
+  };
+  for (TextSpan& span : spans) span = {to_window(span.begin), to_window(span.end)};
+  spans = join_spans(std::move(spans));
+
+  // A caret inside a secret moves to its start, so that it gives away no length.
+  const std::size_t caret_in_window = caret - window.begin;
+  excerpt.caret = caret_in_window;
+  for (const TextSpan span : spans) {
+    if (span.end <= caret_in_window) {
+      excerpt.caret = excerpt.caret + hidden_text.size() - (span.end - span.begin);
+    } else if (span.begin < caret_in_window) {
+      excerpt.caret -= caret_in_window - span.begin;
+    }
+  }
+  const bool ends_hidden = !spans.empty() && spans.back().end == window.end - window.begin;
+  excerpt.text = hide_spans(line.substr(window.begin, window.end - window.begin), std::move(spans));
+  if (window.end < line.size() && !ends_hidden) excerpt.text += ellipsis;
+  if (window.begin > 0) {
+    excerpt.text.insert(0, ellipsis);
+    excerpt.caret += ellipsis.size();
+  }
+  return excerpt;
+}
+
+}  // namespace lamina

@@ -1,0 +1,143 @@
+#include "report/message.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "report/excerpt.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t most_hosts_in_message = 8;
+/// A longer chain, of includes or of references, is shown by its two ends.
+constexpr std::size_t most_places_in_message = 20;
+
+std::string location_of(const Message::Excerpt& place) {
+  const std::string file = printable(place.file);
+  if (place.line == 0) return file;
+  return place.column == 0 ? format("{}:{}", file, place.line)
+                           : format("{}:{}:{}", file, place.line, place.column);
+}
+
+class MessageText {
+ public:
+  MessageText(const Message& message, std::string_view severity, bool colour)
+      : message_(message),
+        severity_(severity),
+        colour_(colour),
+        accent_(severity == "error" ? "1;31" : "1;33") {
+    for (const auto& place : message.places) gutter_ = std::max(gutter_, std::to_string(place.line).size());
+  }
+
+  std::string build() {
+    text_ = paint(accent_, format("{}:", severity_)) + ' ';
+    const bool is_brief = severity_ != "error" && message_.places.size() == 1 && message_.hint.empty() &&
+                          message_.notes.empty() && message_.hosts.empty();
+    if (is_brief)
+      return format("{}{}: {}\n", text_, location_of(message_.places.front()), printable(message_.title));
+
+    text_ += paint("1", printable(message_.title)) + '\n';
+    add_ends(message_.places, [&](const auto& place) { add_place(place); });
+    add_ends(message_.included_from,
+             [&](const auto& place) { text_ += format("  included from {}\n", location_of(place)); });
+    for (const std::string& note : message_.notes) add_remark("note", printable(note));
+    if (!message_.hint.empty()) add_remark("hint", printable(message_.hint));
+    if (!message_.hosts.empty()) {
+      add_remark(message_.hosts.size() == 1 ? "host" : "hosts",
+                 list_hosts(message_.hosts, most_hosts_in_message));
+    }
+    return std::move(text_);
+  }
+
+ private:
+  [[nodiscard]] std::string paint(std::string_view code, std::string_view text) const {
+    return colour_ ? format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
+  }
+
+  template <typename Add>
+  void add_ends(const std::vector<Message::Excerpt>& places, Add add) {
+    const std::size_t end = most_places_in_message / 2;
+    for (std::size_t at = 0; at < places.size(); ++at) {
+      if (at == end && places.size() > most_places_in_message) {
+        text_ += format("  ... {} more ...\n", places.size() - 2 * end);
+        at = places.size() - end;
+      }
+      add(places[at]);
+    }
+  }
+
+  void add_place(const Message::Excerpt& place) {
+    const std::string label = printable(place.label);
+    text_ += format("  {} {}", paint("34", "-->"), location_of(place));
+    if (place.text.empty()) {
+      text_ += label.empty() ? "\n" : format(": {}\n", label);
+      return;
+    }
+    const std::size_t indent = display_width(printable(std::string_view(place.text).substr(0, place.caret)));
+    text_ +=
+        format("\n{} {}\n", paint("34", format("{:>{}} |", place.line, gutter_ + 3)), printable(place.text));
+    text_ += format("{} {:{}}{}\n", paint("34", format("{:>{}} |", "", gutter_ + 3)), "", indent,
+                    paint(accent_, label.empty() ? "^" : "^ " + label));
+  }
+
+  void add_remark(std::string_view kind, std::string_view text) {
+    text_ += format("  {} {}\n", paint("1;36", format("{}:", kind)), text);
+  }
+
+  const Message& message_;
+  std::string_view severity_;
+  bool colour_;
+  std::string_view accent_;
+  std::size_t gutter_ = 1;
+  std::string text_;
+};
+
+}  // namespace
+
+Message to_message(const Diagnostic& diagnostic, const Secrets& secrets) {
+  Message message{.title = diagnostic.title, .notes = diagnostic.notes, .hint = diagnostic.hint};
+  for (const Place& place : diagnostic.places) {
+    if (place.source != nullptr) message.places.push_back(make_excerpt(place, diagnostic, secrets));
+  }
+  for (const Place& place : diagnostic.included_from) {
+    if (place.source != nullptr) message.included_from.push_back(without_text(place));
+  }
+  return message;
+}
+
+std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
+                                 const Secrets& secrets) {
+  std::vector<Message> messages;
+  std::unordered_map<std::string, std::size_t> indexes;
+  for (const auto& [host, failure] : failures) {
+    const std::string name = fleet.name(host);
+    for (const Diagnostic& diagnostic : failure.diagnostics) {
+      const auto [entry, is_new] = indexes.try_emplace(identity(diagnostic), messages.size());
+      if (is_new) messages.push_back(to_message(diagnostic, secrets));
+      std::vector<std::string>& hosts = messages[entry->second].hosts;
+      if (fleet.has_named_hosts() && (hosts.empty() || hosts.back() != name)) hosts.push_back(name);
+    }
+  }
+  return messages;
+}
+
+std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
+                                 bool show_secrets) {
+  Secrets secrets(show_secrets);
+  if (!failures.empty()) secrets.learn(fleet);
+  return to_messages(fleet, failures, secrets);
+}
+
+std::string to_text(const Message& message, std::string_view severity, bool colour) {
+  return MessageText(message, severity, colour).build();
+}
+
+std::string list_hosts(const std::vector<std::string>& hosts, std::size_t most) {
+  std::string text;
+  const std::size_t shown = std::min(hosts.size(), most);
+  for (std::size_t at = 0; at < shown; ++at) text += (at == 0 ? "" : ", ") + printable(hosts[at]);
+  return shown == hosts.size() ? text : format("{} and {} more", text, hosts.size() - shown);
+}
+
+}  // namespace lamina

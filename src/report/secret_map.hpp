@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "value/expression.hpp"
+
+namespace lamina {
+
+enum class Secrecy : std::uint8_t {
+  none,
+  named,   ///< at or under a secret name: its strings and numbers are hidden
+  tagged,  ///< at or under a `!secret`: hidden whole
+};
+
+/// A key path at or under which some layer has something to do with secrets.
+struct Spot {
+  Secrecy secrecy = Secrecy::none;
+  std::map<std::string, Spot, std::less<>> keys;
+  /// Indexes shift as lists merge, so an item is known by several labels: see item_labels.
+  std::multimap<std::string, const Spot*> items;
+  std::vector<std::unique_ptr<Spot>> owned_items;
+  std::set<std::string> merge_fields;       ///< of each `!merge:FIELD` on this list
+  std::map<std::string, Reference> copies;  ///< what each `!ref` here reads, by its text
+};
+
+/// What is known of one key path, during a walk down a tree.
+struct Cursor {
+  Secrecy secrecy = Secrecy::none;
+  std::vector<const Spot*> spots;
+
+  void join(const Cursor& other);
+  [[nodiscard]] bool is_secret() const { return secrecy != Secrecy::none; }
+
+  /// One step down. The nodes are optional, and make the answer more exact.
+  [[nodiscard]] Cursor at_key(std::string_view key, const Node* mapping = nullptr) const;
+  [[nodiscard]] Cursor at_item(std::optional<std::size_t> index, const Node* item) const;
+};
+
+/// Where the secrets of some hosts are. Nodes do not last, as a host's own files are read again when they
+/// are next needed, so it holds paths, names and stamps.
+class SecretMap {
+ public:
+  Spot configuration;
+  Spot facts;
+  /// Values that are secret wherever they end up, by stamp_of: those behind aliases, and in list items.
+  std::unordered_map<std::uint64_t, Secrecy> stamps;
+  /// The last key of each path that is tagged, for excerpts of files whose key paths are not known.
+  std::set<std::string, std::less<>> tagged_names;
+  /// Keys tagged in a file that could not be placed in the configuration: they count at any path.
+  std::set<std::string, std::less<>> stray_names;
+  /// Files whose root is the configuration's, and files that are or may be somewhere else too.
+  std::set<std::string, std::less<>> root_files;
+  std::set<std::string, std::less<>> moved_files;
+  /// Where settings files were put.
+  std::set<std::pair<std::string, KeyPath>> mounts;
+
+  /// Follows each `!ref` on the way. `root` is the host's result, or null.
+  [[nodiscard]] Cursor locate(std::span<const PathStep> path, bool is_fact, const Node* root) const;
+  /// Adds what a node says of itself: its tag and its stamp.
+  void notice(Cursor& cursor, const Node& node) const;
+  /// Cursor::at_key, with the stray names.
+  [[nodiscard]] Cursor at_key(const Cursor& parent, std::string_view key, const Node* mapping) const;
+
+ private:
+  class Search;
+};
+
+/// The same for a value each time that its file is read, and for its aliases.
+std::uint64_t stamp_of(const Node& node);
+
+/// By which an item is recognised in another layer: its index, where it is written, and its text or the
+/// text of its fields.
+std::vector<std::string> item_labels(std::optional<std::size_t> index, const Node* item,
+                                     const std::set<std::string>* merge_fields);
+
+/// Whether this is `{name: NAME, value: ...}` with a secret name.
+bool is_secret_pair(const Node& mapping);
+
+/// The one reference of a `!ref`, or of its result. Null for any other node.
+const Reference* copied_reference(const Node& node);
+
+}  // namespace lamina
