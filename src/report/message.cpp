@@ -97,6 +97,7 @@ class MessageText {
 
 Message to_message(const Diagnostic& diagnostic, const Secrets& secrets) {
   Message message{.title = diagnostic.title, .notes = diagnostic.notes, .hint = diagnostic.hint};
+  message.error_number = diagnostic.error_number;
   for (const Place& place : diagnostic.places) {
     if (place.source != nullptr) message.places.push_back(make_excerpt(place, diagnostic, secrets));
   }

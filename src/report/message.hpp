@@ -26,6 +26,7 @@ struct Message {
   std::vector<std::string> notes;
   std::string hint;
   std::vector<std::string> hosts;  ///< that fail in this way; empty for a nameless host
+  int error_number = 0;            ///< as in Diagnostic
 };
 
 Message to_message(const Diagnostic& diagnostic, const Secrets& secrets);
