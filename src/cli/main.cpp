@@ -14,6 +14,12 @@ int dispatch(const Arguments& arguments) {
       return run_render(arguments);
     case Command::get:
       return run_get(arguments);
+    case Command::explain:
+      return run_explain(arguments);
+    case Command::deps:
+      return run_deps(arguments);
+    case Command::query:
+      return run_query(arguments);
     default:
       fail("this command is not linked in");
   }

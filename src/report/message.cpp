@@ -26,7 +26,7 @@ class MessageText {
       : message_(message),
         severity_(severity),
         colour_(colour),
-        accent_(severity == "error" ? "1;31" : "1;33") {
+        accent_(severity == "error" ? Ink::error : Ink::warning) {
     for (const auto& place : message.places) gutter_ = std::max(gutter_, std::to_string(place.line).size());
   }
 
@@ -37,7 +37,7 @@ class MessageText {
     if (is_brief)
       return format("{}{}: {}\n", text_, location_of(message_.places.front()), printable(message_.title));
 
-    text_ += paint("1", printable(message_.title)) + '\n';
+    text_ += paint(Ink::bold, printable(message_.title)) + '\n';
     add_ends(message_.places, [&](const auto& place) { add_place(place); });
     add_ends(message_.included_from,
              [&](const auto& place) { text_ += format("  included from {}\n", location_of(place)); });
@@ -51,9 +51,7 @@ class MessageText {
   }
 
  private:
-  [[nodiscard]] std::string paint(std::string_view code, std::string_view text) const {
-    return colour_ ? format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
-  }
+  [[nodiscard]] std::string paint(Ink ink, std::string_view text) const { return inked(text, ink, colour_); }
 
   template <typename Add>
   void add_ends(const std::vector<Message::Excerpt>& places, Add add) {
@@ -69,26 +67,26 @@ class MessageText {
 
   void add_place(const Message::Excerpt& place) {
     const std::string label = printable(place.label);
-    text_ += format("  {} {}", paint("34", "-->"), location_of(place));
+    text_ += format("  {} {}", paint(Ink::place, "-->"), location_of(place));
     if (place.text.empty()) {
       text_ += label.empty() ? "\n" : format(": {}\n", label);
       return;
     }
     const std::size_t indent = display_width(printable(std::string_view(place.text).substr(0, place.caret)));
-    text_ +=
-        format("\n{} {}\n", paint("34", format("{:>{}} |", place.line, gutter_ + 3)), printable(place.text));
-    text_ += format("{} {:{}}{}\n", paint("34", format("{:>{}} |", "", gutter_ + 3)), "", indent,
+    text_ += format("\n{} {}\n", paint(Ink::place, format("{:>{}} |", place.line, gutter_ + 3)),
+                    printable(place.text));
+    text_ += format("{} {:{}}{}\n", paint(Ink::place, format("{:>{}} |", "", gutter_ + 3)), "", indent,
                     paint(accent_, label.empty() ? "^" : "^ " + label));
   }
 
   void add_remark(std::string_view kind, std::string_view text) {
-    text_ += format("  {} {}\n", paint("1;36", format("{}:", kind)), text);
+    text_ += format("  {} {}\n", paint(Ink::remark, format("{}:", kind)), text);
   }
 
   const Message& message_;
   std::string_view severity_;
   bool colour_;
-  std::string_view accent_;
+  Ink accent_;
   std::size_t gutter_ = 1;
   std::string text_;
 };

@@ -50,6 +50,11 @@ std::string to_text(const Message& message, std::string_view severity, bool colo
 /// Users' text with control characters, and bytes that are not UTF-8, as escapes.
 std::string printable(std::string_view text);
 
+enum class Ink : std::uint8_t { none, bold, faint, good, warning, error, place, remark };
+
+/// The text in a terminal's colour, or as it is.
+std::string inked(std::string_view text, Ink ink, bool colour);
+
 /// The columns that printable text takes on a terminal.
 std::size_t display_width(std::string_view text);
 

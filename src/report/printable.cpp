@@ -85,6 +85,13 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string inked(std::string_view text, Ink ink, bool colour) {
+  static constexpr auto codes =
+      std::to_array<std::string_view>({"", "1", "2", "32", "1;33", "1;31", "34", "1;36"});
+  if (!colour || ink == Ink::none) return std::string(text);
+  return format("\x1b[{}m{}\x1b[0m", codes[static_cast<std::size_t>(ink)], text);
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {

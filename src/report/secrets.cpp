@@ -9,9 +9,12 @@
 #include "report/secret_text.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
+#include "write/writer.hpp"
 
 namespace lamina {
 namespace {
+
+constexpr std::string_view spelled_tag = "!";
 
 /// One call of Secrets::redact. Without a map it hides nothing, and only makes values fit for a writer.
 class Redaction {
@@ -19,6 +22,7 @@ class Redaction {
   Redaction(Arena& arena, const SecretMap* map, const Node* root) : arena_(arena), map_(map), root_(root) {}
 
   const Node* redact(std::span<const PathStep> path, bool is_fact, const Node& value) {
+    top_ = &value;
     return visit(value, map_ != nullptr ? map_->locate(path, is_fact, root_) : Cursor{});
   }
 
@@ -76,7 +80,14 @@ class Redaction {
     for (std::size_t index = 0; index < items.size(); ++index) {
       items[index] = visit(*items[index], cursor.at_item(index, items[index]));
     }
-    if (std::equal(items.begin(), items.end(), list.items().begin())) return &list;
+    // Inside a value that is shown as it was written, a list would mislead without its `!omit`s.
+    if (list.steering() != nullptr && &list != top_) {
+      for (const Node* omit : list.steering()->all.omits) {
+        const Node* shown = visit(*omit, cursor.at_item(std::nullopt, omit));
+        items.push_back(tag_in_place(*omit, format("!omit {}", to_flow(*shown, omit->dialect))));
+      }
+    }
+    if (std::equal(items.begin(), items.end(), list.items().begin(), list.items().end())) return &list;
     return make_list(arena_, items, list.origin);
   }
 
@@ -97,16 +108,16 @@ class Redaction {
   const Node* spell_tag(const Node& node, const Cursor& cursor) {
     switch (node.kind) {
       case Kind::deletion:
-        return text_in_place(node, "!delete");
+        return tag_in_place(node, "!delete");
       case Kind::ref:
-        return text_in_place(node, format("!ref {}", node.text()));
+        return tag_in_place(node, format("!ref {}", node.text()));
       case Kind::required:
-        return text_in_place(node, node.size == 0 ? "!required" : format("!required \"{}\"", node.text()));
+        return tag_in_place(node, node.size == 0 ? "!required" : format("!required \"{}\"", node.text()));
       case Kind::format:
-        if (cursor.is_secret()) return text_in_place(node, format("!format {}", hidden_text));
-        return text_in_place(node, format("!format \"{}\"", hide_in_template(node.text())));
+        if (cursor.is_secret()) return tag_in_place(node, format("!format {}", hidden_text));
+        return tag_in_place(node, format("!format \"{}\"", hide_in_template(node.text())));
       default:
-        return text_in_place(node, node.kind == Kind::include_text ? "!text" : "!include");
+        return tag_in_place(node, node.kind == Kind::include_text ? "!text" : "!include");
     }
   }
 
@@ -115,17 +126,19 @@ class Redaction {
   }
 
   const Node* text_in_place(const Node& node, std::string_view text) {
+    return make_string(arena_, text, node.origin);
+  }
+
+  const Node* tag_in_place(const Node& node, std::string_view text) {
     Node* string = make_string(arena_, text, node.origin);
-    // Bare in YAML, so that it reads as what it is and not as a user's string.
-    const bool is_remark =
-        text == hidden_text || (!node.is_scalar() && text.find('\n') == std::string_view::npos);
-    if (is_remark) string->style = Style::plain;
+    edit_extra(arena_, *string).tag = spelled_tag;
     return string;
   }
 
   Arena& arena_;
   const SecretMap* map_;
   const Node* root_;
+  const Node* top_ = nullptr;
   std::map<const Node*, Cursor> sources_;
 };
 
@@ -150,6 +163,8 @@ class SecretLearner final : public Worker {
 };
 
 }  // namespace
+
+bool is_spelled_tag(const Node& node) { return node.tag() == spelled_tag; }
 
 struct Secrets::Knowledge {
   bool show = false;

@@ -46,4 +46,8 @@ class Secrets {
   std::unique_ptr<Knowledge> knowledge_;
 };
 
+/// Whether redaction made this string of a tag, as in `!ref db.port`, so that it is best shown without
+/// quotes.
+bool is_spelled_tag(const Node& node);
+
 }  // namespace lamina

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "report/glance.hpp"
+#include "report/query.hpp"
+#include "value/format.hpp"
+#include "write/writer.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t most_listed_values = 20;
+constexpr std::size_t most_hosts_for_value = 8;
+constexpr std::size_t queried_value_width = 200;
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string census_text(const Census& census, const Fleet& fleet, bool colour) {
+  const Dialect dialect = fleet.hierarchy().dialect();
+  std::size_t hosts = 0;
+  for (const Census::Group& group : census.groups) hosts += group.hosts.size();
+  const std::string key = inked(printable(census.key), Ink::bold, colour);
+  std::string text = hosts == 0 ? format("{} is not set on any host\n", key)
+                                : format("{} has {} on {}\n", key, counted(census.groups.size(), "value"),
+                                         counted(hosts, "host"));
+  if (!census.hint.empty())
+    text += format("  {} {}\n", inked("hint:", Ink::remark, colour), printable(census.hint));
+  if (hosts == 0) return text;
+
+  bool is_shortened = census.groups.size() > most_listed_values;
+  const auto add = [&](const std::string& value, const std::vector<std::string>& names) {
+    text += format("\n{}\n", value);
+    if (!fleet.has_named_hosts()) return;
+    text += format("  {} {}\n", inked(counted(names.size(), "host") + ':', Ink::faint, colour),
+                   list_hosts(names, most_hosts_for_value));
+    is_shortened |= names.size() > most_hosts_for_value;
+  };
+  for (const Census::Group& group :
+       std::span(census.groups).first(std::min(census.groups.size(), most_listed_values))) {
+    add(inked(glance(*group.value, dialect, queried_value_width), Ink::good, colour), group.hosts);
+    is_shortened |= !fits_in_glance(*group.value, dialect, queried_value_width);
+    hosts -= group.hosts.size();
+  }
+  if (hosts > 0) {
+    text += format("\n... and {} on {}\n", counted(census.groups.size() - most_listed_values, "more value"),
+                   counted(hosts, "host"));
+  }
+  if (!census.missing.empty()) add(inked("(not set)", Ink::warning, colour), census.missing);
+  return is_shortened ? text + "\n`-o json` gives every value and host in full.\n" : text;
+}
+
+}  // namespace
+
+int run_query(const Arguments& arguments) {
+  const KeyPath key = parse_key_path(arguments.key);
+  return with_fleet(arguments, [&](const Fleet& fleet) {
+    Secrets secrets(arguments.show_secrets);
+    const Census census = query(fleet, key, with_progress_bar(arguments.jobs), secrets);
+    const bool has_answer = !census.groups.empty() || !census.missing.empty();
+    if (arguments.output == Output::json && (has_answer || fleet.by_host())) {
+      print(to_text(*to_tree(census).root, {Format::json, fleet.hierarchy().dialect()}));
+    } else if (has_answer) {
+      print(census_text(census, fleet, has_colour(Stream::out)));
+    }
+    print_errors(census.errors);
+    if (!census.errors.empty()) return exit_error;
+    return census.groups.empty() ? exit_answer : exit_success;
+  });
+}
+
+}  // namespace lamina

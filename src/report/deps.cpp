@@ -1,0 +1,66 @@
+#include "report/deps.hpp"
+
+#include <unordered_set>
+
+#include "value/build.hpp"
+
+namespace lamina {
+namespace {
+
+class DependencyWorker final : public Worker {
+ public:
+  DependencyWorker(const Fleet& fleet, Dependencies& all, std::unordered_set<std::string>& listed)
+      : fleet_(fleet), all_(all), listed_(listed) {}
+
+  void work(std::size_t index) override {
+    try {
+      for (FileName& file : fleet_.own_files(index)) add(std::move(file));
+      Selection selection = fleet_.hierarchy().select(fleet_.host(index));
+      for (const Document* document : with_includes(selection.files)) {
+        if (document->source != nullptr) add({document->source->name, document->source->path});
+      }
+      if (!selection.errors.empty()) throw Failure(std::move(selection.errors));
+    } catch (const Failure& failure) {
+      own_.failures.push_back({index, failure});
+    }
+  }
+
+  void publish() override {
+    for (FileName& file : own_.files) {
+      if (listed_.insert(file.path).second) all_.files.push_back(std::move(file));
+    }
+    std::move(own_.failures.begin(), own_.failures.end(), std::back_inserter(all_.failures));
+    own_ = {};
+  }
+
+ private:
+  /// Standard input and options are no files.
+  void add(FileName file) {
+    if (!file.path.empty()) own_.files.push_back(std::move(file));
+  }
+
+  const Fleet& fleet_;
+  Dependencies& all_;
+  std::unordered_set<std::string>& listed_;
+  Dependencies own_;
+};
+
+}  // namespace
+
+Dependencies dependencies(const Fleet& fleet, const Schedule& schedule) {
+  Dependencies all;
+  std::unordered_set<std::string> listed;
+  run_in_order(fleet.size(), schedule,
+               [&] { return std::make_unique<DependencyWorker>(fleet, all, listed); });
+  return all;
+}
+
+Tree to_tree(const Dependencies& dependencies) {
+  const auto arena = std::make_shared<Arena>();
+  std::vector<const Node*> names;
+  names.reserve(dependencies.files.size());
+  for (const FileName& file : dependencies.files) names.push_back(make_string(*arena, file.name));
+  return {make_list(*arena, names), arena};
+}
+
+}  // namespace lamina

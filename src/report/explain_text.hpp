@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "report/explain.hpp"
+
+namespace lamina {
+
+/// For people: the value, its history with the winner marked, what it was made from, and skipped layers.
+std::string to_text(const Explanation& explanation, Dialect dialect, bool colour);
+
+}  // namespace lamina

@@ -1,0 +1,165 @@
+#include "report/query.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "read/equality.hpp"
+#include "report/record.hpp"
+#include "report/secret_text.hpp"
+
+namespace lamina {
+namespace {
+
+/// A larger value keeps its host's tree alive instead, most of which is shared with other hosts.
+constexpr std::size_t most_detached_values = 256;
+
+/// A copy that needs no other arena, and has no origins.
+const Node* detach(Arena& arena, const Node& node) {
+  Node* copy = nullptr;
+  if (node.is_list()) {
+    std::vector<const Node*> items;
+    for (const Node* item : node.items()) items.push_back(detach(arena, *item));
+    copy = make_list(arena, items);
+  } else if (node.is_mapping()) {
+    std::vector<Entry> entries;
+    for (const auto [key, value] : node.entries())
+      entries.push_back({detach(arena, *key), detach(arena, *value)});
+    copy = make_mapping(arena, entries);
+  } else {
+    copy = make_scalar(arena, node.kind, node.text());
+    copy->style = node.style;
+    copy->dialect = node.dialect;
+    copy->hash = node.hash;
+  }
+  if (!node.tag().empty()) edit_extra(arena, *copy).tag = arena.copy(node.tag());
+  return copy;
+}
+
+/// One host's answer.
+struct Sighting {
+  std::size_t host = 0;
+  std::shared_ptr<Arena> arena;
+  const Node* value = nullptr;  ///< null if it lacks the key
+  const Node* shown = nullptr;
+  std::uint64_t print = 0;
+  std::string hint;
+};
+
+/// Gathers the hosts' answers, in their order.
+class Tally {
+ public:
+  Tally(const Fleet& fleet, Census& census) : fleet_(fleet), census_(census) {}
+
+  void add(const Sighting& sighting) {
+    if (sighting.value == nullptr) {
+      census_.missing.push_back(fleet_.name(sighting.host));
+      if (census_.hint.empty()) census_.hint = sighting.hint;
+      return;
+    }
+    const std::size_t index = group_of(sighting);
+    Census::Group& group = census_.groups[index];
+    group.hosts.push_back(fleet_.name(sighting.host));
+    // An equal value may be a secret on one host only.
+    if (sighting.shown == sighting.value || equivalent(*sighting.shown, *group.value)) return;
+    group.value = group.value == values_[index] ? keep(*sighting.shown, sighting)
+                                                : make_string(*census_.arena, hidden_text);
+  }
+
+  std::vector<HostFailure> failures;
+
+ private:
+  std::size_t group_of(const Sighting& sighting) {
+    const auto [first, last] = by_print_.equal_range(sighting.print);
+    for (auto known = first; known != last; ++known) {
+      if (equivalent(*values_[known->second], *sighting.value)) return known->second;
+    }
+    by_print_.emplace(sighting.print, values_.size());
+    values_.push_back(keep(*sighting.value, sighting));
+    census_.groups.push_back({values_.back()});
+    return values_.size() - 1;
+  }
+
+  const Node* keep(const Node& node, const Sighting& sighting) {
+    if (node.values <= most_detached_values) return detach(*census_.arena, node);
+    census_.arena->keep(sighting.arena);
+    return &node;
+  }
+
+  const Fleet& fleet_;
+  Census& census_;
+  std::vector<const Node*> values_;  ///< the true value of each group
+  std::unordered_multimap<std::uint64_t, std::size_t> by_print_;
+};
+
+class QueryWorker final : public Worker {
+ public:
+  QueryWorker(const Fleet& fleet, const KeyPath& key, const Secrets& secrets, Tally& tally)
+      : fleet_(fleet), key_(key), secrets_(secrets), tally_(tally) {}
+
+  void work(std::size_t index) override {
+    try {
+      const Tree tree = fleet_.hierarchy().render_key(fleet_.host(index), key_);
+      Sighting sighting{.host = index, .value = find_path(*tree.root, key_)};
+      if (sighting.value != nullptr) {
+        sighting.arena = std::make_shared<Arena>();
+        sighting.arena->keep(tree.arena);
+        sighting.shown = secrets_.redact(*sighting.arena, key_, *sighting.value, tree.root);
+        sighting.print = fingerprint(*sighting.value);
+      } else if (index < hosts_asked_for_hints) {
+        sighting.hint = missing_key_hint(*tree.root, key_);
+      }
+      sightings_.push_back(std::move(sighting));
+    } catch (const Failure& failure) {
+      failures_.push_back({index, failure});
+    }
+  }
+
+  void publish() override {
+    for (const Sighting& sighting : sightings_) tally_.add(sighting);
+    std::move(failures_.begin(), failures_.end(), std::back_inserter(tally_.failures));
+    sightings_.clear();
+    failures_.clear();
+  }
+
+ private:
+  static constexpr std::size_t hosts_asked_for_hints = 100;
+
+  const Fleet& fleet_;
+  const KeyPath& key_;
+  const Secrets& secrets_;
+  Tally& tally_;
+  std::vector<Sighting> sightings_;
+  std::vector<HostFailure> failures_;
+};
+
+}  // namespace
+
+Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, Secrets& secrets) {
+  secrets.learn(fleet, {.jobs = schedule.jobs});
+  Census census{.key = to_string(key)};
+  Tally tally(fleet, census);
+  run_in_order(fleet.size(), schedule,
+               [&] { return std::make_unique<QueryWorker>(fleet, key, secrets, tally); });
+  std::stable_sort(census.groups.begin(), census.groups.end(), [](const auto& left, const auto& right) {
+    return left.hosts.size() > right.hosts.size();
+  });
+  if (!census.groups.empty()) census.hint.clear();
+  census.errors = to_messages(fleet, tally.failures, secrets);
+  return census;
+}
+
+Tree to_tree(const Census& census) {
+  const auto arena = std::make_shared<Arena>();
+  arena->keep(census.arena);
+  std::vector<const Node*> groups;
+  groups.reserve(census.groups.size() + 1);
+  for (const Census::Group& group : census.groups) {
+    groups.push_back(Record(*arena).value("value", group.value).texts("hosts", group.hosts).build());
+  }
+  if (!census.missing.empty()) {
+    groups.push_back(Record(*arena).flag("missing", true).texts("hosts", census.missing).build());
+  }
+  return {make_list(*arena, groups), arena};
+}
+
+}  // namespace lamina

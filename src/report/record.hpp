@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "value/build.hpp"
+
+namespace lamina {
+
+/// Builds one mapping of a report's tree, a field at a time.
+class Record {
+ public:
+  explicit Record(Arena& arena) : arena_(arena) {}
+
+  Record& text(std::string_view name, std::string_view text);
+  Record& number(std::string_view name, std::size_t number);
+  Record& flag(std::string_view name, bool flag);
+  Record& texts(std::string_view name, const std::vector<std::string>& texts);
+  Record& list(std::string_view name, const std::vector<const Node*>& items);
+  /// A user's value, or null for none. `.inf` and `.nan` become strings, which JSON can hold.
+  Record& value(std::string_view name, const Node* value);
+  /// `file`, `line` and `column`, or nulls.
+  Record& place(const Origin& origin);
+
+  [[nodiscard]] const Node* build() const { return make_mapping(arena_, entries_); }
+
+ private:
+  Record& add(std::string_view name, const Node* node);
+
+  Arena& arena_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace lamina
