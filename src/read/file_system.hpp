@@ -3,10 +3,14 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <vector>
 
 namespace lamina {
+
+/// The path that `-` stands for.
+inline constexpr std::string_view standard_input = "/dev/stdin";
 
 enum class FileKind : std::uint8_t { missing, file, folder };
 

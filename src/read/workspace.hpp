@@ -51,6 +51,7 @@ class Workspace {
  private:
   [[nodiscard]] FileName resolve(std::string_view name, const std::string& path) const;
   [[nodiscard]] std::string real_folder(const std::string& folder) const;
+  [[nodiscard]] std::string follow_link(const FileName& file, const Origin& asked_at) const;
   void check_boundary(const FileName& file, std::string_view real_path, const Origin& asked_at) const;
 
   std::shared_ptr<const FileSystem> files_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -55,7 +56,7 @@ class Warnings {
 
  private:
   std::mutex mutex_;
-  std::vector<std::pair<std::string, Diagnostic>> sorted_;
+  std::map<std::string, Diagnostic> by_identity_;
 };
 
 }  // namespace lamina

@@ -13,6 +13,7 @@ struct Source : std::enable_shared_from_this<Source> {
   std::string path;  ///< absolute, with its folder's links resolved; empty if this is no file
   std::string text;  ///< UTF-8, without a byte order mark
 
+  [[nodiscard]] bool is_json() const { return name.ends_with(".json"); }
   /// Counted from 1, without its line end. Empty past the last.
   [[nodiscard]] std::string_view line(std::uint32_t number) const;
 };
@@ -25,6 +26,22 @@ struct Origin {
 
   bool operator==(const Origin&) const = default;
 };
+
+/// Turns rising byte offsets into origins, in one pass over the text.
+class Locator {
+ public:
+  /// `start` is the origin of the byte at `offset`.
+  Locator(const Origin& start, std::size_t offset) : origin_(start), offset_(offset) {}
+  explicit Locator(const Source& source) : Locator({&source, 1, 1}, 0) {}
+
+  Origin advance_to(std::size_t offset);
+
+ private:
+  Origin origin_;
+  std::size_t offset_;
+};
+
+std::size_t count_characters(std::string_view utf8);
 
 Origin origin_at(const Source& source, std::size_t byte_offset);
 

@@ -1,0 +1,96 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+
+#include "read/file_system.hpp"
+#include "read/paths.hpp"
+
+namespace lamina {
+namespace {
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::string read_open_file(int descriptor, std::size_t limit, FileSystem::Access access,
+                           std::error_code& error) {
+  struct stat status {};
+  if (fstat(descriptor, &status) != 0) error = last_error();
+  const auto expected = static_cast<std::size_t>(S_ISREG(status.st_mode) ? status.st_size : 0);
+  if (S_ISDIR(status.st_mode)) {
+    error = make_error_code(std::errc::is_a_directory);
+  } else if (!S_ISREG(status.st_mode) && access == FileSystem::Access::strict) {
+    error = make_error_code(std::errc::not_supported);
+  } else if (expected > limit) {
+    error = make_error_code(std::errc::file_too_large);
+  }
+  if (error) return {};
+
+  // With one byte to spare, a single call both reads a file and shows that it ends there.
+  std::string bytes(expected + 1, '\0');
+  for (std::size_t size = 0;;) {
+    const ssize_t count = ::read(descriptor, bytes.data() + size, bytes.size() - size);
+    if (count < 0 && errno == EINTR) continue;
+    size += std::max<ssize_t>(count, 0);
+    if (count < 0 || size > limit) {
+      error = count < 0 ? last_error() : make_error_code(std::errc::file_too_large);
+      return {};
+    }
+    if (count == 0 || size == expected) {
+      bytes.resize(size);
+      return bytes;
+    }
+    if (size == bytes.size()) bytes.resize(std::min(2 * size + 4096, limit + 1));
+  }
+}
+
+class Disk final : public FileSystem {
+ public:
+  std::string read(const std::string& path, std::size_t limit, Access access,
+                   std::error_code& error) const override {
+    error.clear();
+    if (path == standard_input) return read_open_file(STDIN_FILENO, limit, access, error);
+    const int strictness = access == Access::strict ? O_NOFOLLOW | O_NONBLOCK : 0;
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | strictness);
+    if (descriptor < 0) {
+      error = last_error();
+      return {};
+    }
+    const std::unique_ptr<const int, void (*)(const int*)> closer(&descriptor,
+                                                                  [](const int* open) { close(*open); });
+    return read_open_file(descriptor, limit, access, error);
+  }
+
+  std::string real_path(const std::string& path, std::error_code& error) const override {
+    const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), &std::free);
+    error = real ? std::error_code{} : last_error();
+    return real ? real.get() : "";
+  }
+
+  std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const override {
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), &closedir);
+    error = stream ? std::error_code{} : last_error();
+    std::vector<FolderEntry> entries;
+    while (const dirent* entry = stream ? readdir(stream.get()) : nullptr) {
+      const std::string name = entry->d_name;
+      if (name == "." || name == "..") continue;
+      entries.push_back({name, entry->d_type == DT_REG ? FileKind::file : kind(join_path(folder, name))});
+    }
+    return entries;
+  }
+
+  [[nodiscard]] FileKind kind(const std::string& path) const override {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0) return FileKind::missing;
+    return S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::file;
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const FileSystem> disk() { return std::make_shared<Disk>(); }
+
+}  // namespace lamina

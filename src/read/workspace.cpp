@@ -1,0 +1,191 @@
+#include "read/workspace.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "read/parse.hpp"
+#include "read/paths.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t most_remembered_folders = 4096;
+// `*/../*/../*` visits the same few folders without end.
+constexpr std::size_t most_glob_matches = 1'000'000;
+
+bool means_missing(const std::error_code& error) {
+  return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory ||
+         error == std::errc::filename_too_long;
+}
+
+[[noreturn]] void fail_to_read(const FileName& file, const std::error_code& error, std::size_t limit,
+                               const Origin& asked_at) {
+  std::string why = error.message();
+  if (error == std::errc::is_a_directory) why = "it is a folder, not a file";
+  if (error == std::errc::not_supported) why = "it is a device or a pipe, not a regular file";
+  if (error == std::errc::too_many_symbolic_link_levels) why = "its symbolic links form a loop";
+  if (error == std::errc::file_too_large) {
+    why = limit == limits::inventory_bytes
+              ? "it is larger than the limit of 1 GiB"
+              : format("it is larger than the limit of {} MiB", limit / limits::mebibyte);
+  }
+  fail(format("cannot read {}: {}", file.name, why), {asked_at});
+}
+
+// The one name that a component of a glob can match, if it has no wildcard.
+std::optional<std::string> literal_of(std::string_view component) {
+  std::string name;
+  for (std::size_t at = 0; at < component.size(); ++at) {
+    if (component[at] == '*' || component[at] == '?' || component[at] == '[') return std::nullopt;
+    if (component[at] == '\\' && at + 1 < component.size()) ++at;
+    name += component[at];
+  }
+  return name;
+}
+
+}  // namespace
+
+Workspace::Workspace(std::shared_ptr<const FileSystem> files, std::string folder,
+                     std::vector<std::string> boundary)
+    : files_(std::move(files)), folder_(std::move(folder)), boundary_(std::move(boundary)) {}
+
+FileName Workspace::locate(std::string_view name) const { return resolve(name, join_path(folder_, name)); }
+
+FileName Workspace::locate(std::string_view name, const FileName& beside) const {
+  if (beside.path.empty() || beside.path.starts_with("/dev/fd/") || beside.path == standard_input)
+    return locate(name);
+  return resolve(join_path(folder_of(beside.name), name), join_path(folder_of(beside.path), name));
+}
+
+FileName Workspace::resolve(std::string_view name, const std::string& path) const {
+  FileName file{fold_path(name), join_path(real_folder(std::string(folder_of(path))), base_name(path))};
+  if (!boundary_.empty() && is_within(file.name, folder_)) file.name = relative_path(file.name, folder_);
+  return file;
+}
+
+std::string Workspace::real_folder(const std::string& folder) const {
+  if (folder == folder_ || folder == "/dev/fd") return folder;
+  {
+    const std::shared_lock lock(mutex_);
+    if (const auto known = real_folders_.find(folder); known != real_folders_.end()) return known->second;
+  }
+  std::error_code error;
+  std::string real = files_->real_path(folder, error);
+  if (error) real = folder;  // Reading will meet the same error, and name the file.
+  const std::lock_guard lock(mutex_);
+  if (real_folders_.size() < most_remembered_folders) real_folders_.emplace(folder, real);
+  return real;
+}
+
+std::vector<FileName> Workspace::glob(std::string_view pattern, const Origin& asked_at) const {
+  return glob(pattern, FileName{}, asked_at);
+}
+
+std::vector<FileName> Workspace::glob(std::string_view pattern, const FileName& beside,
+                                      const Origin& asked_at) const {
+  std::vector<std::string> names{pattern.starts_with('/') ? "/" : ""};
+  for (std::string_view rest = pattern; !rest.empty();) {
+    const std::string component(rest.substr(0, rest.find('/')));
+    const bool is_last = component.size() == rest.size();
+    rest.remove_prefix(std::min(rest.size(), component.size() + 1));
+    const std::optional<std::string> literal = literal_of(component);
+    std::vector<std::string> matches;
+    for (const std::string& folder : names) {
+      if (literal) {
+        std::string name = join_path(folder, *literal);
+        if (!is_last || files_->kind(locate(name, beside).path) == FileKind::file)
+          matches.push_back(std::move(name));
+        continue;
+      }
+      for (const FolderEntry& entry : list(locate(join_path(folder, "."), beside), asked_at)) {
+        if ((entry.kind != FileKind::folder) == is_last &&
+            fnmatch(component.c_str(), entry.name.c_str(), FNM_PERIOD) == 0) {
+          matches.push_back(join_path(folder, entry.name));
+        }
+      }
+      if (matches.size() > most_glob_matches)
+        fail("a glob matches more than the limit of 1 million names", {asked_at});
+    }
+    names = std::move(matches);
+  }
+  std::sort(names.begin(), names.end());
+  std::vector<FileName> files;
+  files.reserve(names.size());
+  for (const std::string& name : names) files.push_back(locate(name, beside));
+  return files;
+}
+
+std::shared_ptr<const Source> Workspace::read(const FileName& file, const Origin& asked_at,
+                                              std::size_t limit) const {
+  if (file.path.find('\0') != std::string::npos) fail("a file name cannot hold a NUL character", {asked_at});
+  std::error_code error;
+  std::string bytes;
+  if (file.named_by_user) {
+    bytes = files_->read(file.path, limit, FileSystem::Access::anything, error);
+  } else {
+    const bool is_inside = allows(file.path);
+    if (!is_inside && files_->kind(file.path) == FileKind::missing) return nullptr;
+    if (is_inside) bytes = files_->read(file.path, limit, FileSystem::Access::strict, error);
+    if (!is_inside || error == std::errc::too_many_symbolic_link_levels) {
+      error.clear();
+      bytes = files_->read(follow_link(file, asked_at), limit, FileSystem::Access::strict, error);
+    }
+  }
+  if (means_missing(error)) return nullptr;
+  if (error) fail_to_read(file, error, limit, asked_at);
+  return make_source(file.name, std::move(bytes), file.path);
+}
+
+std::string Workspace::follow_link(const FileName& file, const Origin& asked_at) const {
+  std::error_code error;
+  std::string target = files_->real_path(file.path, error);
+  // Taking a broken link for a missing file would drop a layer unseen.
+  if (means_missing(error))
+    fail(format("cannot read {}: it is a link to a file that does not exist", file.name), {asked_at});
+  if (error) fail_to_read(file, error, 0, asked_at);
+  check_boundary(file, target, asked_at);
+  return target;
+}
+
+std::vector<FolderEntry> Workspace::list(const FileName& folder, const Origin& asked_at) const {
+  std::error_code error;
+  std::vector<FolderEntry> entries;
+  const std::string real = files_->real_path(folder.path, error);
+  if (!error) {
+    if (!folder.named_by_user) check_boundary(folder, real, asked_at);
+    entries = files_->list(real, error);
+  }
+  if (error && !means_missing(error)) fail_to_read(folder, error, 0, asked_at);
+  return entries;
+}
+
+bool Workspace::allows(std::string_view real_path) const {
+  return boundary_.empty() || std::any_of(boundary_.begin(), boundary_.end(), [&](const std::string& root) {
+           if (!is_within(real_path, root)) return false;
+           const std::string_view inside = real_path.substr(root == "/" ? 0 : root.size());
+           return inside.find("/.git/") == std::string_view::npos && !inside.ends_with("/.git");
+         });
+}
+
+void Workspace::check_boundary(const FileName& file, std::string_view real_path,
+                               const Origin& asked_at) const {
+  if (allows(real_path)) return;
+  fail(
+      {.title = format("{} is outside the project's boundary", file.name),
+       .places = {asked_at},
+       .hint = "if the project should read it, name its folder with --allow DIR",
+       .notes = {format("it is {}", real_path), format("the boundary is {}, less .git", boundary_.front())}});
+}
+
+std::optional<std::string> find_work_tree(const FileSystem& files, std::string folder) {
+  while (files.kind(join_path(folder, ".git")) == FileKind::missing) {
+    if (folder == "/" || folder.empty()) return std::nullopt;
+    folder = std::string(folder_of(folder));
+  }
+  return folder;
+}
+
+}  // namespace lamina

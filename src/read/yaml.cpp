@@ -1,0 +1,257 @@
+#include "read/yaml.hpp"
+
+#include <yaml.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "read/scalar.hpp"
+#include "read/tags.hpp"
+#include "read/tree_builder.hpp"
+#include "read/yaml_hints.hpp"
+#include "value/build.hpp"
+#include "value/failure.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+std::string_view chars(const yaml_char_t* text) {
+  return text != nullptr ? reinterpret_cast<const char*>(text) : std::string_view{};
+}
+
+Style style_of(yaml_scalar_style_t style) {
+  switch (style) {
+    case YAML_SINGLE_QUOTED_SCALAR_STYLE:
+      return Style::single_quoted;
+    case YAML_DOUBLE_QUOTED_SCALAR_STYLE:
+      return Style::double_quoted;
+    case YAML_LITERAL_SCALAR_STYLE:
+      return Style::literal;
+    case YAML_FOLDED_SCALAR_STYLE:
+      return Style::folded;
+    default:
+      return Style::plain;
+  }
+}
+
+/// libyaml's events, one at a time.
+class YamlEvents {
+ public:
+  explicit YamlEvents(const Source& source) : source_(source) {
+    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(source.text.data()),
+                                 source.text.size());
+    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
+  }
+  YamlEvents(const YamlEvents&) = delete;
+  YamlEvents& operator=(const YamlEvents&) = delete;
+  ~YamlEvents() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
+
+  yaml_event_type_t next() {
+    yaml_event_delete(&event_);
+    if (yaml_parser_parse(&parser_, &event_) == 0) report();
+    return event_.type;
+  }
+
+  const yaml_event_t* operator->() const { return &event_; }
+  [[nodiscard]] Origin origin() const { return origin_of(event_.start_mark); }
+
+  /// The source text of the current event. Marks count characters, not bytes.
+  std::string_view typed() {
+    const std::size_t start = offset_of(event_.start_mark.index);
+    return std::string_view(source_.text).substr(start, offset_of(event_.end_mark.index) - start);
+  }
+
+ private:
+  [[nodiscard]] Origin origin_of(const yaml_mark_t& mark) const {
+    return {&source_, static_cast<std::uint32_t>(mark.line + 1), static_cast<std::uint32_t>(mark.column + 1)};
+  }
+
+  std::size_t offset_of(std::size_t character) {
+    for (; passed_characters_ < character; ++passed_characters_) {
+      while ((source_.text[++passed_bytes_] & 0xC0) == 0x80) {
+      }
+    }
+    return passed_bytes_;
+  }
+
+  [[noreturn]] void report() const {
+    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+    if (parser_.error == YAML_READER_ERROR) {
+      check_utf8(source_);
+      fail(format("invalid YAML: the control character U+{:04X} is not allowed", parser_.problem_value),
+           {origin_at(source_, parser_.problem_offset)},
+           parser_.problem_value == 0 ? "if this is text, save it as UTF-8"
+                                      : "write it as an escape in double quotes");
+    }
+    const bool has_context = parser_.context != nullptr;
+    fail_yaml({parser_.problem, origin_of(parser_.problem_mark), has_context ? parser_.context : "",
+               origin_of(has_context ? parser_.context_mark : parser_.problem_mark)});
+  }
+
+  const Source& source_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  std::size_t passed_characters_ = 0;
+  std::size_t passed_bytes_ = 0;
+};
+
+class YamlReader {
+ public:
+  YamlReader(Arena& arena, const Source& source, const Syntax& syntax)
+      : arena_(arena), source_(source), syntax_(syntax), events_(source), tree_(arena, syntax) {}
+
+  const Node* stream() {
+    const Node* root = nullptr;
+    events_.next();
+    while (events_.next() == YAML_DOCUMENT_START_EVENT) {
+      const Origin start = events_.origin();
+      events_.next();
+      const Node* content = node(Position::root, events_.origin());
+      if (root == nullptr || root->is_blank()) {
+        root = content;
+      } else if (!content->is_blank()) {
+        fail("expected one YAML document, but a second starts here", {start},
+             "put each document in a file of its own");
+      }
+      events_.next();
+      if (syntax_.foreign_tags) break;
+    }
+    if (root != nullptr) return root;
+    Node* nothing = make_scalar(arena_, Kind::null, "", {&source_, 1, 1});
+    nothing->style = Style::plain;
+    nothing->dialect = syntax_.dialect;
+    return nothing;
+  }
+
+ private:
+  /// Reads the node that starts at the current event, and stops at its last event.
+  Node* node(Position position, const Origin& origin) {
+    const Origin at = events_.origin();
+    Node* result = events_->type == YAML_ALIAS_EVENT    ? alias(origin)
+                   : events_->type == YAML_SCALAR_EVENT ? scalar(origin)
+                                                        : collection(origin);
+    if (result->has(omitted | holds_steering | secret)) check_position(*result, position, at);
+    return result;
+  }
+
+  Node* scalar(const Origin& origin) {
+    const auto& data = events_->data.scalar;
+    const std::string_view text(reinterpret_cast<const char*>(data.value), data.length);
+    const Style style = style_of(data.style);
+    Node* node = make_scalar(
+        arena_, style == Style::plain ? classify_plain(text, syntax_.dialect) : Kind::string, text, origin);
+    node->style = style;
+    node->dialect = syntax_.dialect;
+    if (style == Style::double_quoted) keep_escapes(*node);
+    if (data.tag != nullptr) apply_tag(arena_, *node, chars(data.tag), events_.origin(), syntax_);
+    if (data.anchor != nullptr) define_anchor(std::string(chars(data.anchor)), *node);
+    return node;
+  }
+
+  void keep_escapes(Node& node) {
+    const yaml_mark_t& start = events_->start_mark;
+    const yaml_mark_t& end = events_->end_mark;
+    if (start.line != end.line || end.index - start.index == count_characters(node.text()) + 2) return;
+    const std::string_view typed = events_.typed();
+    if (typed.find('\\') != std::string_view::npos)
+      edit_extra(arena_, node).typed = typed.substr(typed.find('"'));
+  }
+
+  Node* collection(const Origin& origin) {
+    const bool is_list = events_->type == YAML_SEQUENCE_START_EVENT;
+    const auto& data = events_->data;
+    const std::string tag(chars(is_list ? data.sequence_start.tag : data.mapping_start.tag));
+    const std::string anchor(chars(is_list ? data.sequence_start.anchor : data.mapping_start.anchor));
+    const Origin at = events_.origin();
+    if (!anchor.empty()) anchors_[anchor] = nullptr;
+
+    std::vector<const Node*> omits;
+    tree_.open(at);
+    Node* node = is_list ? list(origin, omits) : mapping(origin);
+    if (!tag.empty()) apply_tag(arena_, *node, tag, at, syntax_);
+    if (!omits.empty()) steer_by_omits(arena_, *node, omits);
+    // An anchor that was defined again inside this node keeps that later meaning.
+    if (!anchor.empty() && anchors_[anchor] == nullptr) define_anchor(anchor, *node);
+    return node;
+  }
+
+  Node* list(const Origin& origin, std::vector<const Node*>& omits) {
+    while (events_.next() != YAML_SEQUENCE_END_EVENT) {
+      const Node* item = node(Position::item, events_.origin());
+      if (item->has(omitted)) {
+        check_limits(omits.size() + 1, 0, 0, item->origin);
+        omits.push_back(item);
+      } else {
+        tree_.add_value(item);
+      }
+    }
+    return tree_.close_list(origin);
+  }
+
+  Node* mapping(const Origin& origin) {
+    while (events_.next() != YAML_MAPPING_END_EVENT) {
+      Node* key = node(Position::key, events_.origin());
+      if (!key->is_scalar()) {
+        fail(format("a key must be a scalar, but this is {}", describe(*key)), {key->origin},
+             jinja_hint(key->origin));
+      }
+      key->hash = hash_key(key->text());
+      tree_.add_key(key);
+      const bool is_alias = events_.next() == YAML_ALIAS_EVENT;
+      const Node* value = node(Position::value, key->origin);
+      if (key->text() == "<<" && merges(*key, *value, is_alias)) key->flags |= has_merge_key;
+      tree_.add_value(value);
+    }
+    return tree_.close_mapping(origin);
+  }
+
+  [[nodiscard]] bool merges(const Node& key, const Node& value, bool is_alias) const {
+    if (!key.tag().empty()) return key.tag() == "!!merge";
+    if (!syntax_.foreign_tags) return key.style == Style::plain;
+    // Psych merges under a quoted `<<` too, and keeps as an ordinary entry what it cannot merge.
+    if (!value.is_list()) return value.is_mapping();
+    const auto items = value.items();
+    return !is_alias &&
+           std::all_of(items.begin(), items.end(), [](const Node* item) { return item->is_mapping(); });
+  }
+
+  void define_anchor(const std::string& name, Node& node) {
+    node.flags |= anchored | holds_marks;
+    anchors_[name] = &node;
+  }
+
+  // The alias's name is left to the excerpt: it may be an unquoted password.
+  Node* alias(const Origin& origin) {
+    const auto anchor = anchors_.find(std::string(chars(events_->data.alias.anchor)));
+    if (anchor == anchors_.end()) {
+      fail("this alias has no anchor above it in this file", {events_.origin()},
+           "anchors stay in their own file; quote a value that starts with `*`");
+    }
+    if (anchor->second == nullptr)
+      fail("a recursive alias: it stands inside its own anchor", {events_.origin()});
+    Node* copy = shallow_copy(arena_, *anchor->second);
+    copy->origin = origin;
+    if (copy->is_scalar()) copy->flags &= ~has_merge_key;
+    return copy;
+  }
+
+  Arena& arena_;
+  const Source& source_;
+  Syntax syntax_;
+  YamlEvents events_;
+  TreeBuilder tree_;
+  std::unordered_map<std::string, const Node*> anchors_;  ///< null while its node is being read
+};
+
+}  // namespace
+
+const Node* parse_yaml(Arena& arena, const Source& source, const Syntax& syntax) {
+  return YamlReader(arena, source, syntax).stream();
+}
+
+}  // namespace lamina

@@ -1,0 +1,85 @@
+#include "read/yaml_hints.hpp"
+
+#include <array>
+
+#include "value/failure.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+bool mentions(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+struct Advice {
+  std::string_view said;  ///< part of libyaml's problem or context
+  std::string_view hint;
+};
+
+constexpr std::array advice{
+    Advice{"scanning an alias",
+           "a value that starts with `*` is an alias unless it is quoted: write '*.pyc'"},
+    Advice{"scanning an anchor",
+           "an anchor's name takes only letters, digits, `-` and `_`; quote a value that starts with `&`"},
+    Advice{"a tag",
+           "a tag needs a space after it, as in `{a: !delete }`; quote a value that starts with `!`"},
+    Advice{"tag handle", "quote a value that starts with `!`"},
+    Advice{"escape", "in double quotes a backslash starts an escape; use single quotes, as in 'C:\\dir'"},
+    Advice{"hexdecimal", "in double quotes a backslash starts an escape; use single quotes, as in 'C:\\dir'"},
+    Advice{"scanning a quoted scalar", "close the quote"},
+    Advice{"mapping values are not allowed",
+           "quote a value that holds `: `, or check this line's indentation"},
+    Advice{"sequence entries are not allowed",
+           "start a list on a line of its own, or quote a value that starts with `-`"},
+    Advice{"cannot start any token", "quote a value that starts with `@`, `%` or a backtick"},
+    Advice{"could not find expected ':'", "a key needs a colon and then a space"},
+    Advice{"scanning a block scalar", "quote a value that starts with `|` or `>`"},
+    Advice{"unexpected ':'",
+           "inside [ ] or { }, put a space after a key's colon, and quote a value that holds one"},
+    Advice{"parsing a flow node", "quote a value that starts with a bracket or a colon, as in '[::1]'"},
+    Advice{"parsing a flow", "close the bracket, or quote a value that starts with one"},
+};
+
+std::string yaml_hint(const YamlProblem& problem) {
+  const std::string_view line = problem.origin.source->line(problem.origin.line);
+  const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
+  const std::string_view before = line.substr(0, problem.origin.column - 1);
+  if (mentions(indent, "\t") && (indent == line || before.size() <= indent.size())) {
+    return indent == line ? "this line holds only a tab; empty it"
+                          : "YAML does not allow a tab in indentation; use spaces";
+  }
+  if (line.substr(before.size()).starts_with('\t')) return "YAML does not allow a tab here; use spaces";
+  for (const Origin& origin : {problem.origin, problem.context_origin}) {
+    if (origin.source->line(origin.line).starts_with("<<<<<<<"))
+      return "this is a merge conflict's marker; resolve the conflict";
+    if (std::string hint = jinja_hint(origin); !hint.empty()) return hint;
+  }
+  for (const auto& [said, hint] : advice) {
+    if (mentions(problem.problem, said) || mentions(problem.context, said)) return std::string(hint);
+  }
+  if (before.find_first_of("}]") != std::string_view::npos)
+    return "quote a value that starts with `{` or `[`, as in '{name}/x'";
+  if (before.find_first_of("\"'") != std::string_view::npos)
+    return "text follows a closing quote; quote the whole value";
+  return mentions(problem.context, "block") ? "check this line's indentation" : "";
+}
+
+}  // namespace
+
+void fail_yaml(const YamlProblem& problem) {
+  Diagnostic error{format("invalid YAML: {}", problem.problem), {problem.origin}, yaml_hint(problem)};
+  if (!problem.context.empty() && problem.context_origin.line != problem.origin.line) {
+    error.places.emplace_back(problem.context_origin, format("{} that starts here", problem.context));
+  }
+  fail(std::move(error));
+}
+
+std::string jinja_hint(const Origin& origin) {
+  const std::string_view line = origin.source->line(origin.line);
+  if (!mentions(line, "{{") && !mentions(line, "{%") && !mentions(line, "{#")) return {};
+  return "this looks like Jinja, which lamina does not run; render it first, or quote the value to keep it "
+         "as text";
+}
+
+}  // namespace lamina

@@ -1,0 +1,66 @@
+#include "value/origin.hpp"
+
+#include <algorithm>
+
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+// libyaml also ends a line at NEL, LS and PS, and its line numbers must lead to the right text.
+std::size_t line_end_width(std::string_view rest, bool is_yaml) {
+  if (rest[0] == '\n') return 1;
+  if (rest[0] == '\r') return rest.starts_with("\r\n") ? 2 : 1;
+  if (!is_yaml || static_cast<unsigned char>(rest[0]) < 0x80) return 0;
+  if (rest.starts_with("\u0085")) return 2;
+  return rest.starts_with("\u2028") || rest.starts_with("\u2029") ? 3 : 0;
+}
+
+}  // namespace
+
+std::string_view Source::line(std::uint32_t number) const {
+  const std::string_view all = text;
+  const bool is_yaml = !is_json();
+  std::size_t start = 0;
+  for (std::size_t at = 0; at < all.size() && number > 0;) {
+    const std::size_t width = line_end_width(all.substr(at), is_yaml);
+    if (width == 0) {
+      ++at;
+    } else if (--number == 0) {
+      return all.substr(start, at - start);
+    } else {
+      start = at += width;
+    }
+  }
+  return number == 1 ? all.substr(start) : std::string_view{};
+}
+
+std::size_t count_characters(std::string_view utf8) {
+  return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+Origin Locator::advance_to(std::size_t offset) {
+  const std::string_view text = origin_.source->text;
+  const std::string_view passed = text.substr(offset_, offset - offset_);
+  origin_.line += std::count(passed.begin(), passed.end(), '\n');
+  for (auto at = passed.find('\r'); at != std::string_view::npos; at = passed.find('\r', at + 1)) {
+    if (!text.substr(offset_ + at).starts_with("\r\n")) ++origin_.line;
+  }
+  const auto line_start =
+      std::find_if(passed.rbegin(), passed.rend(), [](char c) { return c == '\n' || c == '\r'; });
+  if (line_start != passed.rend()) origin_.column = 1;
+  origin_.column += count_characters({line_start.base(), passed.end()});
+  offset_ += passed.size();
+  return origin_;
+}
+
+Origin origin_at(const Source& source, std::size_t byte_offset) {
+  return Locator(source).advance_to(byte_offset);
+}
+
+std::string to_string(const Origin& origin) {
+  if (origin.source == nullptr) return {};
+  return origin.line == 0 ? origin.source->name : format("{}:{}", origin.source->name, origin.line);
+}
+
+}  // namespace lamina
