@@ -10,6 +10,8 @@
 
 namespace lamina {
 
+struct Layering;
+
 /// The project file that these inputs mean, as an absolute path. Fails if there is none.
 std::string find_project_file(const Inputs& inputs);
 
@@ -47,9 +49,10 @@ class Fleet {
   void open_files(const Inputs& inputs);
   void open_project(const Inputs& inputs);
   void read_facts(const Inputs& inputs);
-  void pick_hosts(const Inputs& inputs);
+  void open_inventory(const Inputs& inputs, const std::optional<FileName>& file, const Origin& asked_at);
+  [[nodiscard]] Layering layering(const Inputs& inputs, Dialect usual_dialect, Lists usual_lists) const;
   [[nodiscard]] FileName named_by_user(const std::string& name) const;
-  [[nodiscard]] DocumentPtr load(const Input& input, const Syntax& syntax) const;
+  [[nodiscard]] DocumentPtr load_facts(const Input& input) const;
 
   std::string directory_;
   std::unique_ptr<Workspace> workspace_;

@@ -19,6 +19,7 @@ struct Layer {
   KeyPath from;        ///< where in the file it stands, if not at the root: `web.config`
   KeyPath under;       ///< where in the configuration that part was put, if not at the root
   std::string reason;  ///< why it applies, for people: "roles has db". May be empty
+  std::shared_ptr<const Arena> arena;  ///< of the operand, where that is not the file's
 };
 
 /// What one host gets, and why.

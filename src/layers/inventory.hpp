@@ -35,11 +35,12 @@ class Inventory {
     std::string name;
     Origin origin;
     const Node* facts = nullptr;  ///< in a YAML inventory
-    std::string_view json;        ///< in a JSON inventory: the text of the facts
-    Origin json_origin;
-    std::string file;  ///< in a folder
+    std::size_t offset = 0;       ///< in a JSON inventory
+    std::string_view extension;   ///< in a folder
   };
 
+  [[nodiscard]] FileName file_of(const Record& host) const;
+  [[nodiscard]] const Node* read_facts(Arena& arena, const Record& host) const;
   void read_folder(const Origin& asked_at);
   void read_json();
   void read_yaml();
@@ -53,5 +54,8 @@ class Inventory {
   DocumentPtr document_;
   std::vector<Record> hosts_;
 };
+
+/// Whether facts are JSON: by their file's name or, if that does not tell (a pipe), by how they start.
+bool holds_json_facts(const Source& source);
 
 }  // namespace lamina

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "merge/directives.hpp"
 #include "value/build.hpp"
 #include "value/key_path.hpp"
-#include "value/steering.hpp"
 
 namespace lamina {
 
@@ -90,8 +90,5 @@ class Fold {
   std::size_t most_bytes_ = 0;
   std::size_t work_ = 0;
 };
-
-/// The value without its merge tags, `!omit`s and `!delete`d keys. Nulls stay.
-const Node* strip_steering(Arena& arena, const Node& value);
 
 }  // namespace lamina

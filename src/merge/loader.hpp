@@ -23,6 +23,7 @@ struct Document {
   std::size_t include_depth = 0;  ///< the longest chain of includes that starts here
 };
 
+class DocumentCache;
 using DocumentPtr = std::shared_ptr<const Document>;
 
 /// Reads, parses and composes each file once for a run, however many hosts and threads ask for it.
@@ -45,11 +46,10 @@ class Loader {
   [[nodiscard]] const Workspace& workspace() const { return workspace_; }
 
  private:
-  class Cache;
   class Loading;
 
   const Workspace& workspace_;
-  std::unique_ptr<Cache> cache_;
+  std::unique_ptr<DocumentCache> cache_;
 };
 
 /// These documents and all that they include, each once, in the order in which they were read.

@@ -1,13 +1,13 @@
 #include "read/workspace.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <mutex>
 
+#include "read/glob.hpp"
 #include "read/parse.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
+#include "value/suggest.hpp"
 
 namespace lamina {
 namespace {
@@ -101,8 +101,7 @@ std::vector<FileName> Workspace::glob(std::string_view pattern, const FileName& 
         continue;
       }
       for (const FolderEntry& entry : list(locate(join_path(folder, "."), beside), asked_at)) {
-        if ((entry.kind != FileKind::folder) == is_last &&
-            fnmatch(component.c_str(), entry.name.c_str(), FNM_PERIOD) == 0) {
+        if ((entry.kind != FileKind::folder) == is_last && matches_file_name(component, entry.name)) {
           matches.push_back(join_path(folder, entry.name));
         }
       }
@@ -160,6 +159,28 @@ std::vector<FolderEntry> Workspace::list(const FileName& folder, const Origin& a
   }
   if (error && !means_missing(error)) fail_to_read(folder, error, 0, asked_at);
   return entries;
+}
+
+bool Workspace::exists(const FileName& file) const {
+  if (files_->kind(file.path) != FileKind::missing) return true;
+  std::error_code error;
+  if (allows(file.path)) files_->read(file.path, 0, FileSystem::Access::strict, error);
+  return error && !means_missing(error);
+}
+
+void Workspace::fail_missing(const FileName& file, const Origin& asked_at, std::string hint) const {
+  std::error_code ignored;
+  std::vector<FolderEntry> entries;
+  if (file.named_by_user || allows(file.path))
+    entries = files_->list(std::string(folder_of(file.path)), ignored);
+  std::vector<std::string_view> names;
+  for (const FolderEntry& entry : entries) {
+    if (entry.kind != FileKind::missing) names.emplace_back(entry.name);
+  }
+  std::sort(names.begin(), names.end());
+  std::string suggestion = did_you_mean(base_name(file.name), names);
+  fail(format("cannot read {}: there is no such file", file.name), {asked_at},
+       suggestion.empty() ? std::move(hint) : std::move(suggestion));
 }
 
 bool Workspace::allows(std::string_view real_path) const {

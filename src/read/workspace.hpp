@@ -31,8 +31,7 @@ class Workspace {
   [[nodiscard]] FileName locate(std::string_view name) const;
   [[nodiscard]] FileName locate(std::string_view name, const FileName& beside) const;
 
-  /// The files that fit a glob of C's fnmatch, in byte order. Neither `*` nor `?` matches `/` or a
-  /// leading dot.
+  /// The files that fit a glob (see matches_file_name), in byte order.
   [[nodiscard]] std::vector<FileName> glob(std::string_view pattern, const Origin& asked_at) const;
   [[nodiscard]] std::vector<FileName> glob(std::string_view pattern, const FileName& beside,
                                            const Origin& asked_at) const;
@@ -42,6 +41,11 @@ class Workspace {
                                                    std::size_t limit = limits::file_bytes) const;
   /// Fails, at `asked_at`, if the folder cannot or may not be read. Empty if there is none.
   [[nodiscard]] std::vector<FolderEntry> list(const FileName& folder, const Origin& asked_at) const;
+
+  /// Whether there is anything by this name. A broken link counts, so that reading it can say what is wrong.
+  [[nodiscard]] bool exists(const FileName& file) const;
+  /// Suggests a file of a similar name in the same folder.
+  [[noreturn]] void fail_missing(const FileName& file, const Origin& asked_at, std::string hint = {}) const;
 
   [[nodiscard]] bool allows(std::string_view real_path) const;
   [[nodiscard]] const std::string& folder() const { return folder_; }

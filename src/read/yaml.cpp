@@ -38,10 +38,13 @@ Style style_of(yaml_scalar_style_t style) {
 /// libyaml's events, one at a time.
 class YamlEvents {
  public:
-  explicit YamlEvents(const Source& source) : source_(source) {
+  explicit YamlEvents(const Source& source)
+      : source_(source),
+        text_(source.text.c_str() + source.value_offset, source.text.size() - source.value_offset),
+        first_column_(origin_at(source, source.value_offset).column) {
     if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(source.text.data()),
-                                 source.text.size());
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text_.data()),
+                                 text_.size());
     yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
   }
   YamlEvents(const YamlEvents&) = delete;
@@ -63,17 +66,18 @@ class YamlEvents {
   /// The source text of the current event. Marks count characters, not bytes.
   std::string_view typed() {
     const std::size_t start = offset_of(event_.start_mark.index);
-    return std::string_view(source_.text).substr(start, offset_of(event_.end_mark.index) - start);
+    return text_.substr(start, offset_of(event_.end_mark.index) - start);
   }
 
  private:
   [[nodiscard]] Origin origin_of(const yaml_mark_t& mark) const {
-    return {&source_, static_cast<std::uint32_t>(mark.line + 1), static_cast<std::uint32_t>(mark.column + 1)};
+    return {&source_, static_cast<std::uint32_t>(mark.line + 1),
+            static_cast<std::uint32_t>(mark.column + (mark.line == 0 ? first_column_ : 1))};
   }
 
   std::size_t offset_of(std::size_t character) {
     for (; passed_characters_ < character; ++passed_characters_) {
-      while ((source_.text[++passed_bytes_] & 0xC0) == 0x80) {
+      while (++passed_bytes_ < text_.size() && (text_[passed_bytes_] & 0xC0) == 0x80) {
       }
     }
     return passed_bytes_;
@@ -84,7 +88,7 @@ class YamlEvents {
     if (parser_.error == YAML_READER_ERROR) {
       check_utf8(source_);
       fail(format("invalid YAML: the control character U+{:04X} is not allowed", parser_.problem_value),
-           {origin_at(source_, parser_.problem_offset)},
+           {origin_at(source_, source_.value_offset + parser_.problem_offset)},
            parser_.problem_value == 0 ? "if this is text, save it as UTF-8"
                                       : "write it as an escape in double quotes");
     }
@@ -94,6 +98,8 @@ class YamlEvents {
   }
 
   const Source& source_;
+  std::string_view text_;
+  std::size_t first_column_;
   yaml_parser_t parser_{};
   yaml_event_t event_{};
   std::size_t passed_characters_ = 0;
@@ -111,7 +117,8 @@ class YamlReader {
     while (events_.next() == YAML_DOCUMENT_START_EVENT) {
       const Origin start = events_.origin();
       events_.next();
-      const Node* content = node(Position::root, events_.origin());
+      const Node* content =
+          node(source_.value_offset > 0 ? Position::value : Position::root, events_.origin());
       if (root == nullptr || root->is_blank()) {
         root = content;
       } else if (!content->is_blank()) {
@@ -236,6 +243,7 @@ class YamlReader {
       fail("a recursive alias: it stands inside its own anchor", {events_.origin()});
     Node* copy = shallow_copy(arena_, *anchor->second);
     copy->origin = origin;
+    copy->flags |= aliased;
     if (copy->is_scalar()) copy->flags &= ~has_merge_key;
     return copy;
   }

@@ -48,6 +48,7 @@ enum Flag : std::uint16_t {
   repeats_key = 1 << 9,       ///< a mapping, not yet composed, that has a key twice
   draft = 1 << 10,            ///< still being built: see value/build.hpp
   sensitive = 1 << 15,        ///< Puppet's `Sensitive`: a secret that its merges and lookups cannot see into
+  aliased = 1 << 12,          ///< written as `*name`
 };
 
 struct Node;

@@ -9,9 +9,10 @@ namespace lamina {
 
 /// Text that values were read from: a file, standard input or an option such as `--set`.
 struct Source : std::enable_shared_from_this<Source> {
-  std::string name;  ///< as shown to users
-  std::string path;  ///< absolute, with its folder's links resolved; empty if this is no file
-  std::string text;  ///< UTF-8, without a byte order mark
+  std::string name;              ///< as shown to users
+  std::string path;              ///< absolute, with its folder's links resolved; empty if this is no file
+  std::string text;              ///< UTF-8, without a byte order mark
+  std::size_t value_offset = 0;  ///< in an option, where the YAML of `KEY=YAML` starts
 
   [[nodiscard]] bool is_json() const { return name.ends_with(".json"); }
   /// Counted from 1, without its line end. Empty past the last.

@@ -1,0 +1,273 @@
+#include "merge/fold.hpp"
+
+#include <array>
+
+#include "merge/matching.hpp"
+#include "value/failure.hpp"
+#include "value/format.hpp"
+#include "value/limits.hpp"
+
+namespace lamina {
+
+/// One operand meeting the result so far. Each function returns the new value, or null for none.
+class Merge {
+ public:
+  Merge(Fold& fold, const Operand& operand)
+      : fold_(fold), arena_(fold.arena_), observer_(fold.options_.observer), operand_(operand) {}
+
+  const Node* run(const Node* lower) {
+    const Node& higher = *operand_.value;
+    if (operand_.rules == Rules::base) return replace(lower, higher, strip_steering(arena_, higher));
+    const bool is_shallow = operand_.rules == Rules::anchor || operand_.rules == Rules::over_anchor;
+    if (is_shallow && lower != nullptr) return mappings(*lower, higher, &Merge::shallow);
+    return (this->*rules())(lower, higher);
+  }
+
+ private:
+  using RuleSet = const Node* (Merge::*)(const Node*, const Node&);
+
+  [[nodiscard]] bool is_patch() const {
+    return operand_.rules == Rules::patch || operand_.rules == Rules::appending_patch;
+  }
+  [[nodiscard]] RuleSet rules() const { return is_patch() ? &Merge::patch : &Merge::include; }
+
+  const Node* include(const Node* lower, const Node& higher) {
+    const Steering& above = steering_of(higher);
+    if (higher.kind == Kind::deletion) return remove(lower, higher, &higher);
+    if (lower == nullptr || above.afresh) return replace(lower, higher, &higher);
+    if (lower->kind == Kind::required && higher.is_blank()) return lower;
+
+    const Steering& below = steering_of(*lower);
+    const Kind lower_kind = lower->kind;
+    const Node* result = nullptr;
+    if (above.unspent.retain || lower_kind == Kind::deletion || (lower->is_scalar() && higher.is_scalar())) {
+      result = replace(lower, higher, &higher);
+    } else if (lower->is_deferred() || higher.is_deferred()) {
+      reject_merge_with_ref(*lower, higher, true);
+      result = replace(lower, higher, &higher);
+    } else if (lower_kind != higher.kind) {
+      reject_different_kinds(*lower, higher);
+    } else {
+      result =
+          higher.is_list() ? lists(*lower, higher, above.unspent) : mappings(*lower, higher, &Merge::include);
+    }
+    return pass_on_steering(arena_, *result, lower_kind, below, above);
+  }
+
+  const Node* shallow(const Node* lower, const Node& higher) {
+    const bool is_tagged = operand_.rules == Rules::over_anchor && !steering_of(higher).unspent.empty();
+    const bool is_deletion =
+        higher.kind == Kind::deletion || (lower != nullptr && lower->kind == Kind::deletion);
+    return is_tagged || is_deletion ? include(lower, higher) : replace(lower, higher, &higher);
+  }
+
+  const Node* patch(const Node* lower, const Node& higher) {
+    if (!higher.has(holds_steering | holds_null) && higher.is_scalar())
+      return replace(lower, higher, &higher);
+    if (higher.kind == Kind::deletion) return remove(lower, higher, nullptr);
+    const Steering& steering = steering_of(higher);
+    const Node* below = steering.all.retain || steering.afresh ? nullptr : lower;
+    if (higher.is_null() && higher.has(holds_null)) {
+      if (higher.is_blank() && below != nullptr && below->kind == Kind::required) return lower;
+      if (!higher.is_blank() || higher.dialect == Dialect::salt) return remove(lower, higher, nullptr);
+      if (below != nullptr && !below->is_null()) reject_blank(*below, higher);
+    } else if (below != nullptr) {
+      const bool adds = steering.all.adds() || operand_.rules == Rules::appending_patch;
+      if (higher.is_mapping() && below->is_mapping()) return mappings(*below, higher, &Merge::patch);
+      if (higher.is_list() && below->is_list() && adds) return lists(*below, higher, steering.all);
+      reject_merge_with_ref(*below, higher, adds);
+    }
+    return replace(lower, higher, patch_over_nothing(higher));
+  }
+
+  const Node* patch_over_nothing(const Node& higher) {
+    const bool has_patches = higher.is_mapping() ? higher.has(holds_steering | holds_null)
+                                                 : steering_of(higher).all.list_tag == ListTag::merge;
+    if (!has_patches) return strip_steering(arena_, higher);
+    MergeObserver* const observer = std::exchange(observer_, nullptr);
+    Draft result(arena_, higher);
+    if (higher.is_list()) {
+      for (const Node*& item : result.items()) item = new_item(*item, ListTag::merge);
+    } else {
+      for (Entry& entry : result.entries()) entry.value = patch(nullptr, *entry.value);
+    }
+    observer_ = observer;
+    return result.seal();
+  }
+
+  const Node* mappings(const Node& lower, const Node& higher, RuleSet meet) {
+    Draft result = start_merging(lower, higher, Action::merge);
+    if (fold_.options_.record_sources) record_source(*result.node(), lower, higher);
+    for (const auto& [key, value] : higher.entries()) {
+      Entry* entry = result.find(*key);
+      const Node* below = entry != nullptr ? entry->value : nullptr;
+      const bool goes_last = below == nullptr || below->kind == Kind::deletion || steering_of(*value).afresh;
+      fold_.path_.push_back(key);
+      const Node* merged = (this->*meet)(below, *value);
+      fold_.path_.pop_back();
+      if (entry != nullptr) entry->value = goes_last ? nullptr : merged;
+      if (goes_last && merged != nullptr) result.add(key, merged);
+    }
+    return result.node();
+  }
+
+  const Node* lists(const Node& lower, const Node& higher, const Directive& directive) {
+    constexpr std::array actions{Action::append, Action::append, Action::prepend, Action::merge};
+    const bool only_omits = higher.size == 0 && !directive.omits.empty();
+    Draft result = start_merging(
+        lower, higher, only_omits ? Action::omit : actions.at(static_cast<std::size_t>(directive.list_tag)));
+    if (!directive.omits.empty()) omit(result, directive.omits);
+    if (directive.list_tag == ListTag::merge) {
+      merge_by_field(result, higher, directive.field);
+    } else if (directive.list_tag == ListTag::prepend) {
+      result.push_front((is_patch() ? *strip_steering(arena_, higher) : higher).items());
+    } else {
+      for (const Node* item : higher.items()) result.push_back(new_item(*item, ListTag::append));
+    }
+    return result.node();
+  }
+
+  void omit(Draft& list, std::span<const Node* const> omits) {
+    Matcher matcher(omits, Matcher::Mappings::some_keys);
+    const auto items = list.items();
+    std::size_t kept = 0;
+    for (const Node* item : items) {
+      const auto matches = matcher.find(*seal(item), observer_ != nullptr ? most_reported_omits : 1);
+      if (matches.empty()) items[kept++] = item;
+      for (const std::size_t match : matches) {
+        if (observer_ != nullptr) observer_->omitted(fold_.path_, *omits[match], *item);
+      }
+    }
+    fold_.work_ += lookup_work * (items.size() + omits.size());
+    list.truncate(kept);
+  }
+
+  void merge_by_field(Draft& list, const Node& higher, std::string_view field) {
+    std::vector<const Node*> names;
+    for (const Node* item : list.items()) names.push_back(seal(item->find(field)));
+    fold_.work_ += lookup_work * (names.size() + higher.size);
+    Matcher matcher(names, Matcher::Mappings::all_keys);
+    std::size_t copied_values = 0;
+    fold_.path_.push_back(nullptr);
+    for (const Node* item : higher.items()) {
+      const Node* name = item->find(field);
+      const auto matches = name != nullptr ? matcher.find(*name, SIZE_MAX) : std::span<const std::size_t>{};
+      if (matches.empty()) list.push_back(new_item(*item, ListTag::merge));
+      check_limits(copied_values += matches.size() * item->values, 0, 0, item->origin);
+      for (const std::size_t match : matches)
+        list.items()[match] = (this->*rules())(list.items()[match], *item);
+    }
+    fold_.path_.pop_back();
+    fold_.most_values_ += copied_values;
+  }
+
+  const Node* new_item(const Node& item, ListTag tag) {
+    if (!is_patch()) return &item;
+    return tag == ListTag::merge && item.is_mapping() ? patch_over_nothing(item)
+                                                      : strip_steering(arena_, item);
+  }
+
+  Draft start_merging(const Node& lower, const Node& higher, Action action) {
+    if (observer_ != nullptr) observer_->met(fold_.path_, &lower, higher, action);
+    fold_.work_ += higher.size + (lower.has(draft) ? 0 : lower.size);
+    Draft result(arena_, lower);
+    result.node()->origin = higher.origin;
+    result.node()->flags |= higher.flags & (secret | holds_marks);
+    return result;
+  }
+
+  void record_source(Node& result, const Node& lower, const Node& higher) {
+    if (&result != &lower)
+      edit_extra(arena_, result).sources = arena_.make(Sources{{{&lower, Rules::include, {}}}});
+    const bool is_root = fold_.path_.empty();
+    // The draft is this fold's own, and so are its sources.
+    const_cast<Sources*>(result.sources())
+        ->operands.push_back({&higher, is_root ? operand_.rules : Rules::include, operand_.via});
+  }
+
+  const Node* replace(const Node* lower, const Node& higher, const Node* result) {
+    return report(lower, higher, Action::set, result);
+  }
+
+  const Node* remove(const Node* lower, const Node& higher, const Node* result) {
+    return report(lower, higher, Action::remove, result);
+  }
+
+  const Node* report(const Node* lower, const Node& higher, Action action, const Node* result) {
+    if (observer_ == nullptr) return result;
+    const bool is_gone = lower != nullptr && lower->kind == Kind::deletion;
+    observer_->met(fold_.path_, is_gone ? nullptr : seal(lower), higher, action);
+    return result;
+  }
+
+  [[nodiscard]] std::string where() const {
+    std::string text;
+    for (const Node* key : fold_.path_) {
+      text +=
+          key == nullptr ? "[]" : (text.empty() ? "" : ".") + to_string(KeyPath{{std::string(key->text())}});
+    }
+    return text.empty() ? "the top" : format("`{}`", text);
+  }
+
+  [[noreturn]] void reject_different_kinds(const Node& lower, const Node& higher) const {
+    const bool can_retain = higher.is_list() || higher.is_mapping();
+    fail(format("cannot merge {} over {} at {}", describe(higher), describe(lower), where()),
+         {{higher.origin, std::string(describe(higher))},
+          {lower.origin, format("{} below it", describe(lower))}},
+         can_retain ? "tag the higher value !retain to replace the one below"
+                    : "give both the same kind, or write `!delete` to remove the key");
+  }
+
+  void reject_merge_with_ref(const Node& lower, const Node& higher, bool lists_add) const {
+    if (lower.kind != Kind::ref || !(higher.is_mapping() || (higher.is_list() && lists_add))) return;
+    fail(format("cannot merge {} over a !ref at {}", describe(higher), where()),
+         {{higher.origin, std::string(describe(higher))},
+          {lower.origin, "resolved only after the last layer"}},
+         "tag the higher value !retain to replace the reference");
+  }
+
+  [[noreturn]] void reject_blank(const Node& lower, const Node& higher) const {
+    fail(format("{} is empty, over {} in a lower layer", where(), describe(lower)),
+         {{higher.origin, "nothing follows this key"}, {lower.origin, "the value below it"}},
+         "write `null` to delete the key, or remove the line to keep the value");
+  }
+
+  static constexpr std::size_t most_reported_omits = 64;
+  static constexpr std::size_t lookup_work = 4;  ///< matching an item, in units of copying one
+
+  Fold& fold_;
+  Arena& arena_;
+  MergeObserver* observer_;
+  const Operand& operand_;
+};
+
+Fold::Fold(Arena& arena, const Node* start, Options options)
+    : arena_(arena),
+      options_(options),
+      value_(start),
+      most_values_(start != nullptr ? start->values : 0),
+      most_bytes_(start != nullptr ? start->bytes : 0) {}
+
+void Fold::add(const Operand& operand) {
+  path_.clear();
+  value_ = Merge(*this, operand).run(value_);
+  most_values_ += operand.value->values;
+  most_bytes_ += operand.value->bytes;
+  if (most_values_ > limits::values || most_bytes_ > limits::result_bytes) result();
+}
+
+const Node* Fold::result() {
+  if (seal(value_) == nullptr) return nullptr;
+  check_limits(*value_);
+  most_values_ = value_->values;
+  most_bytes_ = value_->bytes;
+  return value_;
+}
+
+std::string_view to_string(Action action) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"set", "merge", "append", "prepend", "omit", "delete"});
+  return names.at(static_cast<std::size_t>(action));
+}
+
+}  // namespace lamina

@@ -1,0 +1,158 @@
+#include "merge/history.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "value/limits.hpp"
+
+namespace lamina {
+namespace {
+
+using Steps = std::vector<Step>;
+using Keys = std::span<const PathStep>;
+
+/// Notes the deepest meeting on the way to a key.
+class KeyWatcher final : public MergeObserver {
+ public:
+  struct Meeting {
+    std::size_t depth = 0;
+    Origin origin;
+    Action action = Action::merge;
+  };
+
+  explicit KeyWatcher(Keys keys) : keys_(keys) {}
+
+  void met(Path path, const Node* /*lower*/, const Node& higher, Action action) override {
+    const auto same = [](const Node* key, const PathStep& step) {
+      return key != nullptr && key->text() == step.key;
+    };
+    if (path.size() <= keys_.size() && std::equal(path.begin(), path.end(), keys_.begin(), same)) {
+      deepest = {path.size(), higher.origin, action};
+    }
+  }
+
+  Meeting deepest;
+
+ private:
+  Keys keys_;
+};
+
+/// Whether the key has a value, or may get one through a `!ref` above it.
+bool is_present(const Node* node, Keys keys) {
+  for (const PathStep& step : keys) {
+    if (node == nullptr || node->kind == Kind::ref) break;
+    node = find_step(*node, step);
+  }
+  return node != nullptr && node->kind != Kind::deletion;
+}
+
+class Tracer {
+ public:
+  Tracer(Arena& arena, Keys key) : arena_(arena), key_(key) {}
+
+  /// `depth` steps of the key lead to these operands.
+  Steps replay(std::span<const Operand> operands, std::size_t depth, bool are_layers) {
+    const Keys rest = key_.subspan(depth);
+    Arena scratch;
+    KeyWatcher watcher(rest);
+    Fold fold(scratch, nullptr, {.observer = &watcher});
+    Steps steps;
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+      const bool was_present = is_present(fold.peek(), rest);
+      watcher.deepest = {};
+      fold.add(operands[index]);
+      Steps own = written(*operands[index].value, depth);
+      if (is_present(fold.peek(), rest)) {
+        if (watcher.deepest.depth == rest.size()) name_first_action(own, watcher.deepest.action);
+      } else if (!own.empty()) {
+        own.back().action = Action::remove;
+        own.back().value = nullptr;
+      } else if (was_present) {
+        own.push_back({.origin = watcher.deepest.origin,
+                       .action = Action::remove,
+                       .parent = depth + watcher.deepest.depth});
+      }
+      for (Step& step : own) {
+        if (are_layers) step.layer = index;
+        if (operands[index].via.source != nullptr) step.via.push_back(operands[index].via);
+        check_limits(size_ += 1 + step.via.size() / 4, 0, 0, step.origin);
+        steps.push_back(std::move(step));
+      }
+    }
+    return steps;
+  }
+
+  /// List items move as lists merge, so an index has no history inside a file: this follows what stands
+  /// there after each layer.
+  Steps follow_item(std::span<const Operand> layers) {
+    Fold fold(arena_);
+    Steps steps;
+    const Node* before = nullptr;
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+      fold.add(layers[index]);
+      const auto [now, depth] = descend(fold.result());
+      const Node* value = depth == key_.size() || (now != nullptr && now->kind == Kind::ref) ? now : nullptr;
+      if (value == before) continue;
+      Step step{value != nullptr ? value->origin : descend(layers[index].value).first->origin,
+                value != nullptr ? Action::set : Action::remove, value, index};
+      if (value != nullptr && depth < key_.size()) step.parent = depth;
+      steps.push_back(std::move(step));
+      before = value;
+    }
+    return steps;
+  }
+
+ private:
+  /// The deepest node on the way to the key, and how many steps lead to it.
+  [[nodiscard]] std::pair<const Node*, std::size_t> descend(const Node* node) const {
+    std::size_t depth = 0;
+    for (; node != nullptr && depth < key_.size() && find_step(*node, key_[depth]) != nullptr; ++depth)
+      node = find_step(*node, key_[depth]);
+    return {node, depth};
+  }
+
+  Steps written(const Node& node, std::size_t depth) {
+    if (const Sources* sources = node.sources()) {
+      const auto [known, is_new] = replayed_.try_emplace({sources, depth});
+      if (is_new) known->second = replay(sources->operands, depth, false);
+      return known->second;
+    }
+    if (depth < key_.size()) {
+      if (node.kind == Kind::ref)
+        return {{.origin = node.origin, .action = Action::set, .value = &node, .parent = depth}};
+      const Node* child = find_step(node, key_[depth]);
+      return child != nullptr ? written(*child, depth + 1) : Steps{};
+    }
+    if (node.kind == Kind::deletion) return {{node.origin, Action::remove}};
+    Steps steps;
+    const auto omits = steering_of(node).all.omits;
+    if (!omits.empty()) steps.push_back({node.origin, Action::omit, make_list(arena_, omits, node.origin)});
+    if (omits.empty() || node.size > 0 || steering_of(node).all.retain)
+      steps.push_back({node.origin, Action::set, &node});
+    return steps;
+  }
+
+  /// An operand's steps were found without what lies below it, so its first is always a `set`.
+  static void name_first_action(Steps& steps, Action action) {
+    const auto first = std::find_if(steps.begin(), steps.end(),
+                                    [](const Step& step) { return step.action != Action::omit; });
+    if (first != steps.end() && first->action == Action::set && action != Action::omit)
+      first->action = action;
+  }
+
+  Arena& arena_;
+  Keys key_;
+  std::map<std::pair<const Sources*, std::size_t>, Steps> replayed_;
+  std::size_t size_ = 0;  ///< a file that is included twice at each level doubles the history each time
+};
+
+}  // namespace
+
+std::vector<Step> trace(Arena& arena, std::span<const Operand> layers, const KeyPath& key) {
+  const bool has_index =
+      std::any_of(key.begin(), key.end(), [](const PathStep& step) { return step.index.has_value(); });
+  Tracer tracer(arena, key);
+  return has_index ? tracer.follow_item(layers) : tracer.replay(layers, 0, true);
+}
+
+}  // namespace lamina

@@ -1,0 +1,202 @@
+#include "merge/loader.hpp"
+
+#include <algorithm>
+
+#include "merge/compose.hpp"
+#include "merge/document_cache.hpp"
+#include "read/paths.hpp"
+#include "value/build.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+std::string cache_key(const FileName& file, const Syntax& syntax, bool as_text) {
+  const auto reading = static_cast<char>(static_cast<int>(syntax.dialect) | syntax.foreign_tags << 2 |
+                                         syntax.unlimited << 3 | as_text << 4);
+  std::string key;
+  key.reserve(file.name.size() + file.path.size() + 2);
+  return key.append(1, reading).append(file.name).append(1, '\0').append(file.path);
+}
+
+const Node* text_of(Arena& arena, const Source& source) {
+  try {
+    check_utf8(source);
+  } catch (Failure& failure) {
+    // No excerpt: nothing in such a file says whether it is secret.
+    Place& place = failure.diagnostics.front().places.front();
+    const auto name_only = make_source(source.name, "", source.path);
+    place = Place({name_only.get(), place.origin.line, place.origin.column});
+    throw;
+  }
+  std::string_view text = source.text;
+  if (text.ends_with('\n')) text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
+  return make_string(arena, text, {&source, 1, 1});
+}
+
+}  // namespace
+
+/// One file on the chain of includes that is being composed.
+class Loader::Loading final : public Includes {
+ public:
+  struct Request {
+    const FileName& file;
+    const Syntax& syntax;
+    Origin asked_at;
+    Loading* includer = nullptr;
+    std::size_t depth = 0;  ///< at which its value will stand
+    bool as_text = false;
+  };
+
+  Loading(const Loader& loader, const Request& request) : loader_(loader), request_(request) {}
+
+  DocumentPtr from_cache() {
+    return loader_.cache_->get(cache_key(request_.file, request_.syntax, request_.as_text),
+                               [&]() -> DocumentCache::Outcome {
+                                 auto source = read();
+                                 if (source == nullptr) return {};
+                                 const std::size_t text_bytes = source->text.size();
+                                 try {
+                                   const DocumentPtr document = build(std::move(source), Arena::Use::shared);
+                                   return {document, {}, text_bytes + document->arena->bytes()};
+                                 } catch (Failure& failure) {
+                                   if (blames_includers_) throw;
+                                   return {nullptr, std::move(failure), text_bytes};
+                                 }
+                               });
+  }
+
+  [[nodiscard]] std::shared_ptr<const Source> read() const {
+    return loader_.workspace_.read(request_.file, request_.asked_at);
+  }
+
+  DocumentPtr build(std::shared_ptr<const Source> source, Arena::Use use) {
+    document_ = std::make_shared<Document>();
+    document_->arena = arena_ = std::make_shared<Arena>(use);
+    arena_->keep(source);
+    document_->source = std::move(source);
+    const Source& text = *document_->source;
+    document_->written = request_.as_text ? text_of(*arena_, text) : parse(*arena_, text, request_.syntax);
+    try {
+      document_->root = compose(*arena_, *document_->written, request_.syntax, *this);
+    } catch (Failure& failure) {
+      add_include_chains(failure, {document_});
+      throw;
+    }
+    return document_;
+  }
+
+  std::vector<FileName> find(std::string_view written, const Origin& at) override {
+    const Workspace& workspace = loader_.workspace_;
+    const std::string name = expand_home(written);
+    const FileName nowhere;
+    const bool beside_first = request_.syntax.dialect != Dialect::borgmatic;
+    Diagnostic missing{format("cannot find the included file {}", written), {at}};
+    for (const FileName* beside :
+         {beside_first ? &request_.file : &nowhere, beside_first ? &nowhere : &request_.file}) {
+      if (is_glob(written)) {
+        std::vector<FileName> files = workspace.glob(name, *beside, at);
+        if (files.empty()) continue;
+        std::erase_if(files, [&](const FileName& file) { return file.path == request_.file.path; });
+        return files;
+      }
+      FileName file = workspace.locate(name, *beside);
+      if (workspace.exists(file)) return {std::move(file)};
+      const std::string note = "tried " + file.name;
+      if (missing.notes.empty() || missing.notes.back() != note) missing.notes.push_back(note);
+    }
+    if (!is_glob(written)) fail(std::move(missing));
+    return {};
+  }
+
+  const Node* value(const FileName& file, const Origin& at, std::size_t depth) override {
+    return include({file, request_.syntax, at, this, request_.depth + depth});
+  }
+
+  const Node* text(const FileName& file, const Origin& at) override {
+    return include({file, request_.syntax, at, this, 0, true});
+  }
+
+ private:
+  const Node* include(const Request& request) {
+    if (!request.as_text) check_chain(request);
+    DocumentPtr document;
+    try {
+      document = Loading(loader_, request).from_cache();
+    } catch (Failure& failure) {
+      for (Diagnostic& error : failure.diagnostics) {
+        const auto is_this_line = [&](const Place& place) {
+          return place.origin.source == request.asked_at.source;
+        };
+        if (std::none_of(error.places.begin(), error.places.end(), is_this_line))
+          error.included_from.emplace_back(request.asked_at);
+      }
+      throw;
+    }
+    if (document == nullptr)
+      fail(format("cannot find the included file {}", request.file.name), {request.asked_at});
+    if (!request.as_text)
+      document_->include_depth = std::max(document_->include_depth, document->include_depth + 1);
+    if (document_->include_depth > limits::chain) fail_long_chain(request.asked_at);
+    arena_->keep(document->arena);
+    document_->includes.push_back({request.asked_at, document});
+    return document->root;
+  }
+
+  // These checks bound the recursion. What they find is no fault of the files on the way, which are
+  // therefore not remembered as failing.
+  void check_chain(const Request& request) {
+    std::size_t length = 0;
+    bool is_cycle = false;
+    for (const Loading* link = this; link != nullptr && !is_cycle; link = link->request_.includer, ++length) {
+      is_cycle = link->request_.file.path == request.file.path;
+    }
+    if (!is_cycle && length <= limits::chain && request.depth <= limits::nesting) return;
+    for (Loading* link = this; link != nullptr; link = link->request_.includer)
+      link->blames_includers_ = true;
+    check_limits(0, 0, request.depth, request.asked_at);
+    if (!is_cycle) fail_long_chain(request.asked_at);
+
+    std::vector<Place> places;
+    for (const Request* step = &request; places.size() < length; step = &step->includer->request_) {
+      places.emplace(places.begin(), step->asked_at, "includes " + step->file.name);
+    }
+    fail("the includes form a cycle", std::move(places));
+  }
+
+  [[noreturn]] static void fail_long_chain(const Origin& at) {
+    fail(format("a chain of includes is longer than the limit of {}", limits::chain), {at});
+  }
+
+  const Loader& loader_;
+  Request request_;
+  std::shared_ptr<Arena> arena_;
+  std::shared_ptr<Document> document_;
+  bool blames_includers_ = false;
+};
+
+Loader::Loader(const Workspace& workspace)
+    : workspace_(workspace), cache_(std::make_unique<DocumentCache>()) {}
+
+Loader::~Loader() = default;
+
+DocumentPtr Loader::load(const FileName& file, const Syntax& syntax, const Origin& asked_at,
+                         Arena::Use use) const {
+  Loading loading(*this, {file, syntax, asked_at});
+  if (use == Arena::Use::shared) return loading.from_cache();
+  auto source = loading.read();
+  return source != nullptr ? loading.build(std::move(source), use) : nullptr;
+}
+
+DocumentPtr Loader::require(const FileName& file, const Syntax& syntax, const Origin& asked_at) const {
+  DocumentPtr document = load(file, syntax, asked_at);
+  if (document == nullptr) workspace_.fail_missing(file, asked_at);
+  return document;
+}
+
+DocumentPtr Loader::load(std::shared_ptr<const Source> source, const Syntax& syntax) const {
+  const FileName file{source->name, source->path};
+  return Loading(*this, {file, syntax}).build(std::move(source), Arena::Use::shared);
+}
+
+}  // namespace lamina
