@@ -12,6 +12,7 @@ namespace lamina {
 struct HieraOptions {
   std::optional<std::string> environment;  ///< `production` if not given
   std::vector<std::string> skipped_levels;
+  bool may_lack_skipped = false;  ///< for diff, where a level may exist on one side only
   /// As `puppet lookup --merge` and its companions; overrides `lookup_options`.
   std::optional<std::string> merge;
   std::optional<std::string> knockout_prefix;

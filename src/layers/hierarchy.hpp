@@ -48,6 +48,8 @@ struct Selection {
   std::vector<Skipped> skipped;
   std::vector<Choice> choices;
   std::vector<Question> questions;
+  /// Top-level keys that are secret in every layer, though no tag says so: Hiera's `Sensitive` ones.
+  std::vector<std::string_view> secret_keys;
   /// Layers that could not be chosen or read. The others are still there, so that reports can learn
   /// their secrets.
   std::vector<Diagnostic> errors;

@@ -253,6 +253,10 @@ void SecretSurvey::add(const Host& host, const Selection& selection) {
   if (host.facts.root != nullptr && host.facts.root->has(Flag::holds_marks)) {
     add_tree(*host.facts.root, map_.facts, {}, host.facts.arena);
   }
+  for (const std::string_view key : selection.secret_keys) {
+    map_.configuration.keys[std::string(key)].secrecy = Secrecy::tagged;
+    map_.tagged_names.emplace(key);
+  }
   for (const Layer& layer : selection.layers) add_layer(layer, selection.arena);
   for (const DocumentPtr& file : selection.files) add_file(file);
 }

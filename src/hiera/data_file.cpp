@@ -1,0 +1,203 @@
+#include "hiera/data_file.hpp"
+
+#include <cmath>
+
+#include "hiera/rebuild.hpp"
+#include "hiera/ruby.hpp"
+#include "read/scalar.hpp"
+#include "value/build.hpp"
+#include "value/format.hpp"
+
+namespace lamina::hiera {
+namespace {
+
+/// `str` for `!!str` and `!str`, which Psych takes alike.
+std::string_view tag_name(const Node& node) {
+  const std::string_view tag = node.tag();
+  return tag.substr(std::min(tag.find_first_not_of('!'), tag.size()));
+}
+
+/// Whether Psych decides the scalar's type from its text. Under most tags it does, quoted or not.
+bool is_tokenized(const Node& scalar) {
+  if (scalar.tag().empty()) return scalar.style == Style::plain;
+  const std::string_view tag = tag_name(scalar);
+  return tag != "str" && tag != "binary" && !tag.starts_with("ruby/s");
+}
+
+bool is_symbol(const Node& scalar) {
+  return tag_name(scalar).starts_with("ruby/sym") ||
+         (scalar.text().starts_with(':') && is_tokenized(scalar) && is_ruby_symbol(scalar.text()));
+}
+
+std::string_view symbol_name(const Node& symbol) {
+  std::string_view name = symbol.text();
+  if (tag_name(symbol).starts_with("ruby/sym")) return name;
+  name.remove_prefix(1);
+  if ((name[0] != '"' && name[0] != '\'') || name.rfind(name[0]) == 0) return name;
+  name = name.substr(1, name.rfind(name[0]) - 1);
+  return name.substr(name.starts_with(':') ? 1 : 0);
+}
+
+bool is_encrypted(std::string_view text) {
+  const std::size_t start = text.find("ENC[");
+  return start != std::string_view::npos && text.find(']', start) != std::string_view::npos;
+}
+
+void check_tag(const Node& node) {
+  const std::string_view tag = tag_name(node);
+  const bool is_class = tag.starts_with("ruby/") && tag != "ruby/string" && !tag.starts_with("ruby/sym");
+  if (is_class || tag.starts_with("str:") || tag.starts_with("seq:") || tag.starts_with("map:") ||
+      (node.is_mapping() && (tag == "set" || tag == "omap" || tag == "str"))) {
+    fail(format("Puppet refuses the tag `{}`", node.tag()), {node.origin}, "remove the tag");
+  }
+  if (tag == "binary" || (tag == "omap" && node.is_list())) {
+    fail(format("the tag `{}` is not supported in Hiera data", node.tag()), {node.origin});
+  }
+}
+
+/// Looks at a file as it was written, since Psych also refuses what a later key overrides.
+void check_loadable(const Node& node) {
+  if (!node.tag().empty()) check_tag(node);
+  if (node.is_list()) {
+    for (const Node* item : node.items()) check_loadable(*item);
+  } else if (node.is_mapping()) {
+    for (const auto& [key, value] : node.entries()) {
+      check_loadable(*key);
+      check_loadable(*value);
+      if (node.has(Flag::repeats_key)) check_same_key(*find_entry(node, *key)->key, *key);
+    }
+  } else if (is_tokenized(node) && is_timestamp(node.text(), Dialect::puppet)) {
+    fail("Puppet refuses a file that holds an unquoted date or time", {node.origin}, "put it in quotes");
+  }
+}
+
+/// Rebuilds only the parts of a tree that Ruby sees differently.
+class RubyView {
+ public:
+  explicit RubyView(Arena& arena) : arena_(arena) {}
+
+  const Node* value(const Node& node) {
+    if (node.is_list())
+      return untagged(map_items(arena_, node, [&](const Node& item) { return value(item); }));
+    if (node.is_mapping()) return mapping(node, [&](const Node& child) { return value(child); });
+    if (is_symbol(node)) {
+      // These two are Puppet's own `undef` and `default`.
+      const std::string_view name = symbol_name(node);
+      if (name == "undef" || name == "default") return make_string(arena_, name, node.origin);
+      note_unfit(node);
+      return &node;
+    }
+    const Node* result = scalar(node);
+    if (result->kind != Kind::string || !is_encrypted(result->text())) return result;
+    Node* marked = shallow_copy(arena_, *result);
+    marked->flags |= Flag::secret | Flag::holds_marks;
+    return marked;
+  }
+
+  /// The root's values are left for `value`, so that each has traits of its own.
+  const Node* root(const Node& node, std::vector<DataFile::Traits>& traits) {
+    const Node* keyed = mapping(node, [](const Node& child) { return &child; });
+    return map_entries(arena_, *keyed, [&](const Entry& entry) {
+      traits_ = {};
+      const Entry seen{entry.key, value(*entry.value)};
+      traits.push_back(traits_);
+      return seen;
+    });
+  }
+
+ private:
+  template <typename Convert>
+  const Node* mapping(const Node& node, const Convert& convert) {
+    return untagged(map_entries(arena_, node, [&](const Entry& entry) {
+      return Entry{key(*entry.key), convert(*entry.value)};
+    }));
+  }
+
+  const Node* key(const Node& node) {
+    const Node* result =
+        scalar(is_symbol(node) ? *make_string(arena_, symbol_name(node), node.origin) : node);
+    if (result->is_null() || result->kind == Kind::boolean) note_unfit(*result);
+    return result == &node && node.kind == Kind::string ? result : as_key(arena_, *result);
+  }
+
+  const Node* scalar(const Node& node) {
+    if (node.text().find("%{") != std::string_view::npos) traits_.interpolates = true;
+    if (!node.tag().empty()) return tagged_scalar(node);
+    // JSON's `1e3` would be a string in YAML.
+    return node.kind == Kind::real && node.style == Style::made ? as_float(node) : &node;
+  }
+
+  const Node* tagged_scalar(const Node& node) {
+    const Kind kind = is_tokenized(node) ? classify_plain(node.text(), Dialect::puppet) : Kind::string;
+    Node* result = make_scalar(arena_, kind, node.text(), node.origin);
+    result->dialect = Dialect::puppet;
+    if (kind != Kind::string) result->style = Style::plain;
+    if (tag_name(node) != "float" || kind == Kind::real) return result;
+    if (kind == Kind::string && classify_plain(node.text(), Dialect::yaml) == Kind::real) {
+      result->dialect = Dialect::yaml;  // Ruby's `Float()` reads `1e3`, though Psych alone does not
+    } else if (kind != Kind::integer) {
+      fail(format("Puppet refuses the tag `{}` on what is no number", node.tag()), {node.origin});
+    }
+    if (kind == Kind::string) result->kind = Kind::real;
+    return as_float(*result);
+  }
+
+  const Node* as_float(const Node& number) {
+    const double real = to_double(number);
+    if (!std::isfinite(real)) return &number;
+    return make_scalar(arena_, Kind::real, float_text(real), number.origin);
+  }
+
+  const Node* untagged(const Node* node) {
+    if (node->tag().empty()) return node;
+    Node* copy = shallow_copy(arena_, *node);
+    edit_extra(arena_, *copy).tag = {};
+    return copy;
+  }
+
+  void note_unfit(const Node& node) {
+    if (traits_.unfit == nullptr) traits_.unfit = &node;
+  }
+
+  Arena& arena_;
+  DataFile::Traits traits_;
+};
+
+}  // namespace
+
+DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
+                           const Origin& asked_at, Arena::Use use) {
+  const Syntax syntax{.dialect = Dialect::puppet, .foreign_tags = true};
+  auto file = std::make_shared<DataFile>();
+  file->document = loader.load(name, syntax, asked_at, use);
+  if (!file->document) return nullptr;
+  const auto arena = std::make_shared<Arena>(use);
+  arena->keep(file->document);
+  file->arena = arena;
+
+  check_loadable(*file->document->written);
+  const Node& root = *file->document->root;
+  if (root.is_mapping()) {
+    file->root = RubyView(*arena).root(root, file->traits);
+    return file;
+  }
+  const Origin whole{file->document->source.get()};
+  if (backend == Backend::json) fail(format("Hiera data must be a mapping, not {}", describe(root)), {whole});
+  if (!root.is_null()) {
+    loader.workspace().warnings().add(
+        {format("this file holds {}, not a mapping, so Puppet takes nothing from it", describe(root)),
+         {whole}});
+  }
+  file->root = make_mapping(*arena, {}, whole);
+  return file;
+}
+
+void fail_unfit(const Node& unfit) {
+  if (unfit.is_null() || unfit.kind == Kind::boolean) {
+    fail(format("Puppet refuses a key that reads as {}", describe(unfit)), {unfit.origin},
+         "put the key in quotes");
+  }
+  fail("Puppet refuses a Ruby symbol as a value", {unfit.origin}, "quote a string that starts with `:`");
+}
+
+}  // namespace lamina::hiera

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "merge/loader.hpp"
+
+namespace lamina::hiera {
+
+enum class Backend : std::uint8_t { yaml, json, eyaml };
+
+/// A file as Puppet's readers give it to Hiera: tags are applied, symbol keys are strings, and other keys
+/// are spelled as Ruby spells them. `ENC[...]` strings are marked secret.
+struct DataFile {
+  /// What is known of one of the root's entries, so that hosts need not look.
+  struct Traits {
+    bool interpolates = false;    ///< it holds `%{`
+    const Node* unfit = nullptr;  ///< a symbol, or a key that is null or a boolean: looking it up fails
+  };
+
+  DocumentPtr document;
+  std::shared_ptr<const Arena> arena;  ///< keeps the document alive too
+  const Node* root = nullptr;          ///< a mapping
+  std::vector<Traits> traits;          ///< for each of the root's entries
+};
+
+using DataFilePtr = std::shared_ptr<const DataFile>;
+
+/// Null if there is no such file. Fails for what Puppet refuses in a file as a whole, such as a date.
+DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
+                           const Origin& asked_at, Arena::Use use = Arena::Use::shared);
+
+/// Fails, as Puppet does when it looks up a value that holds this node.
+[[noreturn]] void fail_unfit(const Node& unfit);
+
+}  // namespace lamina::hiera

@@ -1,0 +1,147 @@
+#include "hiera/hiera.hpp"
+
+#include <set>
+
+#include "hiera/layers.hpp"
+
+namespace lamina {
+namespace hiera {
+namespace {
+
+/// `--merge` and its companions, as `lookup_options` would have them.
+std::optional<Strategy> strategy_from_options(const HieraOptions& options, Arena& arena,
+                                              const Environment& environment) {
+  if (options.merge != "deep" &&
+      (options.knockout_prefix || options.merge_hash_arrays || options.sort_merged_arrays)) {
+    fail("--knock-out-prefix, --merge-hash-arrays and --sort-merged-arrays need `--merge deep`");
+  }
+  if (!options.merge) return std::nullopt;
+  Draft merge(arena, Kind::mapping);
+  merge.add(make_key(arena, "strategy"), make_string(arena, *options.merge));
+  if (options.knockout_prefix)
+    merge.add(make_key(arena, "knockout_prefix"), make_string(arena, *options.knockout_prefix));
+  Strategy strategy = read_strategy(merge.seal(), environment);
+  strategy.merge_hash_arrays = options.merge_hash_arrays;
+  strategy.sort_merged_arrays = options.sort_merged_arrays;
+  return strategy;
+}
+
+/// The faults of a host's keys, each once.
+class Faults {
+ public:
+  void add(const std::vector<Diagnostic>& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics) {
+      if (seen_.insert(identity(diagnostic)).second) all_.push_back(diagnostic);
+    }
+    if (++count_ == most) raise();
+  }
+  void raise() {
+    if (!all_.empty()) throw Failure(std::move(all_));
+  }
+
+ private:
+  static constexpr std::size_t most = 20;
+
+  std::vector<Diagnostic> all_;
+  std::set<std::string> seen_;
+  std::size_t count_ = 0;
+};
+
+class HieraProject : public Hierarchy {
+ public:
+  HieraProject(const Loader& loader, const FileName& file, const HieraOptions& options)
+      : environment_(loader, file, options), merge_(strategy_from_options(options, arena_, environment_)) {}
+
+  [[nodiscard]] Tree render(const Host& host) const override {
+    const auto arena = std::make_shared<Arena>();
+    Lookup lookup(environment_, host, *arena, merge());
+    lookup.check();
+    const std::vector<NamedProvider> providers = all_providers(environment_, lookup);
+    Faults faults;
+    for (const NamedProvider& named : providers) {
+      if (!named.provider->errors.empty()) faults.add(named.provider->errors);
+    }
+    faults.raise();
+
+    const std::vector<const Node*> keys = all_keys(providers);
+    Draft result(*arena, Kind::mapping, {}, keys.size());
+    for (const Node* key : keys) {
+      try {
+        if (const Node* value = lookup.find(*key)) result.add(key, value);
+      } catch (const Failure& failure) {
+        faults.add(failure.diagnostics);
+      }
+    }
+    faults.raise();
+    const Node* root = result.seal();
+    check_limits(*root);
+    return {root, arena};
+  }
+
+  [[nodiscard]] Tree render_key(const Host& host, const KeyPath& key) const override {
+    if (key.empty()) return render(host);
+    const auto arena = std::make_shared<Arena>();
+    Lookup lookup(environment_, host, *arena, merge());
+    lookup.check();
+    Draft result(*arena, Kind::mapping);
+    const Node* top = make_key(*arena, key.front().key);
+    if (const Node* value = lookup.find(*top)) {
+      result.add(top, value);
+      // Reports follow aliases through these to find what is secret.
+      for (const Entry& entry : lookup.keys_found()) {
+        if (result.find(*entry.key) == nullptr) result.add(entry.key, entry.value);
+      }
+    } else {
+      // The other keys' names, for a suggestion.
+      const Node* blank = make_scalar(*arena, Kind::null, "null");
+      for (const Node* other : all_keys(all_providers(environment_, lookup))) {
+        if (other->text() != top->text()) result.add(other, blank);
+      }
+    }
+    return {result.seal(), arena};
+  }
+
+  [[nodiscard]] Selection select(const Host& host) const override {
+    return select_layers(environment_, host);
+  }
+
+  [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
+                                          const KeyPath& key) const override {
+    Lookup lookup(environment_, host, *selection.arena, merge());
+    return trace_lookup(environment_, lookup, *selection.arena, key);
+  }
+
+  [[nodiscard]] std::vector<std::string> patterns() const override {
+    std::vector<std::string> all;
+    const auto add = [&](const std::vector<Level>& levels) {
+      for (const Level& level : levels) {
+        for (std::string& pattern : level_patterns(environment_, level)) all.push_back(std::move(pattern));
+      }
+    };
+    add(environment_.config().hierarchy);
+    for (const auto& [name, module] : environment_.modules()) {
+      add(module.config.hierarchy);
+      add(module.config.default_hierarchy);
+    }
+    return all;
+  }
+
+  [[nodiscard]] Dialect dialect() const override { return Dialect::puppet; }
+
+ private:
+  [[nodiscard]] const Strategy* merge() const { return merge_ ? &*merge_ : nullptr; }
+
+  Environment environment_;
+  Arena arena_;
+  std::optional<Strategy> merge_;
+};
+
+}  // namespace
+}  // namespace hiera
+
+std::unique_ptr<Hierarchy> open_hiera(const Loader& loader, const FileName& file,
+                                      const HieraOptions& options) {
+  return std::make_unique<hiera::HieraProject>(loader, file, options);
+}
+
+}  // namespace lamina

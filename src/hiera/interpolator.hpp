@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "hiera/scope.hpp"
+
+namespace lamina::hiera {
+
+/// Fills in `%{...}` for one host, and keeps what that makes within the limits.
+class Interpolator {
+ public:
+  /// The value of a dotted key, or null.
+  using FindKey = std::function<const Node*(std::string_view key, const Origin& origin)>;
+
+  /// Marks a key or a variable as being worked on. Fails if it already is, or if the chain is too long.
+  class Visit {
+   public:
+    Visit(Interpolator& owner, std::string_view name, const Origin& origin, bool is_variable = false);
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit() { owner_.chain_.pop_back(); }
+
+   private:
+    Interpolator& owner_;
+  };
+
+  Interpolator(Arena& arena, Scope& scope, FindKey find_key)
+      : arena_(arena), scope_(scope), find_key_(std::move(find_key)) {}
+
+  /// Data, keys included. What holds no `%{` is shared. A result says in its Extra what it was made from.
+  const Node* value(const Node& node);
+  /// Text from `hiera.yaml`, where only variables are allowed.
+  std::string path(std::string_view text, const Origin& origin);
+
+  /// Runs `work`, and gives the length of the longest chain that it added.
+  template <typename Work>
+  std::size_t measure(const Work& work) {
+    const std::size_t outer = std::exchange(longest_, chain_.size());
+    work();
+    return std::exchange(longest_, std::max(outer, longest_)) - chain_.size();
+  }
+  /// Counts a chain that was followed earlier, so that the limit does not depend on the order of keys.
+  void extend_chain(std::size_t length, const Origin& origin);
+
+ private:
+  struct Link {
+    std::string_view name;
+    Origin origin;
+    bool is_variable;
+  };
+  struct Product;
+
+  const Node* string(const Node& node);
+  const Node* key(const Node& node);
+  /// Gives the value instead, if the text is an `alias`.
+  const Node* fill(std::string_view text, const Origin& origin, Product& product);
+  void spend(std::size_t values, std::size_t bytes, const Origin& origin);
+
+  Arena& arena_;
+  Scope& scope_;
+  FindKey find_key_;
+  bool in_path_ = false;
+  std::vector<Link> chain_;
+  std::size_t longest_ = 0;
+  std::size_t depth_ = 0;
+  std::size_t values_ = 0;
+  std::size_t bytes_ = 0;
+};
+
+/// Moves the record of each aliased list or mapping to the scalars inside it, where a merge cannot lose it.
+const Node* spread_aliases(Arena& arena, const Node& value, const Expression* alias = nullptr);
+
+}  // namespace lamina::hiera

@@ -1,0 +1,168 @@
+#include "hiera/lookup.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "hiera/convert.hpp"
+#include "hiera/dotted_key.hpp"
+#include "hiera/ruby.hpp"
+#include "read/paths.hpp"
+#include "value/format.hpp"
+
+namespace lamina::hiera {
+namespace {
+
+constexpr std::string_view options_name = "lookup_options";
+/// Puppet asks the server's global data, the environment and the module.
+constexpr std::size_t puppet_layers = 3;
+
+}  // namespace
+
+std::string_view module_of(std::string_view key) {
+  const std::size_t end = key.find("::");
+  return key.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+Lookup::Lookup(const Environment& environment, const Host& host, Arena& arena, const Strategy* merge,
+               std::vector<Selection::Question>* questions)
+    : environment_(environment),
+      arena_(arena),
+      merge_(merge),
+      scope_(arena, host, environment.name(), questions),
+      interpolator_(arena, scope_,
+                    [this](std::string_view key, const Origin& origin) { return find_dotted(key, origin); }),
+      view_{environment, arena, scope_, interpolator_, host.name, questions != nullptr},
+      environment_data_(open_provider(view_, environment.config().hierarchy, {})),
+      options_key_(make_key(arena, options_name)) {
+  arena.keep(host.facts.arena);
+}
+
+void Lookup::check() {
+  options({});
+  const auto has_folder = [&](const auto& named) {
+    const ModuleData& module = *module_data(named.first);
+    return module.hierarchy.has_data_folder || module.defaults.has_data_folder;
+  };
+  if (environment_data_.has_data_folder || std::ranges::any_of(environment_.modules(), has_folder)) return;
+  const std::vector<Level>& levels = environment_.config().hierarchy;
+  if (levels.empty())
+    fail("there is no data folder, since no level is left",
+         {Origin{environment_.config().file->document->source.get()}});
+  fail(format(
+           "there is no data folder: no level's datadir exists, such as {}",
+           relative_path(environment_.folder(levels.back().datadir).path, environment_.workspace().folder())),
+       {levels.back().datadir_origin}, "a relative `datadir` starts from the folder of hiera.yaml");
+}
+
+const Node* Lookup::find(const Node& key) {
+  if (key.text() == options_name) return nullptr;
+  const Strategy chosen = strategy(key);
+  const Provider::Hit* highest = environment_data_.find(key);
+  if (chosen.method == Strategy::Method::first && highest != nullptr && !highest->traits.interpolates) {
+    return converted(key, value_of(*highest));
+  }
+  const Interpolator::Visit visit(interpolator_, key.text(), {});
+  const Node* value = merge_ != nullptr ? merged(key, chosen) : remembered(key, {});
+  return converted(key, value != nullptr ? value : from_defaults(key));
+}
+
+const Node* Lookup::find_dotted(std::string_view name, const Origin& origin) {
+  const KeyPath path = split_key(name, origin);
+  if (path.front().key == options_name) return nullptr;
+  const Node& key = *make_key(arena_, path.front().key, origin);
+  const auto inside = [&](const Node* value) {
+    return value != nullptr ? dig(*value, std::span(path).subspan(1), origin) : nullptr;
+  };
+  options(module_of(key.text()));
+  const Interpolator::Visit visit(interpolator_, name, origin);
+  const Node* value = inside(remembered(key, origin));
+  return converted(key, value != nullptr ? value : inside(from_defaults(key)));
+}
+
+const Node* Lookup::remembered(const Node& key, const Origin& origin) {
+  auto known = answers_.find(key.text());
+  if (known == answers_.end()) {
+    Answer answer;
+    answer.chain = interpolator_.measure([&] {
+      try {
+        answer.value = merged(key, read_strategy(option(key, "merge"), environment_));
+      } catch (Failure& failure) {
+        answer.failure = std::move(failure);
+      }
+    });
+    known = answers_.insert_or_assign(key.text(), std::move(answer)).first;
+  }
+  if (const std::optional<Failure>& failure = known->second.failure) throw Failure(*failure);
+  interpolator_.extend_chain(known->second.chain, origin);
+  return known->second.value;
+}
+
+std::vector<Entry> Lookup::keys_found() const {
+  std::vector<Entry> found;
+  for (const auto& [name, answer] : answers_) {
+    if (answer.value != nullptr) found.push_back({make_key(arena_, name), answer.value});
+  }
+  return found;
+}
+
+const Node* Lookup::merged(const Node& key, const Strategy& strategy) {
+  std::array<const Node*, 2> found{search(environment_data_, key, strategy)};
+  if (found[0] != nullptr && strategy.method == Strategy::Method::first) return found[0];
+  if (const ModuleData* module = module_data(module_of(key.text())))
+    found[1] = search(module->hierarchy, key, strategy);
+  const auto end = std::remove(found.begin(), found.end(), nullptr);
+  return merge_found(arena_, strategy, key.text(), {found.begin(), end}, puppet_layers);
+}
+
+const Node* Lookup::from_defaults(const Node& key) {
+  const ModuleData* module = module_data(module_of(key.text()));
+  if (module == nullptr || module->defaults.levels.empty()) return nullptr;
+  return search(module->defaults, key, default_strategy(key, *module));
+}
+
+const Node* Lookup::search(const Provider& provider, const Node& key, const Strategy& strategy) {
+  if (!provider.errors.empty()) throw Failure(provider.errors);
+  const Provider::Hit* hit = provider.find(key);
+  if (hit == nullptr) return nullptr;
+  if (strategy.method == Strategy::Method::first) return value_of(*hit);
+
+  std::vector<const Node*> by_level;
+  std::vector<const Node*> by_file;
+  while (hit != nullptr) {
+    const std::size_t level = provider.files[hit->file].level;
+    by_file.clear();
+    for (; hit != nullptr && provider.files[hit->file].level == level; hit = hit->next) {
+      const Node* value = value_of(*hit);
+      by_file.push_back(hit->traits.interpolates ? spread_aliases(arena_, *value) : value);
+    }
+    by_level.push_back(merge_found(arena_, strategy, key.text(), by_file, provider.locations[level]));
+  }
+  return merge_found(arena_, strategy, key.text(), by_level, provider.levels.size());
+}
+
+const Node* Lookup::value_of(const Provider::Hit& hit) {
+  if (hit.traits.unfit != nullptr) fail_unfit(*hit.traits.unfit);
+  if (!hit.traits.interpolates) return hit.entry->value;
+  const Node* value = interpolator_.value(*hit.entry->value);
+  check_limits(*value);
+  return value;
+}
+
+const Node* Lookup::converted(const Node& key, const Node* value) {
+  const Node* convert_to = value != nullptr ? option(key, "convert_to") : nullptr;
+  return convert_to != nullptr ? convert(arena_, *value, *convert_to) : value;
+}
+
+const Lookup::ModuleData* Lookup::module_data(std::string_view module) {
+  if (module.empty()) return nullptr;
+  if (const auto known = modules_.find(module); known != modules_.end()) return &known->second;
+  const auto found = environment_.modules().find(module);
+  if (found == environment_.modules().end()) return nullptr;
+  const auto& [name, settings] = *found;
+  ModuleData data{open_provider(view_, settings.config.hierarchy, name),
+                  open_provider(view_, settings.config.default_hierarchy, name)};
+  if (!settings.errors.empty()) data.hierarchy.errors = settings.errors;
+  return &modules_.emplace(name, std::move(data)).first->second;
+}
+
+}  // namespace lamina::hiera

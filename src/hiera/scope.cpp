@@ -1,0 +1,97 @@
+#include "hiera/scope.hpp"
+
+#include <array>
+
+#include "hiera/dotted_key.hpp"
+#include "hiera/rebuild.hpp"
+#include "value/format.hpp"
+
+namespace lamina::hiera {
+
+Scope::Scope(Arena& arena, const Host& host, std::string_view environment,
+             std::vector<Selection::Question>* questions)
+    : arena_(arena), host_(host), environment_(environment), questions_(questions) {}
+
+Scope::Variable Scope::find(std::string_view name, const Origin& origin) {
+  KeyPath path = split_key(name, origin);
+  std::string& root = path.front().key;
+  if (local_ != nullptr && root == local_name_) return {dig(*local_, std::span(path).subspan(1), origin)};
+  if (root.starts_with("::")) root.erase(0, 2);
+
+  const Node* value = built_in(root);
+  if (value == nullptr && root.starts_with("settings::") && host_.facts.root->find(root) == nullptr) {
+    fail(format("`{}` is a setting of the Puppet server", root), {origin},
+         "give its value as a fact of that name");
+  }
+  if (value == nullptr) {
+    if (root == "facts") path.erase(path.begin());
+    value = host_.facts.root;
+  } else {
+    value = make_mapping(arena_, std::array{Entry{make_key(arena_, root), value}});
+  }
+  for (PathStep& step : path) {
+    if (value == nullptr) break;
+    const bool in_list = value->is_list();
+    value = dig(value->is_null() ? *without_nulls(*value) : *value, {&step, 1}, origin);
+    if (in_list) {
+      step.key.clear();
+    } else {
+      step.index.reset();
+    }
+  }
+  if (questions_ != nullptr) questions_->push_back({to_string(path), origin, value != nullptr});
+  return {value != nullptr ? without_nulls(*value) : nullptr, {std::move(path), true}};
+}
+
+const Node* Scope::built_in(std::string_view name) {
+  if (name == "environment") return make_string(arena_, environment_);
+  if (name == "server_facts") {
+    Draft facts = given_mapping(name);
+    facts.set(make_key(arena_, "environment"), make_string(arena_, environment_));
+    return facts.seal();
+  }
+  // The top scope is that of the class `main`.
+  if ((name == "name" || name == "title") && host_.facts.root->find(name) == nullptr) {
+    return make_string(arena_, "main");
+  }
+  if (name != "trusted") return nullptr;
+  if (trusted_ != nullptr) return trusted_;
+
+  // A certificate's extensions can only come from a fact named `trusted`, as PuppetDB has one.
+  Draft trusted = given_mapping(name);
+  const auto set = [&](std::string_view key, const Node* value) {
+    trusted.set(make_key(arena_, key), value);
+  };
+  const auto set_default = [&](std::string_view key, const Node* value) {
+    if (trusted.node()->find(key) == nullptr) set(key, value);
+  };
+  const Node* claimed = trusted.node()->find("certname");
+  const std::string_view certname =
+      host_.name.empty() && claimed != nullptr && is_string(*claimed) ? claimed->text() : host_.name;
+  const std::size_t dot = std::min(certname.find('.'), certname.size());
+  set_default("authenticated", make_string(arena_, "remote"));
+  set("certname", make_string(arena_, certname));
+  set_default("extensions", make_mapping(arena_, {}));
+  set("hostname", make_string(arena_, certname.substr(0, dot)));
+  set("domain", make_string(arena_, certname.substr(std::min(dot + 1, certname.size()))));
+  set_default("external", make_mapping(arena_, {}));
+  return trusted_ = trusted.seal();
+}
+
+Draft Scope::given_mapping(std::string_view name) {
+  const Node* given = host_.facts.root->find(name);
+  return given != nullptr && given->is_mapping() ? Draft(arena_, *given) : Draft(arena_, Kind::mapping);
+}
+
+/// Puppet turns a null among facts into an empty string.
+const Node* Scope::without_nulls(const Node& fact) {
+  if (fact.is_list()) return map_items(arena_, fact, [&](const Node& item) { return without_nulls(item); });
+  if (fact.is_mapping()) {
+    return map_entries(arena_, fact, [&](const Entry& entry) {
+      return Entry{entry.key, without_nulls(*entry.value)};
+    });
+  }
+  return fact.is_null() ? make_string(arena_, "", fact.origin) : &fact;
+}
+
+}  // namespace lamina::hiera

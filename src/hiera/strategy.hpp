@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "hiera/environment.hpp"
+
+namespace lamina::hiera {
+
+/// How the values that several files give for one key become one.
+///
+/// | method | result                                                                     |
+/// |--------|----------------------------------------------------------------------------|
+/// | first  | the highest                                                                |
+/// | unique | lists and scalars, flattened into one list, highest first, without repeats |
+/// | hash   | mappings, merged at their top level                                        |
+/// | deep   | mappings merged at every level, and lists joined, lowest first             |
+struct Strategy {
+  enum class Method : std::uint8_t { first, unique, hash, deep };
+
+  Method method = Method::first;
+  Origin origin;  ///< of the option that chose it
+  const Node* knockout_prefix = nullptr;
+  std::optional<Pattern> knockout;  ///< Ruby puts the prefix in a regular expression, as it is
+  bool merge_hash_arrays = false;
+  bool sort_merged_arrays = false;
+  bool overwrite_arrays = false;
+  bool reversed = false;  ///< lower values win
+};
+
+/// From the value of a `merge` option; null gives `first`.
+Strategy read_strategy(const Node* merge, const Environment& environment);
+
+/// Merges values, highest first, that were found among `candidates` places. Null if there are none.
+///
+/// Puppet does so three times over: for a level's files, for a hierarchy's levels, and for the environment
+/// and the module. That shows in the result, and so does whether there was more than one candidate.
+const Node* merge_found(Arena& arena, const Strategy& strategy, std::string_view key,
+                        std::span<const Node* const> values, std::size_t candidates);
+
+/// The deep_merge gem's.
+const Node* deep_merge(Arena& arena, const Strategy& strategy, const Node& higher, const Node& lower);
+
+}  // namespace lamina::hiera
