@@ -1,0 +1,119 @@
+"""lamina beside real Puppet. HIERA_SEEDS=100-199 tries other projects."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from hiera_generator import Generator
+
+FIRST, LAST = map(int, os.environ.get("HIERA_SEEDS", "0-8").split("-"))
+
+
+def typed(value):
+    """Equal only for equal values of equal types, with keys in the same order."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+@pytest.fixture
+def puppet(root, write):
+    """puppet(files, hosts) writes a project, and gives what Puppet finds for each host."""
+
+    def look_up(files, hosts):
+        project = write(files | {"hosts.json": json.dumps(hosts)})
+        command = [root / "tests/tools/puppet-lookup", project, project / "hosts.json"]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300)
+        assert done.returncode == 0, done.stderr
+        return {line["host"]: line for line in map(json.loads, done.stdout.splitlines())}
+
+    return look_up
+
+
+def assert_same_renders(run, expected):
+    done = run("render", "--all", "--hosts", "hosts.json", "-o", "jsonl", status=None)
+    ours = {line["host"]: line["config"] for line in map(json.loads, done.stdout.splitlines())}
+    theirs = {host: found["config"] for host, found in expected.items() if not found["errors"]}
+    assert ours.keys() == theirs.keys(), done.stderr
+    assert done.returncode == (0 if len(theirs) == len(expected) else 2)
+    for host, config in theirs.items():
+        assert {k: typed(v) for k, v in ours[host].items()} == {k: typed(v) for k, v in config.items()}, host
+
+
+def assert_same_lookups(run, expected, key):
+    done = run("get", key, "--all", "--hosts", "hosts.json", "-o", "json", status=None)
+    ours = json.loads(done.stdout or "{}")
+    failing = {host: found["errors"][key] for host, found in expected.items() if key in found["errors"]}
+    theirs = {host: found["config"][key] for host, found in expected.items() if key in found["config"]}
+    assert {h: typed(v) for h, v in ours.items()} == {h: typed(v) for h, v in theirs.items()}, (
+        f"{key}\n{failing}\n{done.stderr}"
+    )
+    assert done.returncode == (2 if failing else 0 if len(theirs) == len(expected) else 1), f"{key}\n{failing}"
+
+
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+def test_generated_projects(run, puppet, seed):
+    """Each is 56 keys on 8 hosts."""
+    generator = Generator(seed, faults=[0, 0.04, 0.15][seed % 3])
+    expected = puppet(*generator.project())
+    assert sum(len(found["config"]) for found in expected.values()) >= 225
+    assert_same_renders(run, expected)
+    if any(found["errors"] for found in expected.values()):
+        for key in generator.keys:
+            assert_same_lookups(run, expected, key)
+
+
+# One data file each, for the host of its name.
+FILES = {
+    "date": "a: 1\nb: 2001-02-03",
+    "overridden-date": "a: 2001-02-03 04:05:06\na: 1",
+    "date-key": "a: {2001-02-03: x}",
+    "quoted-date": "a: '2001-02-03'\nb: !!str 2001-02-03\nc: 2001-13-03",
+    "tagged-date": "a: !!timestamp '2001-02-03'",
+    "symbols": ":a:\n  :k: 1\n  :'x y': 2\nb: :sym\nc: ':text'\nd: :undef",
+    "address": "a: ::1\nb: 1,000\nc: 1.2.3\nd: 1:2:3",
+    "object": "a: !ruby/object:Set {}",
+    "regexp": "a: !ruby/regexp /a/",
+    "set": "a: !!set {x}",
+    "omap": "a: !!omap [x: 1, z: 2]\nb: !!pairs [x: 1]",
+    "binary": "a: !!binary aGk=\nb: !binary |\n  aGVs\n  bG8=",
+    "tags": "a: !include x.yaml\nb: !retain [1]\nc: !!bool maybe\nd: !!float 1e3\ne: !!null x",
+    "wrong-tags": "a: !!map [1]\nb: !!seq x\nc: !!int [1]\nd: ! yes",
+    "bad-float": "a: !!float x",
+    "empty": "",
+    "only-comments": "---\n# a: 1\n",
+    "list": "- a",
+    "text": "a",
+    "two-documents": "a: 1\n---\na: 2\nb: [",
+    "bad-syntax": "a: [1",
+    "unknown-alias": "a: *x",
+    "merge-keys": "a: &a {x: 1, z: 1}\nb: &b {x: 2, w: 2}\nc: {z: 0, <<: [*a, *b], w: 3}\nd: {<<: *a, <<: *b}",
+    "odd-merge-keys": "a: {<<: 1}\nb: {'<<': {x: 1}}\nc: {!!str <<: {x: 1}}\nd: {<<: [1]}\ne: {<<: ~}",
+    "top-level-merge": "a: &a {b: 1, c: 1}\nc: 2\n<<: *a",
+    "key-types": "1: x\nyes: x\na: {0x10: x, 16: z, 1.50: w}\nb: {yes: 1}\nc: {~: 1}",
+    "null-options": "lookup_options:\na: 1",
+    "list-options": "lookup_options: []\na: 1",
+    "bad-pattern": "lookup_options: {'^(': {merge: deep}}\na: 1",
+    "options-lookup": "lookup_options: {a: {merge: \"%{lookup('b')}\"}}\na: 1\nb: first",
+    "options-variable": "lookup_options: {'%{trusted.hostname}': {}, a: {merge: '%{nope}unique'}}\na: 1",
+    "symbol-strategy": "lookup_options:\n  a:\n    merge: :unique\na: 1",
+    "sensitive": "lookup_options: {a: {convert_to: Sensitive}, d: {convert_to: Sensitive}}\na: x\n"
+    "b: \"%{lookup('a')}\"\nc: \"%{alias('a')}\"\nd: {x: 1}\ne: \"%{alias('d.x')}\"",
+    "conversions": "lookup_options: {a: {convert_to: [Array, true]}, b: {convert_to: Array}, "
+    "c: {convert_to: Integer}, d: {convert_to: String}, e: {convert_to: Boolean}}\n"
+    "a: x\nb: {x: 1}\nc: '12'\nd: 0x10\ne: 'no'",
+    "variables": "a: '%{name} %{title} %{module_name} %{clientcert} %{calling_module} %{trusted.authenticated}'\n"
+    "b: '%{ %{0} %{facts}'\nc: '%{facts.0} %{'",
+    "literal-cycle": "a: \"%{literal('a')}\"\nb: {x: 1, z: \"%{lookup('b.x')}\"}",
+    "inspect": 'a: ["\\0\\x01\\x7f\\x85\\u00a0\\u2028#$ #@ # \\\\", 1.0e+15, 1.0e+16, 0.0001, -0.0, {1: ~}]\n'
+    "b: \"%{lookup('a')}\"",
+    "alias-key": "a: 5\nb: {\"%{alias('a')}\": x, '%{nope}': 1, '': 2}\nc: \"%{lookup('b.5')}\"\n"
+    "d: \"%{lookup('b.\\\"5\\\"')}\"",
+}
+
+
+def test_what_puppet_makes_of_a_file(run, puppet):
+    files = {f"data/{name}.yaml": text + "\n" for name, text in FILES.items()}
+    files["hiera.yaml"] = 'version: 5\nhierarchy: [{name: node, path: "%{trusted.certname}.yaml"}]\n'
+    expected = puppet(files, {name: {} for name in FILES})
+    for key in "abcde":
+        assert_same_lookups(run, expected, key)
