@@ -88,6 +88,8 @@ void Fleet::open_files(const Inputs& inputs) {
   loader_ = std::make_unique<Loader>(*workspace_);
   Layering rules = layering(inputs, inputs.module ? Dialect::salt : Dialect::yaml, Lists::replace);
   NamedFiles files;
+  if (const auto& [name, data] = inputs.module_base; data.root != nullptr)
+    files.base = document_of(name, data);
   for (const Input& input : inputs.files) {
     DocumentPtr& document = files.documents.emplace_back();
     try {

@@ -26,6 +26,7 @@ struct Inputs {
   std::vector<Input> files;  ///< lowest first. With none, a project is used
   /// `--module NAME`: the first file holds the defaults, and the others are pillars.
   std::optional<std::string> module;
+  Input module_base;  ///< data that lies below a module's defaults, if it has a root
   std::vector<Assignment> assignments;
   std::optional<Dialect> dialect;
   std::optional<Lists> lists;

@@ -53,6 +53,10 @@ class SettingsStack final : public Layered {
  private:
   void choose(Chooser& chooser) const override {
     chooser.selection.errors = files_.errors;
+    if (files_.base != nullptr) {
+      chooser.add_file(files_.base);
+      chooser.selection.layers.front().operand.rules = Rules::base;
+    }
     for (const auto& [settings, role] : settings_) settings.choose(chooser, role);
   }
 

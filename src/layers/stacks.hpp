@@ -12,6 +12,7 @@ namespace lamina {
 struct NamedFiles {
   std::vector<DocumentPtr> documents;
   std::vector<Diagnostic> errors;
+  DocumentPtr base;  ///< for settings: a mapping to start from, taken as it is, in place of `{}`
 };
 
 /// The first file is the base, and the others are patches.

@@ -1,6 +1,7 @@
 #include "merge/loader.hpp"
 
 #include <algorithm>
+#include <cerrno>
 
 #include "merge/compose.hpp"
 #include "merge/document_cache.hpp"
@@ -87,11 +88,27 @@ class Loader::Loading final : public Includes {
   }
 
   std::vector<FileName> find(std::string_view written, const Origin& at) override {
+    std::vector<FileName> files = search(written, at);
+    for (const FileName& file : files) document_->spellings.push_back({written, file.path});
+    return files;
+  }
+
+  const Node* value(const FileName& file, const Origin& at, std::size_t depth) override {
+    return include({file, request_.syntax, at, this, request_.depth + depth});
+  }
+
+  const Node* text(const FileName& file, const Origin& at) override {
+    return include({file, request_.syntax, at, this, 0, true});
+  }
+
+ private:
+  [[nodiscard]] std::vector<FileName> search(std::string_view written, const Origin& at) const {
     const Workspace& workspace = loader_.workspace_;
     const std::string name = expand_home(written);
     const FileName nowhere;
     const bool beside_first = request_.syntax.dialect != Dialect::borgmatic;
-    Diagnostic missing{format("cannot find the included file {}", written), {at}};
+    Diagnostic missing{
+        .title = format("cannot find the included file {}", written), .places = {at}, .error_number = ENOENT};
     for (const FileName* beside :
          {beside_first ? &request_.file : &nowhere, beside_first ? &nowhere : &request_.file}) {
       if (is_glob(written)) {
@@ -109,15 +126,6 @@ class Loader::Loading final : public Includes {
     return {};
   }
 
-  const Node* value(const FileName& file, const Origin& at, std::size_t depth) override {
-    return include({file, request_.syntax, at, this, request_.depth + depth});
-  }
-
-  const Node* text(const FileName& file, const Origin& at) override {
-    return include({file, request_.syntax, at, this, 0, true});
-  }
-
- private:
   const Node* include(const Request& request) {
     if (!request.as_text) check_chain(request);
     DocumentPtr document;

@@ -15,12 +15,19 @@ struct Document {
     std::shared_ptr<const Document> document;  ///< for `!text`, its root is the string
   };
 
+  /// An included file's name as written, and the path that it led to.
+  struct Spelling {
+    std::string_view written;
+    std::string path;
+  };
+
   std::shared_ptr<const Source> source;
   std::shared_ptr<const Arena> arena;  ///< keeps the source and the included files' nodes alive
   const Node* written = nullptr;       ///< as parsed
   const Node* root = nullptr;          ///< composed
   std::vector<Include> includes;
   std::size_t include_depth = 0;  ///< the longest chain of includes that starts here
+  std::vector<Spelling> spellings;
 };
 
 class DocumentCache;

@@ -1,6 +1,7 @@
 #include "read/workspace.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <mutex>
 
 #include "read/glob.hpp"
@@ -32,7 +33,9 @@ bool means_missing(const std::error_code& error) {
               ? "it is larger than the limit of 1 GiB"
               : format("it is larger than the limit of {} MiB", limit / limits::mebibyte);
   }
-  fail(format("cannot read {}: {}", file.name, why), {asked_at});
+  fail({.title = format("cannot read {}: {}", file.name, why),
+        .places = {asked_at},
+        .error_number = error.value()});
 }
 
 // The one name that a component of a glob can match, if it has no wildcard.
@@ -142,8 +145,11 @@ std::string Workspace::follow_link(const FileName& file, const Origin& asked_at)
   std::error_code error;
   std::string target = files_->real_path(file.path, error);
   // Taking a broken link for a missing file would drop a layer unseen.
-  if (means_missing(error))
-    fail(format("cannot read {}: it is a link to a file that does not exist", file.name), {asked_at});
+  if (means_missing(error)) {
+    fail({.title = format("cannot read {}: it is a link to a file that does not exist", file.name),
+          .places = {asked_at},
+          .error_number = ENOENT});
+  }
   if (error) fail_to_read(file, error, 0, asked_at);
   check_boundary(file, target, asked_at);
   return target;
@@ -179,8 +185,10 @@ void Workspace::fail_missing(const FileName& file, const Origin& asked_at, std::
   }
   std::sort(names.begin(), names.end());
   std::string suggestion = did_you_mean(base_name(file.name), names);
-  fail(format("cannot read {}: there is no such file", file.name), {asked_at},
-       suggestion.empty() ? std::move(hint) : std::move(suggestion));
+  fail({.title = format("cannot read {}: there is no such file", file.name),
+        .places = {asked_at},
+        .hint = suggestion.empty() ? std::move(hint) : std::move(suggestion),
+        .error_number = ENOENT});
 }
 
 bool Workspace::allows(std::string_view real_path) const {
