@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +32,7 @@ class Project {
   using Where = std::vector<std::string>;
 
   /// `path` is the project file or its folder.
-  explicit Project(std::string path, ProjectOptions options = {});
+  explicit Project(const std::string& path, const ProjectOptions& options = {});
 
   /// The names of the picked hosts, in byte order.
   [[nodiscard]] std::vector<std::string> hosts(const Where& where = {}) const;
@@ -53,9 +54,8 @@ class Project {
   [[nodiscard]] Value lint(const std::vector<std::string>& ignored_rules = {}, const Where& where = {}) const;
 
  private:
-  std::string path_;
-  ProjectOptions options_;
-  std::string directory_;  ///< the working directory when it was made, so that a later change is harmless
+  struct Setup;
+  std::shared_ptr<const Setup> setup_;
 };
 
 }  // namespace lamina
