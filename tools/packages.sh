@@ -14,7 +14,7 @@ debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent r
 # Their versions are pinned in tools/constraints.txt.
 pypi_module=(nanobind scikit-build-core)
 pypi_format=(ruff)
-pypi_lint=("${pypi_format[@]}" mypy types-PyYAML nanobind reclass-rs ruamel.yaml)
+pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs ruamel.yaml)
 pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs)
 pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema mypy borgmatic salt)
 

@@ -1,0 +1,14 @@
+"""Layered YAML configuration for one host or a fleet.
+
+    config = lamina.load("base.yaml", "site.yaml", {"db": {"port": 5433}})
+    web1 = lamina.Project("/srv/config").render("web1")
+
+Every call reads its files afresh, releases the GIL while it works, and returns data that is the caller's own.
+"""
+
+from lamina._errors import ConfigWarning, Error, Problem
+from lamina._load import explain, load, load_settings
+from lamina._native import version as __version__
+from lamina._project import Project
+
+__all__ = ["ConfigWarning", "Error", "Problem", "Project", "__version__", "explain", "load", "load_settings"]

@@ -1,0 +1,76 @@
+"""A stack of layers, and settings files."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lamina import _native
+from lamina._reports import Explanation
+from lamina._request import Dialect, Layer, Lists, Request, to_fact_files, to_input
+
+
+def load(
+    *layers: Layer,
+    dialect: Dialect = "yaml",
+    lists: Lists = "replace",
+    facts: Layer | None = None,
+    show_secrets: bool = False,
+) -> Any:
+    """Folds files and mappings, lowest first. Above the first layer, None deletes a key.
+
+    `facts`, a mapping or a file, is for `!ref fact:...` and `!format`. The result always holds the true
+    values; `show_secrets` is for errors.
+    """
+    return _native.render(_stack(layers, dialect, lists, facts, show_secrets))
+
+
+def explain(
+    key: str,
+    *layers: Layer,
+    dialect: Dialect = "yaml",
+    lists: Lists = "replace",
+    facts: Layer | None = None,
+    show_secrets: bool = False,
+) -> Explanation:
+    """The value that `load` gives to a key path, and each step that led to it, lowest first."""
+    return _native.explain(_stack(layers, dialect, lists, facts, show_secrets), key)
+
+
+def load_settings(
+    module: str,
+    defaults: Layer,
+    *pillars: Layer,
+    facts: Layer | None = None,
+    dialect: Dialect = "salt",
+    lists: Lists = "replace",
+    show_secrets: bool = False,
+) -> dict[Any, Any]:
+    """A module's settings: defaults < filtered defaults < pillar < filtered pillar.
+
+    `defaults` holds `config` and `lookup`, and may be a folder with a `settings.yml` or `defaults.yml`.
+    Each pillar holds the same two keys under `module`.
+    """
+    files = [to_input(defaults, "defaults")]
+    files += [to_input(pillar, f"pillar {number}") for number, pillar in enumerate(pillars, 1)]
+    settings: dict[Any, Any] = _native.render(
+        Request(
+            files=files,
+            module=module,
+            dialect=dialect,
+            lists=lists,
+            fact_files=to_fact_files(facts),
+            show_secrets=show_secrets,
+        )
+    )
+    return settings
+
+
+def _stack(
+    layers: Sequence[Layer], dialect: Dialect, lists: Lists, facts: Layer | None, show_secrets: bool
+) -> Request:
+    return Request(
+        files=[to_input(layer, f"layer {number}") for number, layer in enumerate(layers or [{}], 1)],
+        dialect=dialect,
+        lists=lists,
+        fact_files=to_fact_files(facts),
+        show_secrets=show_secrets,
+    )

@@ -1,0 +1,85 @@
+"""What one call gives to the native module."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+
+from lamina._errors import ConfigWarning, Problem
+
+Path = str | os.PathLike[str]
+Layer = Path | Mapping[Any, Any]
+Dialect = Literal["yaml", "borgmatic", "salt", "puppet"]
+Lists = Literal["replace", "append"]
+T = TypeVar("T")
+
+
+class Data(NamedTuple):
+    """A mapping that stands in for a file. Messages and reports call it `name`."""
+
+    name: str
+    value: Mapping[Any, Any]
+
+
+class FileServer(Protocol):
+    """Files that are not on the disk. Paths are absolute, and there are no links."""
+
+    def read(self, path: str) -> bytes | None: ...
+
+    def list(self, folder: str) -> dict[str, bool]:
+        """Each name in the folder, and whether it is a folder too. Empty if there is no such folder."""
+        ...
+
+
+def warn_caller(problem: Problem) -> None:
+    """Issues a ConfigWarning at the nearest line outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(problem.text, ConfigWarning, stacklevel=level)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The fields of `Inputs` in src/fleet/inputs.hpp, and those of `Call` in src/api/call.hpp."""
+
+    files: Sequence[Path | Data] = ()
+    module: str | None = None
+    module_base: Data | None = None
+    dialect: Dialect | None = None
+    lists: Lists | None = None
+    fact_files: Sequence[Path | Data] = ()
+    project: Path | None = None
+    inventory: Path | None = None
+    allowed: Sequence[Path] = ()
+    environment: str | None = None
+    skipped_levels: Sequence[str] = ()
+    host: str | None = None
+    where: Sequence[str] = ()
+    all: bool = False
+    file_server: FileServer | None = None
+    directory: Path | None = None
+    show_secrets: bool = False
+    jobs: int = 0
+    on_warning: Callable[[Problem], None] = warn_caller
+
+
+def to_input(layer: Layer, name: str) -> Path | Data:
+    if isinstance(layer, Mapping):
+        return Data(f"<{name}>", layer)
+    if isinstance(layer, str | os.PathLike):
+        return layer
+    raise TypeError(f"{name}: expected a path or a mapping, saw {type(layer).__name__}")
+
+
+def to_fact_files(facts: Layer | None) -> list[Path | Data]:
+    return [] if facts is None else [to_input(facts, "facts")]
+
+
+def to_list(items: Sequence[T], name: str) -> list[T]:
+    # A string is a sequence too, and allow="/srv" would allow "/".
+    if isinstance(items, str):
+        raise TypeError(f"{name}: expected a list, saw a string")
+    return list(items)

@@ -1,0 +1,108 @@
+// The module lamina._native. lamina/_native.pyi describes it.
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "api/access.hpp"
+#include "convert.hpp"
+#include "request.hpp"
+
+namespace lamina::python {
+namespace {
+
+nb::object plain_data(const Value& value) {
+  const nb::object construct = nb::module_::import_("lamina._tags").attr("construct");
+  return to_python(ValueAccess::node(value), {construct});
+}
+
+[[noreturn]] void raise_error(const Error& error) {
+  nb::list problems;
+  for (const Problem& problem : error.problems()) problems.append(problem_to_python(problem));
+  const std::optional<Value>& partial = error.partial();
+  const nb::object type = nb::module_::import_("lamina._errors").attr("Error");
+  PyErr_SetObject(type.ptr(), type(problems, partial ? plain_data(*partial) : nb::none()).ptr());
+  throw nb::python_error();
+}
+
+/// Runs `work` without the GIL, and `convert` on its result with it.
+template <typename Work, typename Convert>
+nb::object answer(nb::handle request, const Work& work, const Convert& convert) {
+  try {
+    try {
+      const Call call = read_request(request);
+      return convert([&] {
+        const nb::gil_scoped_release unlock;
+        return work(call);
+      }());
+    } catch (const Error& error) {
+      raise_error(error);
+    }
+  } catch (const Failure& failure) {  // from a conversion, either way
+    raise_error(to_error_without_excerpts(failure));
+  }
+}
+
+nb::object describe_includes(const std::vector<DocumentPtr>& files) {
+  nb::list result;
+  for (const Document* document : with_includes(files)) {
+    for (const auto& [written, path] : document->spellings)
+      result.append(nb::make_tuple(to_python(document->source->path), to_python(written), to_python(path)));
+  }
+  return result;
+}
+
+nb::object render_for_borgmatic(nb::handle request, nb::handle construct) {
+  std::vector<DocumentPtr> files;
+  return answer(
+      request, [&](const Call& call) { return call.render(files); },
+      [&](const Value& value) {
+        return nb::make_tuple(to_python(ValueAccess::node(value), {construct, true}),
+                              describe_includes(files));
+      });
+}
+
+nb::object names_to_python(const std::optional<std::vector<std::string>>& names) {
+  if (!names) return nb::none();
+  nb::list result;
+  for (const std::string& name : *names) result.append(to_python(name));
+  return result;
+}
+
+void define_functions(nb::module_& module) {
+  using Side = std::optional<std::string>;
+  module.def("render_for_borgmatic", &render_for_borgmatic);
+  module.def("render", [](nb::handle request) {
+    return answer(
+        request, [](const Call& call) { return call.render(); }, plain_data);
+  });
+  module.def("hosts", [](nb::handle request) {
+    return answer(
+        request, [](const Call& call) { return call.hosts(); }, names_to_python);
+  });
+  module.def("explain", [](nb::handle request, const std::string& key) {
+    return answer(
+        request, [&](const Call& call) { return call.explain(key); }, plain_data);
+  });
+  module.def("query", [](nb::handle request, const std::string& key) {
+    return answer(
+        request, [&](const Call& call) { return call.query(key); }, plain_data);
+  });
+  module.def(
+      "diff",
+      [](nb::handle request, const Side& old_side, const Side& new_side) {
+        return answer(
+            request, [&](const Call& call) { return call.diff(old_side, new_side); }, plain_data);
+      },
+      nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def("lint", [](nb::handle request, const std::vector<std::string>& ignored) {
+    return answer(
+        request, [&](const Call& call) { return call.lint(ignored); }, plain_data);
+  });
+  module.attr("version") = LAMINA_VERSION;
+}
+
+}  // namespace
+}  // namespace lamina::python
+
+NB_MODULE(_native, module) { lamina::python::define_functions(module); }
