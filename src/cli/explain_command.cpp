@@ -47,14 +47,14 @@ int run_explain(const Arguments& arguments) {
     Secrets secrets(arguments.show_secrets);
     secrets.learn(fleet, with_progress_bar(arguments.jobs));
     ExplanationPrinter printer(fleet, arguments.output);
-    std::vector<HostFailure> failures;
+    FailureLog failures;
     bool is_missing = false;
     for (std::size_t index = 0; index < fleet.size(); ++index) {
       Explanation explanation;
       try {
         explanation = explain(fleet, index, key, secrets);
       } catch (const Failure& failure) {
-        failures.push_back({index, failure});
+        failures.add(index, failure);
         continue;
       }
       printer.add(explanation);

@@ -1,7 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "fleet/stream.hpp"
-#include "report/host_failures.hpp"
 
 namespace lamina {
 namespace {
@@ -39,8 +38,8 @@ int run_get(const Arguments& arguments) {
         write_options(fleet, arguments.output == Output::json ? Format::json : Format::yaml);
     if (!fleet.by_host()) return get_one(fleet, key, options);
     const Streamed streamed = stream_hosts(fleet, key, options, with_progress_bar(arguments.jobs), print);
-    print_errors(describe_failures(fleet, streamed.missing, arguments.show_secrets));
-    print_errors(describe_failures(fleet, streamed.failures, arguments.show_secrets));
+    print_errors(to_messages(fleet, streamed.missing, arguments.show_secrets));
+    print_errors(to_messages(fleet, streamed.failures, arguments.show_secrets));
     if (!streamed.failures.empty()) return exit_error;
     return streamed.missing.empty() ? exit_success : exit_answer;
   });

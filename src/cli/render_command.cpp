@@ -3,7 +3,6 @@
 #include "fleet/output_folder.hpp"
 #include "fleet/stream.hpp"
 #include "read/paths.hpp"
-#include "report/host_failures.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -26,7 +25,7 @@ int render_to_stream(const Fleet& fleet, const Arguments& arguments) {
     return exit_success;
   }
   const Streamed streamed = stream_hosts(fleet, {}, options, with_progress_bar(arguments.jobs), print);
-  print_errors(describe_failures(fleet, streamed.failures, arguments.show_secrets));
+  print_errors(to_messages(fleet, streamed.failures, arguments.show_secrets));
   return streamed.failures.empty() ? exit_success : exit_error;
 }
 
@@ -42,7 +41,7 @@ int render_to_folder(const Fleet& fleet, const Arguments& arguments, OutputFolde
     print(list);
   }
   print_warnings(fleet.workspace().warnings());
-  print_errors(describe_failures(fleet, report.failures, arguments.show_secrets));
+  print_errors(to_messages(fleet, report.failures, arguments.show_secrets));
   if (arguments.inputs.all) {
     for (const std::string& file : report.leftovers) {
       print_aside(format("note: {} is left over: the inventory has no such host\n", shown(file)));

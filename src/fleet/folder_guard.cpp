@@ -10,7 +10,10 @@
 namespace lamina {
 
 FolderGuard::FolderGuard(std::shared_ptr<const FileSystem> files, const std::string& path, std::string name)
-    : files_(std::move(files)), folder_(resolve(path)), name_(std::move(name)) {}
+    : files_(std::move(files)),
+      folder_(resolve(path)),
+      name_(std::move(name)),
+      is_new_(files_->kind(folder_) == FileKind::missing) {}
 
 std::string FolderGuard::resolve(const std::string& path) const {
   std::error_code error;
@@ -85,9 +88,16 @@ std::string FolderGuard::read(const std::string& path, std::size_t limit, Access
   return files_->read(path, limit, access, error);
 }
 
+std::string FolderGuard::real_path(const std::string& path, std::error_code& error) const {
+  std::string real = files_->real_path(path, error);
+  if (!error || !is_new_ || resolve(path) != folder_) return real;
+  error.clear();
+  return folder_;
+}
+
 std::vector<FolderEntry> FolderGuard::list(const std::string& folder, std::error_code& error) const {
   std::vector<FolderEntry> entries = files_->list(folder, error);
-  if (targets_.empty() || resolve(folder) != folder_) return entries;
+  if (targets_.empty() || folder != folder_) return entries;
   error.clear();
   std::erase_if(entries, [&](const FolderEntry& entry) {
     return std::binary_search(targets_.begin(), targets_.end(), entry.name);

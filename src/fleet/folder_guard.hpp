@@ -32,9 +32,7 @@ class FolderGuard final : public FileSystem {
 
   std::string read(const std::string& path, std::size_t limit, Access access,
                    std::error_code& error) const override;
-  std::string real_path(const std::string& path, std::error_code& error) const override {
-    return files_->real_path(path, error);
-  }
+  std::string real_path(const std::string& path, std::error_code& error) const override;
   std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const override;
   [[nodiscard]] FileKind kind(const std::string& path) const override { return files_->kind(path); }
 
@@ -47,6 +45,7 @@ class FolderGuard final : public FileSystem {
   std::shared_ptr<const FileSystem> files_;
   std::string folder_;
   std::string name_;
+  bool is_new_;
   std::vector<std::string> targets_;  ///< sorted
   mutable std::mutex mutex_;
   mutable std::unordered_set<std::string> read_;

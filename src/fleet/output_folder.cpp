@@ -70,7 +70,6 @@ class FolderWorker final : public Worker {
 
  private:
   void render(const Host& host) {
-    if (!is_plain_file_name(host.name)) fail("a host's name must be one plain file name");
     const Tree tree = update_.fleet.hierarchy().render(host);
     writer_->clear();
     writer_->document(*tree.root);

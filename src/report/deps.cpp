@@ -21,7 +21,7 @@ class DependencyWorker final : public Worker {
       }
       if (!selection.errors.empty()) throw Failure(std::move(selection.errors));
     } catch (const Failure& failure) {
-      own_.failures.push_back({index, failure});
+      own_.failures.add(index, failure);
     }
   }
 
@@ -29,7 +29,7 @@ class DependencyWorker final : public Worker {
     for (FileName& file : own_.files) {
       if (listed_.insert(file.path).second) all_.files.push_back(std::move(file));
     }
-    std::move(own_.failures.begin(), own_.failures.end(), std::back_inserter(all_.failures));
+    all_.failures.take(own_.failures);
     own_ = {};
   }
 

@@ -9,8 +9,8 @@
 namespace lamina {
 
 struct Dependencies {
-  std::vector<FileName> files;        ///< each once, in the order in which the hosts read them
-  std::vector<HostFailure> failures;  ///< hosts with a layer that could not be chosen or read
+  std::vector<FileName> files;  ///< each once, in the order in which the hosts read them
+  FailureLog failures;          ///< hosts with a layer that could not be chosen or read
 };
 
 /// Every file that the picked hosts read: project file, facts, layers and includes.

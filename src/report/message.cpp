@@ -1,7 +1,6 @@
 #include "report/message.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "report/excerpt.hpp"
 #include "value/format.hpp"
@@ -105,20 +104,27 @@ Message to_message(const Diagnostic& diagnostic, const Secrets& secrets) {
   return message;
 }
 
-std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
-                                 const Secrets& secrets) {
+std::vector<Message> to_messages(const Fleet& fleet, const FailureLog& failures, const Secrets& secrets) {
   std::vector<Message> messages;
-  std::unordered_map<std::string, std::size_t> indexes;
-  for (const auto& [host, failure] : failures) {
-    const std::string name = fleet.name(host);
-    for (const Diagnostic& diagnostic : failure.diagnostics) {
-      const auto [entry, is_new] = indexes.try_emplace(identity(diagnostic), messages.size());
-      if (is_new) messages.push_back(to_message(diagnostic, secrets));
-      std::vector<std::string>& hosts = messages[entry->second].hosts;
-      if (fleet.has_named_hosts() && (hosts.empty() || hosts.back() != name)) hosts.push_back(name);
-    }
+  for (const auto& [diagnostic, hosts] : failures.groups()) {
+    Message& message = messages.emplace_back(to_message(diagnostic, secrets));
+    if (!fleet.has_named_hosts()) continue;
+    for (const std::size_t host : hosts) message.hosts.push_back(fleet.name(host));
   }
   return messages;
+}
+
+std::vector<Message> to_messages(const Fleet& fleet, const FailureLog& failures, bool show_secrets) {
+  Secrets secrets(show_secrets);
+  if (!failures.empty()) secrets.learn(fleet);
+  return to_messages(fleet, failures, secrets);
+}
+
+std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
+                                 const Secrets& secrets) {
+  FailureLog log;
+  for (const auto& [host, failure] : failures) log.add(host, failure);
+  return to_messages(fleet, log, secrets);
 }
 
 std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,

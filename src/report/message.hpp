@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/failures.hpp"
 #include "fleet/fleet.hpp"
 #include "report/secrets.hpp"
 
@@ -43,6 +44,10 @@ std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailu
 /// The same, with secrets that have been learnt.
 std::vector<Message> to_messages(const Fleet& fleet, const std::vector<HostFailure>& failures,
                                  const Secrets& secrets);
+
+/// The same, for failures that were grouped as they came.
+std::vector<Message> to_messages(const Fleet& fleet, const FailureLog& failures, bool show_secrets);
+std::vector<Message> to_messages(const Fleet& fleet, const FailureLog& failures, const Secrets& secrets);
 
 /// In the style of a compiler, with a final newline. `severity` is "error" or "warning".
 std::string to_text(const Message& message, std::string_view severity, bool colour);

@@ -65,7 +65,7 @@ class Tally {
                                                 : make_string(*census_.arena, hidden_text);
   }
 
-  std::vector<HostFailure> failures;
+  FailureLog failures;
 
  private:
   std::size_t group_of(const Sighting& sighting) {
@@ -110,15 +110,14 @@ class QueryWorker final : public Worker {
       }
       sightings_.push_back(std::move(sighting));
     } catch (const Failure& failure) {
-      failures_.push_back({index, failure});
+      failures_.add(index, failure);
     }
   }
 
   void publish() override {
     for (const Sighting& sighting : sightings_) tally_.add(sighting);
-    std::move(failures_.begin(), failures_.end(), std::back_inserter(tally_.failures));
+    tally_.failures.take(failures_);
     sightings_.clear();
-    failures_.clear();
   }
 
  private:
@@ -129,7 +128,7 @@ class QueryWorker final : public Worker {
   const Secrets& secrets_;
   Tally& tally_;
   std::vector<Sighting> sightings_;
-  std::vector<HostFailure> failures_;
+  FailureLog failures_;
 };
 
 }  // namespace
