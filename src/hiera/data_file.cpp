@@ -1,5 +1,6 @@
 #include "hiera/data_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "hiera/rebuild.hpp"
@@ -43,15 +44,28 @@ bool is_encrypted(std::string_view text) {
   return start != std::string_view::npos && text.find(']', start) != std::string_view::npos;
 }
 
+/// Like Ruby's, it passes over what is not base64.
+std::string decode_base64(std::string_view text) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  std::size_t buffer = 0;
+  unsigned bits = 0;
+  for (const char letter : text.substr(0, text.find('='))) {
+    const std::size_t digit = digits.find(letter);
+    if (digit == std::string_view::npos) continue;
+    buffer = buffer << 6U | digit;
+    bits += 6;
+    if (bits >= 8) bytes += static_cast<char>(buffer >> (bits -= 8));
+  }
+  return bytes;
+}
+
 void check_tag(const Node& node) {
   const std::string_view tag = tag_name(node);
   const bool is_class = tag.starts_with("ruby/") && tag != "ruby/string" && !tag.starts_with("ruby/sym");
   if (is_class || tag.starts_with("str:") || tag.starts_with("seq:") || tag.starts_with("map:") ||
       (node.is_mapping() && (tag == "set" || tag == "omap" || tag == "str"))) {
     fail(format("Puppet refuses the tag `{}`", node.tag()), {node.origin}, "remove the tag");
-  }
-  if (tag == "binary" || (tag == "omap" && node.is_list())) {
-    fail(format("the tag `{}` is not supported in Hiera data", node.tag()), {node.origin});
   }
 }
 
@@ -77,6 +91,15 @@ class RubyView {
   explicit RubyView(Arena& arena) : arena_(arena) {}
 
   const Node* value(const Node& node) {
+    if (node.is_list() && tag_name(node) == "omap") {
+      Draft pairs(arena_, Kind::mapping, node.origin);
+      for (const Node* item : node.items()) {
+        if (!item->is_mapping() || item->size != 1)
+          fail("an item of an `!!omap` must be a mapping with one key", {item->origin});
+        store(pairs, item->entries().front());
+      }
+      return value(*pairs.seal());
+    }
     if (node.is_list())
       return untagged(map_items(arena_, node, [&](const Node& item) { return value(item); }));
     if (node.is_mapping()) return mapping(node, [&](const Node& child) { return value(child); });
@@ -127,7 +150,20 @@ class RubyView {
     return node.kind == Kind::real && node.style == Style::made ? as_float(node) : &node;
   }
 
+  const Node* binary(const Node& node) {
+    const auto decoded = std::make_shared<Source>();
+    decoded->text = decode_base64(node.text());
+    try {
+      check_utf8(*decoded);
+    } catch (const Failure&) {
+      note_unfit(node);
+      return &node;
+    }
+    return scalar(*make_string(arena_, decoded->text, node.origin));
+  }
+
   const Node* tagged_scalar(const Node& node) {
+    if (tag_name(node) == "binary") return binary(node);
     const Kind kind = is_tokenized(node) ? classify_plain(node.text(), Dialect::puppet) : Kind::string;
     Node* result = make_scalar(arena_, kind, node.text(), node.origin);
     result->dialect = Dialect::puppet;
@@ -167,7 +203,9 @@ class RubyView {
 
 DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
                            const Origin& asked_at, Arena::Use use) {
-  const Syntax syntax{.dialect = Dialect::puppet, .foreign_tags = true};
+  const Syntax syntax{.dialect = Dialect::puppet,
+                      .foreign_tags = true,
+                      .notation = backend == Backend::json ? Syntax::Notation::json : Syntax::Notation::yaml};
   auto file = std::make_shared<DataFile>();
   file->document = loader.load(name, syntax, asked_at, use);
   if (!file->document) return nullptr;
@@ -175,20 +213,23 @@ DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend b
   arena->keep(file->document);
   file->arena = arena;
 
-  check_loadable(*file->document->written);
   const Node& root = *file->document->root;
-  if (root.is_mapping()) {
-    file->root = RubyView(*arena).root(root, file->traits);
-    return file;
-  }
   const Origin whole{file->document->source.get()};
-  if (backend == Backend::json) fail(format("Hiera data must be a mapping, not {}", describe(root)), {whole});
-  if (!root.is_null()) {
+  file->root = root.is_mapping() ? &root : make_mapping(*arena, {}, whole);
+  try {
+    file->root = RubyView(*arena).root(*file->root, file->traits);
+    check_loadable(*file->document->written);
+    if (!root.is_mapping() && backend == Backend::json)
+      fail(format("Hiera data must be a mapping, not {}", describe(root)), {whole});
+  } catch (Failure& failure) {
+    file->errors = std::move(failure.diagnostics);
+    file->traits.resize(file->root->size);
+  }
+  if (file->errors.empty() && !root.is_mapping() && !root.is_null()) {
     loader.workspace().warnings().add(
         {format("this file holds {}, not a mapping, so Puppet takes nothing from it", describe(root)),
          {whole}});
   }
-  file->root = make_mapping(*arena, {}, whole);
   return file;
 }
 
@@ -197,6 +238,7 @@ void fail_unfit(const Node& unfit) {
     fail(format("Puppet refuses a key that reads as {}", describe(unfit)), {unfit.origin},
          "put the key in quotes");
   }
+  if (tag_name(unfit) == "binary") fail("binary data that is not UTF-8 is not supported", {unfit.origin});
   fail("Puppet refuses a Ruby symbol as a value", {unfit.origin}, "quote a string that starts with `:`");
 }
 

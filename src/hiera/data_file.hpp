@@ -15,18 +15,24 @@ struct DataFile {
   /// What is known of one of the root's entries, so that hosts need not look.
   struct Traits {
     bool interpolates = false;    ///< it holds `%{`
-    const Node* unfit = nullptr;  ///< a symbol, or a key that is null or a boolean: looking it up fails
+    const Node* unfit = nullptr;  ///< a symbol, bytes, or a key that is null or a boolean: a lookup fails
   };
 
   DocumentPtr document;
   std::shared_ptr<const Arena> arena;  ///< keeps the document alive too
   const Node* root = nullptr;          ///< a mapping
   std::vector<Traits> traits;          ///< for each of the root's entries
+  /// What Puppet refuses the whole file for, such as a date. The root then only tells what is secret.
+  std::vector<Diagnostic> errors;
+
+  void check() const {
+    if (!errors.empty()) throw Failure(errors);
+  }
 };
 
 using DataFilePtr = std::shared_ptr<const DataFile>;
 
-/// Null if there is no such file. Fails for what Puppet refuses in a file as a whole, such as a date.
+/// Null if there is no such file. Fails if it does not parse.
 DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
                            const Origin& asked_at, Arena::Use use = Arena::Use::shared);
 

@@ -29,6 +29,7 @@ Environment::Environment(const Loader& loader, const FileName& file, const Hiera
     fail("--environment takes the name of an environment, such as `production`");
   DataFilePtr written = read_data_file(loader, file, Backend::yaml, {});
   if (!written) fail(format("there is no file {}", file.name));
+  written->check();
   documents_.push_back(written->document);
   config_ = read_config(std::move(written), workspace().folder(), false, options.skipped_levels);
   find_modules(options.skipped_levels);

@@ -36,9 +36,10 @@ Selection select_layers(const Environment& environment, const Host& host) {
   const std::vector<NamedProvider> providers = all_providers(environment, lookup);
   for (const auto& [provider, module] : providers) {
     for (auto file = provider->files.rbegin(); file != provider->files.rend(); ++file) {
-      selection.layers.push_back({.operand = {file->data->root, Rules::base},
-                                  .file = file->data->document,
-                                  .reason = describe_level(provider->levels[file->level], module)});
+      selection.layers.push_back(
+          {.operand = {file->data->root, Rules::base},
+           .file = file->data->document,
+           .reason = describe_level(provider->levels[file->level], module) + " names it"});
       selection.files.push_back(file->data->document);
     }
     selection.skipped.insert(selection.skipped.end(), provider->skipped.rbegin(), provider->skipped.rend());

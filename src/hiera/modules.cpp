@@ -125,6 +125,7 @@ void Environment::read_module(const std::string& name, const std::string& folder
   const DataFilePtr file = data(join_path(folder, "hiera.yaml"), Backend::yaml, {}, Arena::Use::shared);
   if (!file) return check_metadata(name, folder);
   documents_.push_back(file->document);
+  file->check();
   if (config_version(*file) == 3) {
     workspace().warnings().add(
         {format("Puppet ignores module {}'s hiera.yaml, since it is of version 3", name),

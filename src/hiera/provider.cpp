@@ -126,6 +126,7 @@ class LevelReader {
     if (!data) return skip(path, "has no such file");
     view_.arena.keep(data);
     provider_.files.push_back({data, index_});
+    data->check();
 
     if (level_.stray_options != nullptr) {
       fail(format("level `{}` has `options`, which Puppet refuses for yaml_data and json_data",

@@ -15,36 +15,40 @@ class Tracer {
       : lookup_(lookup), arena_(arena), path_(path), strategy_(std::move(strategy)) {}
 
   void add(const Provider::Hit& hit, std::size_t layer) {
-    layer_ = layer;
-    const Node* value = hit.entry->value;
-    if (path_.size() > 1 && find_path(*value, std::span(path_).subspan(1)) == nullptr)
-      value = interpolated(hit);
-
-    // Go down the path for as long as this file has it, and note where it first replaces what is below.
-    Origin origin = hit.entry->key->origin;
-    std::optional<Step> replaced;
+    // The merge acts on the interpolated value, but a step shows what was written.
+    const Node* value = interpolated(hit);
+    Step step{hit.entry->key->origin, Action::set, hit.entry->value, layer};
+    std::optional<Step> replacing;
     for (std::size_t depth = 1; depth < path_.size(); ++depth) {
-      if (!replaced && replaces(*value, depth)) replaced = Step{origin, Action::set, value, layer, {}, depth};
-      if (!replaced && value->is_list() && !strategy_.merge_hash_arrays) {
+      if (!step.parent && step.value->kind != value->kind) step.parent = depth;  // an alias
+      if (!replacing && replaces(*value, depth)) {
+        replacing = step;
+        replacing->parent = step.parent.value_or(depth);
+      }
+      if (!replacing && value->is_list() && action(*value, depth) != Action::merge) {
         // Merging moves items, so an index does not say which file's item is meant.
-        return steps.push_back({origin, action(*value, depth), value, layer, {}, depth});
+        step.parent = step.parent.value_or(depth);
+        return add_step(step, *value, depth);
       }
       const Node* child = find_step(*value, path_[depth]);
       if (child == nullptr) {
-        if (replaced && std::exchange(below_, nullptr) != nullptr) steps.push_back(*replaced);
+        if (replacing && std::exchange(below_, nullptr) != nullptr) steps.push_back(*replacing);
         return;
       }
-      origin = value->is_mapping() ? find_entry(*value, path_[depth].key)->key->origin : child->origin;
+      if (!step.parent) {
+        const Node* written = find_step(*step.value, path_[depth]);
+        step.value = written != nullptr ? written : child;
+        step.origin = step.value->origin;
+      }
       value = child;
     }
-    if (replaced) below_ = nullptr;
-    add_step(*value, origin);
+    if (replacing) below_ = nullptr;
+    add_step(step, *value, path_.size());
   }
 
   std::vector<Step> steps;
 
  private:
-  /// For a path that leads through an alias or an interpolated key.
   const Node* interpolated(const Provider::Hit& hit) {
     try {
       return lookup_.value_of(hit);
@@ -75,37 +79,41 @@ class Tracer {
                                                                                             : Action::append;
   }
 
-  void add_step(const Node& value, const Origin& origin) {
+  void add_step(Step step, const Node& value, std::size_t depth) {
     const bool is_deep = strategy_.method == Method::deep;
     // A deep merge passes over a null.
-    if (is_deep && value.is_null() && below_ != nullptr && !is_falsy(*below_)) return;
-    const bool meets =
-        below_ != nullptr && (!is_deep || below_->kind == value.kind || value.kind == Kind::string);
+    if (is_deep && is_nil(value) && below_ != nullptr && !is_falsy(*below_)) return;
+    const bool meets = below_ != nullptr && (!is_deep || below_->kind == value.kind);
     below_ = &value;
-    const Node* added = meets && is_deep && value.is_list() ? add_knockouts(value, origin) : &value;
-    if (added != nullptr)
-      steps.push_back({origin, meets ? action(value, path_.size()) : Action::set, added, layer_});
+    if (meets) step.action = action(value, depth);
+    if (meets && strategy_.knockout && step.value->is_list()) return add_with_knockouts(step);
+    steps.push_back(step);
   }
 
-  /// Gives the list's other items, or null if it has only knockouts.
-  const Node* add_knockouts(const Node& list, const Origin& origin) {
-    if (!strategy_.knockout) return &list;
+  void add_with_knockouts(Step step) {
     std::vector<const Node*> knockouts;
     std::vector<const Node*> others;
-    for (const Node* item : list.items()) {
-      (is_string(*item) && strategy_.knockout->matches(item->text(), origin) ? knockouts : others)
+    for (const Node* item : step.value->items()) {
+      (is_string(*item) && strategy_.knockout->matches(item->text(), step.origin) ? knockouts : others)
           .push_back(item);
     }
-    if (knockouts.empty()) return &list;
-    steps.push_back({origin, Action::omit, make_list(arena_, knockouts, origin), layer_});
-    return others.empty() ? nullptr : make_list(arena_, others, origin);
+    if (!knockouts.empty()) {
+      steps.push_back({step.origin,
+                       Action::omit,
+                       make_list(arena_, knockouts, step.origin),
+                       step.layer,
+                       {},
+                       step.parent});
+      step.value = make_list(arena_, others, step.origin);
+    }
+    if (knockouts.empty() || !others.empty()) steps.push_back(step);
   }
 
   Lookup& lookup_;
   Arena& arena_;
   const KeyPath& path_;
   Strategy strategy_;
-  std::size_t layer_ = 0;
+
   const Node* below_ = nullptr;  ///< the last value at the path, unless a parent has since been replaced
 };
 

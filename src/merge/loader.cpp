@@ -13,8 +13,9 @@ namespace lamina {
 namespace {
 
 std::string cache_key(const FileName& file, const Syntax& syntax, bool as_text) {
-  const auto reading = static_cast<char>(static_cast<int>(syntax.dialect) | syntax.foreign_tags << 2 |
-                                         syntax.unlimited << 3 | as_text << 4);
+  const auto reading =
+      static_cast<char>(static_cast<int>(syntax.dialect) | syntax.foreign_tags << 2 | syntax.unlimited << 3 |
+                        as_text << 4 | static_cast<int>(syntax.notation) << 5);
   std::string key;
   key.reserve(file.name.size() + file.path.size() + 2);
   return key.append(1, reading).append(file.name).append(1, '\0').append(file.path);

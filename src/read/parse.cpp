@@ -50,7 +50,10 @@ std::shared_ptr<Source> make_source(std::string name, std::string bytes, std::st
 }
 
 const Node* parse(Arena& arena, const Source& source, const Syntax& syntax) {
-  return source.is_json() ? parse_json(arena, source, syntax) : parse_yaml(arena, source, syntax);
+  const bool is_json = syntax.notation == Syntax::Notation::by_name
+                           ? source.is_json()
+                           : syntax.notation == Syntax::Notation::json;
+  return is_json ? parse_json(arena, source, syntax) : parse_yaml(arena, source, syntax);
 }
 
 void check_utf8(const Source& source) {

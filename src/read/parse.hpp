@@ -14,6 +14,9 @@ struct Syntax {
   bool foreign_tags = false;
   /// For an inventory, which is no host's result: no limit on values or bytes.
   bool unlimited = false;
+  /// Hiera's backends decide this, whatever a file is called.
+  enum class Notation : std::uint8_t { by_name, yaml, json };
+  Notation notation = Notation::by_name;
 };
 
 /// Takes bytes as they were saved: UTF-8 or UTF-16, with a byte order mark or, for UTF-8, without.

@@ -51,6 +51,13 @@ class Tagging {
 
   bool own() { return merge_tag() || include_tag() || value_tag(); }
 
+  /// Psych holds no node to its tag, and reads a tagged scalar as if it were bare.
+  void foreign() {
+    if (node_.is_scalar())
+      become(tag_ == "!!str" ? Kind::string : classify_plain(node_.text(), node_.dialect));
+    keep();
+  }
+
   void keep() { edit_extra(arena_, node_).tag = arena_.copy(tag_); }
 
   // The tag is left to the excerpt: it may be an unquoted password.
@@ -168,7 +175,7 @@ class Tagging {
 }  // namespace
 
 void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at, const Syntax& syntax) {
-  if (tag == "!") {
+  if (tag == "!" && !syntax.foreign_tags) {
     // YAML's way to say "a string, whatever it looks like".
     if (node.is_scalar() && node.kind != Kind::string) node = *make_string(arena, node.text(), node.origin);
     return;
@@ -177,10 +184,9 @@ void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at,
   const std::string name =
       is_standard ? format("!!{}", tag.substr(standard_prefix.size())) : std::string(tag);
   Tagging tagging(arena, node, name, at);
-  if (is_standard && tagging.standard()) return;
   if (syntax.foreign_tags) {
-    tagging.keep();
-  } else if (!tagging.own()) {
+    tagging.foreign();
+  } else if (!(is_standard && tagging.standard()) && !tagging.own()) {
     tagging.unknown();
   }
 }
