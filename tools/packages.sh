@@ -16,7 +16,7 @@ pypi_module=(nanobind scikit-build-core)
 pypi_format=(ruff)
 pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs ruamel.yaml)
 pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs)
-pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema mypy borgmatic salt)
+pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema markdown-it-py mypy borgmatic salt)
 
 say() { printf 'dev: %s\n' "$*" >&2; }
 

@@ -20,6 +20,8 @@ int dispatch(const Arguments& arguments) {
       return run_deps(arguments);
     case Command::query:
       return run_query(arguments);
+    case Command::diff:
+      return run_diff(arguments);
     default:
       fail("this command is not linked in");
   }

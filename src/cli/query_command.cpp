@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "report/counting.hpp"
 #include "report/glance.hpp"
 #include "report/query.hpp"
 #include "value/format.hpp"
@@ -13,10 +14,6 @@ namespace {
 constexpr std::size_t most_listed_values = 20;
 constexpr std::size_t most_hosts_for_value = 8;
 constexpr std::size_t queried_value_width = 200;
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string census_text(const Census& census, const Fleet& fleet, bool colour) {
   const Dialect dialect = fleet.hierarchy().dialect();

@@ -1,5 +1,7 @@
 #include "fleet/fleet.hpp"
 
+#include <algorithm>
+
 #include "fleet/picking.hpp"
 #include "layers/assignment.hpp"
 #include "layers/facts.hpp"
@@ -203,6 +205,15 @@ FileName Fleet::named_by_user(const std::string& name) const {
   if (!is_from_here && file.name.starts_with('/')) file.name = relative_path(file.name, workspace_->folder());
   file.named_by_user = true;
   return file;
+}
+
+void Fleet::also_pick(const Fleet& other) {
+  if (!picked_) return;
+  for (std::size_t index = 0; index < other.size(); ++index) {
+    if (const auto found = inventory_.find(other.name(index))) picked_->push_back(*found);
+  }
+  std::sort(picked_->begin(), picked_->end());
+  picked_->erase(std::unique(picked_->begin(), picked_->end()), picked_->end());
 }
 
 std::string Fleet::name(std::size_t index) const { return picked_ ? inventory_.name((*picked_)[index]) : ""; }

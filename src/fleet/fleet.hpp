@@ -22,6 +22,9 @@ class Fleet {
   /// Fails if the project file or the inventory is bad, or a picked host does not exist.
   explicit Fleet(const Inputs& inputs);
 
+  /// Adds to the picked hosts those of another fleet that this inventory has too.
+  void also_pick(const Fleet& other);
+
   /// The picked hosts, in byte order of name.
   [[nodiscard]] std::size_t size() const { return picked_ ? picked_->size() : 1; }
   [[nodiscard]] std::string name(std::size_t index) const;
@@ -39,6 +42,8 @@ class Fleet {
 
   [[nodiscard]] bool is_project() const { return project_file_.has_value(); }
   [[nodiscard]] bool is_hiera() const { return is_hiera_; }
+  /// Null unless this is a `lamina.yaml`.
+  [[nodiscard]] const Document* project_document() const { return project_document_.get(); }
   /// The project file's `lint: {ignore: [...]}`, as string nodes.
   [[nodiscard]] std::span<const Node* const> ignored_lint_rules() const { return ignored_lint_rules_; }
 

@@ -137,4 +137,18 @@ void run_in_order(std::size_t count, const Schedule& schedule,
   relay.rethrow();
 }
 
+void for_each_index(std::size_t count, const Schedule& schedule,
+                    const std::function<void(std::size_t)>& work) {
+  class Caller final : public Worker {
+   public:
+    explicit Caller(const std::function<void(std::size_t)>& work) : work_(work) {}
+    void work(std::size_t index) override { work_(index); }
+    void publish() override {}
+
+   private:
+    const std::function<void(std::size_t)>& work_;
+  };
+  run_in_order(count, schedule, [&] { return std::make_unique<Caller>(work); });
+}
+
 }  // namespace lamina

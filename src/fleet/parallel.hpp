@@ -32,4 +32,8 @@ struct Schedule {
 void run_in_order(std::size_t count, const Schedule& schedule,
                   const std::function<std::unique_ptr<Worker>()>& make_worker);
 
+/// The same, for work whose results need no order.
+void for_each_index(std::size_t count, const Schedule& schedule,
+                    const std::function<void(std::size_t)>& work);
+
 }  // namespace lamina

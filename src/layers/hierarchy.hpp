@@ -63,6 +63,10 @@ class Hierarchy {
   virtual ~Hierarchy() = default;
 
   [[nodiscard]] virtual Tree render(const Host& host) const = 0;
+  /// The same, for a caller that has the host's selection, whose files then need not be read again.
+  [[nodiscard]] virtual Tree render_selected(const Host& host, const Selection& /*selection*/) const {
+    return render(host);
+  }
   /// A tree in which `key` has its value, or is absent. It may lack other keys, whose faults then pass.
   [[nodiscard]] virtual Tree render_key(const Host& host, const KeyPath& /*key*/) const {
     return render(host);

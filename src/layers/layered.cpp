@@ -55,10 +55,9 @@ const Node* Layered::fold(const Selection& selection) const {
   return layers.empty() ? make_mapping(*selection.arena, {}) : own.result();
 }
 
-Tree Layered::render(const Host& host) const {
-  Selection selection = choose_all(host, false);
+Tree Layered::render_selected(const Host& host, const Selection& selection) const {
   try {
-    if (!selection.errors.empty()) throw Failure(std::move(selection.errors));
+    if (!selection.errors.empty()) throw Failure(selection.errors);
     return {resolve_references(*selection.arena, *fold(selection), *host.facts.root), selection.arena};
   } catch (Failure& failure) {
     add_include_chains(failure, selection.files);

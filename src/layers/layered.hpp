@@ -53,7 +53,10 @@ class Layered : public Hierarchy {
  public:
   explicit Layered(Layering layering) : layering_(std::move(layering)) {}
 
-  [[nodiscard]] Tree render(const Host& host) const final;
+  [[nodiscard]] Tree render(const Host& host) const final {
+    return render_selected(host, choose_all(host, false));
+  }
+  [[nodiscard]] Tree render_selected(const Host& host, const Selection& selection) const final;
   [[nodiscard]] Selection select(const Host& host) const final { return choose_all(host, true); }
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
                                           const KeyPath& key) const final;

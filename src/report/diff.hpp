@@ -65,7 +65,7 @@ struct DiffReport {
   std::vector<Message> errors;           ///< of the hosts that fail on the new side; equal ones once
   std::vector<Message> notices;          ///< the new side's warnings, and what came from the disk
 
-  std::vector<std::shared_ptr<const Arena>> arenas;  ///< of the changes' values
+  std::shared_ptr<const Arena> arena;  ///< of the changes' values
 
   [[nodiscard]] bool differs() const {
     return !changes.empty() || !added_hosts.empty() || !removed_hosts.empty() || !fixed_hosts.empty();

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "read/equality.hpp"
+#include "report/detach.hpp"
 #include "report/record.hpp"
 #include "report/secret_text.hpp"
 
@@ -12,28 +13,6 @@ namespace {
 
 /// A larger value keeps its host's tree alive instead, most of which is shared with other hosts.
 constexpr std::size_t most_detached_values = 256;
-
-/// A copy that needs no other arena, and has no origins.
-const Node* detach(Arena& arena, const Node& node) {
-  Node* copy = nullptr;
-  if (node.is_list()) {
-    std::vector<const Node*> items;
-    for (const Node* item : node.items()) items.push_back(detach(arena, *item));
-    copy = make_list(arena, items);
-  } else if (node.is_mapping()) {
-    std::vector<Entry> entries;
-    for (const auto [key, value] : node.entries())
-      entries.push_back({detach(arena, *key), detach(arena, *value)});
-    copy = make_mapping(arena, entries);
-  } else {
-    copy = make_scalar(arena, node.kind, node.text());
-    copy->style = node.style;
-    copy->dialect = node.dialect;
-    copy->hash = node.hash;
-  }
-  if (!node.tag().empty()) edit_extra(arena, *copy).tag = arena.copy(node.tag());
-  return copy;
-}
 
 /// One host's answer.
 struct Sighting {
@@ -80,13 +59,14 @@ class Tally {
   }
 
   const Node* keep(const Node& node, const Sighting& sighting) {
-    if (node.values <= most_detached_values) return detach(*census_.arena, node);
+    if (node.values <= most_detached_values) return detach(*census_.arena, node, copies_);
     census_.arena->keep(sighting.arena);
     return &node;
   }
 
   const Fleet& fleet_;
   Census& census_;
+  DetachedCopies copies_;
   std::vector<const Node*> values_;  ///< the true value of each group
   std::unordered_multimap<std::uint64_t, std::size_t> by_print_;
 };

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include "layers/hierarchy.hpp"
+#include "value/key_path.hpp"
+
+namespace lamina {
+
+/// Pairs of shared nodes, one from each side, that were found alike. A newer pair may push an older one out.
+class AlikePairs {
+ public:
+  [[nodiscard]] bool contains(const Node& left, const Node& right) const;
+  void add(const Node& left, const Node& right);
+
+ private:
+  struct Pair {
+    const Node* left = nullptr;
+    const Node* right = nullptr;
+    std::uint32_t left_arena = 0;
+    std::uint32_t right_arena = 0;
+
+    bool operator==(const Pair&) const = default;
+  };
+  [[nodiscard]] std::size_t slot(const Pair& pair) const;
+
+  std::vector<Pair> pairs_;
+  std::size_t added_ = 0;
+};
+
+/// Finds where the two results of a host differ. Keep one for a thread's hosts: what they share is then
+/// compared once.
+class ResultComparer {
+ public:
+  /// Gets null for the side that lacks the key.
+  using Visitor = std::function<void(const KeyPath& path, const Node* before, const Node* after)>;
+
+  /// Descends into the mappings that both sides have, and takes all else whole.
+  void compare(const Node& before, const Node& after, const Visitor& visit);
+
+ private:
+  bool alike(const Node& before, const Node& after, const Visitor& visit);
+  bool entries_alike(const Node& before, const Node& after, const Visitor& visit);
+  void report(const Node* before, const Node* after, const Visitor& visit) const;
+
+  AlikePairs alike_;
+  std::vector<const Node*> keys_;
+};
+
+/// Proves, without merging, that a host has one result on both sides of an unchanged `lamina.yaml`: its
+/// facts are the same, and it read files of the same names and bytes in the same order. A glob that fits
+/// another file, or a file that has come or gone, shows as another sequence of files.
+class InputComparer {
+ public:
+  static bool same_facts(const Node& before, const Node& after);
+  bool same_files(const Selection& before, const Selection& after);
+  bool same_document(const Document& before, const Document& after);
+
+ private:
+  /// Shared documents by their arenas' ids, and whether they are the same.
+  std::unordered_map<std::uint64_t, bool> verdicts_;
+};
+
+}  // namespace lamina

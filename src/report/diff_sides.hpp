@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/fleet.hpp"
+#include "read/git_files.hpp"
+#include "report/diff.hpp"
+
+namespace lamina {
+
+/// A project as a revision, a folder or the working tree has it.
+struct DiffSide {
+  std::string label;
+  Inputs inputs;
+  std::shared_ptr<const GitFiles> revision;  ///< null unless it is one
+  std::unique_ptr<Fleet> fleet;
+};
+
+/// A host's indexes in the two fleets.
+struct HostPair {
+  std::optional<std::size_t> before;
+  std::optional<std::size_t> after;
+};
+
+/// The two sides of a diff, with their hosts paired by name.
+struct DiffSides {
+  /// Fails if either cannot be opened, or neither has a host that was asked for.
+  DiffSides(const Inputs& inputs, const DiffOptions& options);
+
+  [[nodiscard]] std::string name(const HostPair& host) const;
+  /// Fails if git has failed since.
+  void check() const;
+  /// About what the revisions took from the disk.
+  [[nodiscard]] std::vector<Diagnostic> notices() const;
+
+  DiffSide before;
+  DiffSide after;
+  std::vector<HostPair> hosts;  ///< in byte order of name
+};
+
+}  // namespace lamina
