@@ -93,8 +93,12 @@ class YamlEvents {
                                       : "write it as an escape in double quotes");
     }
     const bool has_context = parser_.context != nullptr;
-    fail_yaml({parser_.problem, origin_of(parser_.problem_mark), has_context ? parser_.context : "",
-               origin_of(has_context ? parser_.context_mark : parser_.problem_mark)});
+    // libyaml puts the end of the text on a line of its own, which the file may not have.
+    const bool is_at_end = parser_.problem_mark.index >= count_characters(text_);
+    const Origin origin = is_at_end ? origin_at(source_, source_.text.find_last_not_of("\r\n") + 1)
+                                    : origin_of(parser_.problem_mark);
+    fail_yaml({parser_.problem, origin, has_context ? parser_.context : "",
+               has_context ? origin_of(parser_.context_mark) : origin});
   }
 
   const Source& source_;

@@ -1,0 +1,213 @@
+"""Each limit, just inside and just past its edge. The caps are the system's: 1 GiB, and CPU seconds."""
+
+import os
+import resource
+
+import pytest
+
+MIB = 1 << 20
+CPU_SECONDS = 2
+
+
+@pytest.fixture
+def capped(run):
+    def run_capped(*arguments, status=0, seconds=CPU_SECONDS, memory=1024 * MIB):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+            resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+
+        return run(*arguments, status=status, preexec_fn=cap)
+
+    return run_capped
+
+
+@pytest.fixture
+def check_edge(capped, write):
+    """make(n) gives the files for a size; `edge` is the largest that must work. Each has `ok: 1`."""
+
+    def check(make, edge, limit):
+        write(make(edge))
+        assert capped("get", "ok", "main.yaml", seconds=20).stdout == "1\n"
+        write(make(edge + 1))
+        refused = capped("render", "main.yaml", status=2)
+        assert refused.stdout == ""
+        assert "limit" in refused.stderr
+        assert limit in refused.stderr
+
+    return check
+
+
+def nest(depth, inside=""):
+    return "[" * depth + inside + "]" * depth
+
+
+def thousand_values():
+    return "[" + "x," * 999 + "]"
+
+
+NESTINGS = {
+    "yaml": lambda n: {"main.yaml": f"ok: 1\nk: {nest(n - 1)}"},
+    "json": lambda n: {"main.yaml": "<<: !include a.json", "a.json": f'{{"ok": 1, "k": {nest(n - 1)}}}'},
+    "alias": lambda n: {"main.yaml": f"ok: 1\na: &a {nest(250)}\nk: {nest(n - 251, '*a')}"},
+    "include": lambda n: {"main.yaml": f"ok: 1\nk: {nest(n - 251, '!include a.yaml ')}", "a.yaml": nest(250)},
+    "ref": lambda n: {"main.yaml": f"ok: 1\na: {nest(250)}\nk: {nest(n - 251, '!ref a ')}"},
+}
+
+CHAINS = {
+    "includes": lambda n: (
+        {"main.yaml": "<<: !include 1.yaml", f"{n}.yaml": "ok: 1"}
+        | {f"{at}.yaml": f"<<: !include {at + 1}.yaml" for at in range(1, n)}
+    ),
+    "refs": lambda n: {
+        "main.yaml": "ok: !ref r1\n" + "".join(f"r{at}: !ref r{at + 1}\n" for at in range(1, n)) + f"r{n}: 1"
+    },
+    "formats, targets first": lambda n: {
+        "main.yaml": "r0: 1\n"
+        + "".join(f"r{at}: !format '${{r{at - 1}}}'\n" for at in range(1, n))
+        + f"ok: !ref r{n - 1}"
+    },
+}
+
+
+def values(first, repeat):
+    """The root, `ok`, `k`, 1,999 lists of a thousand values, and then single ones."""
+    return lambda n: {
+        "main.yaml": f"ok: 1\na: {first}\nk: [" + f"{repeat} ," * 1998 + "x," * (n - 1_999_003) + "]",
+        "a.yaml": thousand_values(),
+    }
+
+
+VALUES = {
+    "written": values(thousand_values(), thousand_values()),
+    "aliases": values(f"&a {thousand_values()}", "*a"),
+    "includes": values(thousand_values(), "!include a.yaml"),
+    "refs": values(thousand_values(), "!ref a"),
+}
+
+
+@pytest.mark.parametrize("way", NESTINGS)
+def test_nesting(check_edge, way):
+    check_edge(NESTINGS[way], 500, "500")
+
+
+@pytest.mark.parametrize("way", CHAINS)
+def test_chains(check_edge, way):
+    check_edge(CHAINS[way], 200, "200")
+
+
+@pytest.mark.parametrize("way", VALUES)
+def test_values(check_edge, way):
+    check_edge(VALUES[way], 2_000_000, "2 million")
+
+
+@pytest.mark.parametrize("repeat", ["*a", "!ref a", "!format '${a}'"])
+def test_bytes_of_a_result(check_edge, repeat):
+    keys_and_ok = len("ok1ak")
+
+    def make(size):
+        rest = "y" * (size - 255 * MIB - keys_and_ok)
+        return {"main.yaml": f"ok: 1\na: &a {'x' * MIB}\nk: [" + f"{repeat} ," * 254 + rest + "]"}
+
+    check_edge(make, 256 * MIB, "256 MiB")
+
+
+def test_bytes_of_a_file(check_edge):
+    comment = b"#" + b"x" * 1022 + b"\n"
+    check_edge(lambda size: {"main.yaml": (b"ok: 1\n" + comment * 65536)[:size]}, 64 * MIB, "64 MiB")
+
+
+def test_layers_add_up_to_the_limit(capped, write):
+    write({"a.yaml": f"a: &a {thousand_values()}\nk: !append [" + "*a," * 999 + "]"})
+    assert capped("get", "k[0][0]", "a.yaml", "a.yaml").stdout == "x\n"
+    assert "2 million" in capped("render", "a.yaml", "a.yaml", "a.yaml", status=2).stderr
+
+
+def test_bytes_of_an_inventory(capped, write):
+    inventory = write({"lamina.yaml": "hosts: hosts.json\nlayers: []"}) / "hosts.json"
+    try:
+        with inventory.open("wb") as file:
+            file.write(b'{"h": {}}'.ljust(MIB))
+            for _ in range(1023):
+                file.write(b" " * MIB)
+        assert capped("render", "--host", "h", seconds=60, memory=1200 * MIB).stdout == "{}\n"
+        os.truncate(inventory, 1024 * MIB + 1)
+        assert "limit of 1 GiB" in capped("render", "--host", "h", status=2).stderr
+    finally:
+        inventory.unlink()
+
+
+def doubling(first, step, count=60):
+    return {"0.yaml": first, "main.yaml": f"!include {count}.yaml"} | {
+        f"{at + 1}.yaml": step.replace("LOWER", f"{at}.yaml") for at in range(count)
+    }
+
+
+BOMBS = {
+    "omits that double": doubling("l: [!omit x]", "<<: !include [LOWER, LOWER]"),
+    "value includes that double": doubling("x", "!include [LOWER, LOWER]"),
+    "refs that double": {
+        "main.yaml": "a0: x\n" + "".join(f"a{i + 1}: [!ref a{i} , !ref a{i} ]\n" for i in range(60))
+    },
+    "deep files on a long chain": doubling("x", nest(400, "!include LOWER "), 190),
+    "deep refs on a long chain": {
+        "main.yaml": "".join(f"a{i}: {nest(400, f'!ref a{i + 1} ')}\n" for i in range(190))
+    },
+    "one wide file merged many times": {
+        "main.yaml": "<<: !include [" + "a.yaml," * 100_000 + "]",
+        "a.yaml": "".join(f"k{i}: 1\n" for i in range(50_000)),
+    },
+    "one wide anchor merged many times": {
+        "main.yaml": "a: &a {"
+        + "".join(f"k{i}: 1," for i in range(50_000))
+        + "}\nk: {<<: ["
+        + "*a," * 30
+        + "],"
+        + "<<: *a," * 100_000
+        + "}"
+    },
+    "items that all merge with each other": {
+        "main.yaml": "<<: {l: [" + "{n: 1}," * 50_000 + "]}\nl: !merge:n [" + "{n: 1}," * 50_000 + "]"
+    },
+}
+
+
+@pytest.mark.parametrize("bomb", BOMBS)
+def test_small_files_that_would_grow_without_bound(capped, write, bomb):
+    write(BOMBS[bomb])
+    assert "limit" in capped("render", "main.yaml", status=2).stderr
+
+
+def test_a_history_that_doubles(capped, write):
+    write(doubling("k: 1", "<<: !include [LOWER, LOWER]"))
+    assert capped("get", "k", "main.yaml").stdout == "1\n"
+    assert "limit" in capped("explain", "k", "main.yaml", status=2).stderr
+
+
+@pytest.mark.parametrize("as_include", [False, True])
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("folder", "it is a folder"),
+        ("loop", "form a loop"),
+        ("/dev/zero", "limit of 64 MiB|a device"),
+        ("absent", "no such file|cannot find"),
+    ],
+)
+def test_what_is_no_file(capped, write, name, cause, as_include):
+    folder = write({"folder/a": "", "main.yaml": f"k: !include {name}"})
+    (folder / "loop").symlink_to("loop")
+    error = capped("render", "main.yaml" if as_include else name, status=2).stderr
+    assert name in error
+    assert any(words in error for words in cause.split("|"))
+
+
+def test_an_included_pipe_is_not_waited_for(capped, write):
+    os.mkfifo(write({"main.yaml": "k: !include pipe"}) / "pipe")
+    assert "a device or a pipe" in capped("render", "main.yaml", status=2).stderr
+
+
+def test_an_unreadable_file(run, write, binary):
+    (write({"a.yaml": "k: 1"}) / "a.yaml").chmod(0)
+    # In a user namespace without a mapping, not even root may read it.
+    error = run("--user", binary, "render", "a.yaml", executable="unshare", status=2).stderr
+    assert "cannot read a.yaml: Permission denied" in error
