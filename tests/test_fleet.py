@@ -32,7 +32,7 @@ PATCHES = [
     ["packages: !append [pN]", "packages: !prepend [pN]", "packages: [!omit pN]", "packages: [pN]"],
     ["users: !merge:name [{name: root, uid: N}, {name: uN}]"],
     ["domain: dN.example.org", 'domain: !format "${fact:site}.N"'],
-    ["spare: !delete", "spare: !include ../part/N.yaml", "spare: !ref packages"],
+    ["spare: !delete", "spare: !retain {<<: !include ../part/N.yaml}", "spare: !ref domain"],
     ["<<: !include ../part/N.yaml"],
 ]
 

@@ -3,7 +3,6 @@
 #include "api/access.hpp"
 #include "report/diff.hpp"
 #include "report/explain.hpp"
-#include "report/host_failures.hpp"
 #include "report/lint.hpp"
 #include "report/query.hpp"
 
@@ -102,7 +101,7 @@ Harvest render_by_host(const Call& call, const Fleet& fleet) {
     entries.push_back({make_key(*arena, fleet.name(index)), trees[index].root});
     arena->keep(trees[index].arena);
   }
-  return {{make_mapping(*arena, entries), arena}, describe_failures(fleet, failures, call.show_secrets)};
+  return {{make_mapping(*arena, entries), arena}, to_messages(fleet, failures, call.show_secrets)};
 }
 
 Inputs with_all_by_default(Inputs inputs) {
