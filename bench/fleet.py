@@ -1,7 +1,6 @@
 """Whole fleets, beside reclass-rs, a plain writer of files, and yq."""
 
 import json
-import statistics
 import subprocess
 import time
 from collections.abc import Iterator
@@ -15,20 +14,22 @@ HOSTS = frame.size(10_000)
 RENDER: frame.Command = [frame.LAMINA, "render", "--all"]
 JSONL: frame.Command = [*RENDER, "-o", "jsonl"]
 
-# With 2,000 hosts each, as make-fleet's options.
+# As make-fleet's options.
 SHAPES = {
-    "make-fleet's defaults": {},
-    "500 roles": {"roles": 500},
+    "300 roles": {"roles": 300},
     "2,000 roles, so that few hosts share one": {"roles": 2000},
-    "100 sections, each with a reference": {"sections": 100, "references": 100},
+    "50 sections, each with a reference": {"sections": 50, "references": 50},
     "small hosts: 3 sections": {"sections": 3, "references": 3},
 }
 
 
 def reclass_seconds(project: Path) -> float:
-    """The time inside reclass-rs's inventory(), once its data is found equal to lamina's for every host."""
+    """The time inside reclass-rs's inventory(), whose data must equal lamina's. It is too slow to repeat."""
     peer = reclass_rs.Reclass(inventory_path=str(project.parent / "reclass"))
-    nodes = peer.inventory().nodes
+    start = time.perf_counter()
+    inventory = peer.inventory()
+    seconds = time.perf_counter() - start
+    nodes = inventory.nodes
     with subprocess.Popen(JSONL, cwd=project, stdout=subprocess.PIPE) as lamina:
         for line in lamina.stdout or []:
             ours = json.loads(line)
@@ -36,14 +37,7 @@ def reclass_seconds(project: Path) -> float:
             del theirs["_reclass_"]
             frame.require(ours["config"] == theirs, f"lamina and reclass-rs disagree on {ours['host']}")
     frame.require(lamina.returncode == 0 and not nodes, "lamina left out some hosts")
-
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        inventory = peer.inventory()
-        times.append(time.perf_counter() - start)
-        del inventory
-    return statistics.median(times)
+    return seconds
 
 
 def speed_up(measure: str, ours: float, peer: str, theirs: float, target: float) -> list[str]:
@@ -111,7 +105,7 @@ def shape_rows(hosts: int) -> Iterator[list[str]]:
 
 def main() -> None:
     frame.table(f"A fleet of {HOSTS:,} hosts", ["measure", "lamina", "against", "ratio"], fleet_rows())
-    hosts = frame.size(2000)
+    hosts = frame.size(1000)
     frame.table(
         f"Other shapes: `render --all -o jsonl`, {hosts:,} hosts",
         ["shape", "lamina", "against", "ratio"],

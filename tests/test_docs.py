@@ -3,6 +3,7 @@
 With LAMINA_UPDATE_DOCS=1, the blocks are rewritten with their real output instead.
 """
 
+import difflib
 import json
 import os
 import re
@@ -60,7 +61,11 @@ def test_console_blocks_show_real_output(page, binary, tmp_path_factory):
     real = BLOCK.sub(lambda block: transcript(block[0], tmp_path_factory.mktemp("block"), binary), shown)
     if os.environ.get("LAMINA_UPDATE_DOCS"):
         page.write_text(real)
-    assert real == page.read_text()
+    changes = difflib.unified_diff(
+        page.read_text().splitlines(), real.splitlines(), "shown", "real", lineterm=""
+    )
+    if report := "\n".join(changes):
+        pytest.fail(report, pytrace=False)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)

@@ -14,7 +14,6 @@ GOOD = [
     "layers: [{file: a.yaml, when: {id: [h*, x], cores: 8, virtual: true}}]",
     "layers: [{file: '${fact:rack}.yaml', optional: true, required: true}]",
     "layers: [{settings: s.yml, under: a.b, when: {id: h}}]",
-    "layers: [{file: a.yaml, under: a}]",
     "{layers: [a.yaml], lint: {ignore: [no-effect, ambiguous-scalar]}}",
 ]
 BAD = [
@@ -26,6 +25,7 @@ BAD = [
     "layers: ['']",
     "layers: [{when: {id: h}}]",
     "layers: [{file: a.yaml, settings: s.yml}]",
+    "layers: [{file: a.yaml, under: a}]",
     "layers: [{file: a.yaml, optinal: true}]",
     "layers: [{file: a.yaml, optional: maybe}]",
     "layers: [{file: a.yaml, when: prod}]",
