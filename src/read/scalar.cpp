@@ -62,7 +62,7 @@ bool can_read_as(Kind kind, std::string_view text, Dialect dialect) {
     const bool is_ruamel = dialect == Dialect::yaml || dialect == Dialect::borgmatic;
     return read_tagged_boolean(text).has_value() && (text.size() > 1 || is_ruamel);
   }
-  if (kind != Kind::integer && kind != Kind::real) return true;
+  if (kind == Kind::null) return spells_null(text, dialect);
   // Psych ignores `!!int`.
   if (kind == Kind::integer && dialect == Dialect::puppet) return classify_plain(text, dialect) == kind;
   const Kind found = scan_tagged_numeral(text, kind, dialect).kind();
@@ -73,14 +73,19 @@ bool is_ruby_symbol(std::string_view text) {
   return text.size() > 1 && text[0] == ':' && text.find('\n') == std::string_view::npos;
 }
 
-bool is_always_string(std::string_view text) {
+bool is_really_string(std::string_view text, Dialect dialect) {
   const Lead lead = lead_of(text);
+  if (lead == Lead::word) return classify_plain(text, dialect) == Kind::string;
+  if (lead == Lead::number) {
+    return scan_numeral(text, dialect).form == Numeral::Form::none && !is_timestamp(text, dialect);
+  }
   // PyYAML and ruamel.yaml give `<<` and `=` types of their own, and then cannot build them.
-  if (lead == Lead::string) return text != "<<" && text != "=" && !is_ruby_symbol(text);
-  if (lead == Lead::word) return classify_plain(text, Dialect::puppet) == Kind::string;
-  return std::none_of(scalar_readers.begin(), scalar_readers.end(), [text](Dialect dialect) {
-    return scan_numeral(text, dialect).form != Numeral::Form::none || is_timestamp(text, dialect);
-  });
+  return dialect == Dialect::puppet ? !is_ruby_symbol(text) : text != "<<" && text != "=";
+}
+
+bool is_always_string(std::string_view text) {
+  return std::all_of(scalar_readers.begin(), scalar_readers.end(),
+                     [text](Dialect dialect) { return is_really_string(text, dialect); });
 }
 
 bool is_true(const Node& boolean) { return read_tagged_boolean(boolean.text()).value_or(false); }

@@ -11,14 +11,16 @@ namespace lamina {
 /// What a dialect makes of an unquoted scalar: null, boolean, integer, real or string. A date is a string.
 Kind classify_plain(std::string_view text, Dialect dialect);
 
-/// Whether a scalar tagged `!!bool`, `!!int` or `!!float` may have this text. Other kinds take any.
+/// Whether a scalar tagged `!!null`, `!!bool`, `!!int` or `!!float` may have this text.
 bool can_read_as(Kind kind, std::string_view text, Dialect dialect);
 
 /// Whether the dialect's real reader would make a date or a time of this unquoted scalar, or try to.
 bool is_timestamp(std::string_view text, Dialect dialect);
 /// Whether Psych would make a symbol of this unquoted scalar: `:name`.
 bool is_ruby_symbol(std::string_view text);
-/// Whether every real reader takes this unquoted scalar for the string that it is.
+/// Whether the real reader takes this unquoted scalar for a string: no date or symbol, and no failure.
+bool is_really_string(std::string_view text, Dialect dialect);
+/// The same, of all the readers.
 bool is_always_string(std::string_view text);
 
 /// The value of a node of kind boolean.

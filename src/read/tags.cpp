@@ -85,18 +85,11 @@ class Tagging {
 
   void typed_scalar(std::string_view name) {
     expect(node_.is_scalar(), "a scalar");
-    // With the kind given, a spelling that only another dialect knows (`!!bool yes`) is clear enough.
-    const std::array readings{classify_plain(node_.text(), node_.dialect),
-                              classify_plain(node_.text(), Dialect::yaml),
-                              read_boolean(node_.text(), Dialect::puppet) ? Kind::boolean : Kind::string};
-    const auto reads_as = [&](Kind kind) {
-      return std::find(readings.begin(), readings.end(), kind) != readings.end();
-    };
     const Kind kind = name == "int"     ? Kind::integer
                       : name == "float" ? Kind::real
                       : name == "bool"  ? Kind::boolean
                                         : Kind::null;
-    if (!reads_as(kind) && !(kind == Kind::real && reads_as(Kind::integer))) {
+    if (!can_read_as(kind, node_.text(), node_.dialect)) {
       fail(format("the value is not a valid {}", tag_), {at_});
     }
     become(kind);

@@ -48,11 +48,9 @@ bool may_stay_plain(const Node& scalar, Dialect dialect, Position position) {
   if (!is_valid_plain(text, position) || !is_printable(text, kept_controls(scalar, position))) return false;
   if (!written_tag(scalar).empty()) return true;
   if (scalar.style == Style::made) return is_always_string(text);
-  if (classify_plain(text, dialect) != Kind::string || (position == Position::key && text == "<<"))
-    return false;
-  if (scalar.dialect == dialect) return true;
-  const bool becomes_date = is_timestamp(text, dialect) && !is_timestamp(text, scalar.dialect);
-  return !becomes_date && !(dialect == Dialect::puppet && is_ruby_symbol(text));
+  if (position == Position::key && text == "<<") return false;
+  return scalar.dialect == dialect ? classify_plain(text, dialect) == Kind::string
+                                   : is_really_string(text, dialect);
 }
 
 void put_between(Buffer& out, char quote, std::string_view text) {
@@ -75,7 +73,8 @@ void put_string(Buffer& out, const Node& scalar, Dialect dialect, Position posit
     put_between(out, '\'', text);
   } else if (is_double_quoted && !typed.empty() && is_printable(typed, controls)) {
     out.put(typed);
-  } else if (is_double_quoted && is_printable(text, controls) && !has_char(text, '"') && !has_char(text, '\\')) {
+  } else if (is_double_quoted && is_printable(text, controls) && !has_char(text, '"') &&
+             !has_char(text, '\\')) {
     put_between(out, '"', text);
   } else {
     put_double_quoted(out, text);
