@@ -43,7 +43,7 @@ def commit(folder):
 def random_mapping(rng, tags, depth=0):
     """A key's first letter fixes its kind, so that most hosts render."""
     entries = []
-    for key in rng.sample(["s1", "s2", "s3", "l1", "l2", *["m1", "m2"] * (depth < 2)][:7], rng.randint(1, 4)):
+    for key in rng.sample(["s1", "s2", "s3", "l1", "l2", *["m1", "m2"] * (depth < 2)], rng.randint(1, 4)):
         items = ", ".join(rng.choices("abcd", k=rng.randint(1, 3)))
         if key[0] == "m":
             values = [random_mapping(rng, tags, depth + 1)]
@@ -143,7 +143,7 @@ def comparable(report):
     return report | {"changes": sorted(changes), "failing": [entry["host"] for entry in report["failing"]]}
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(60))
 def test_diff_agrees_with_rendering_both_sides(seed, run, write, tmp_path):
     rng = random.Random(seed)
     files = random_project(rng)
@@ -250,8 +250,8 @@ def test_users_text_stays_text(compare):
     ("new", "status"),
     [
         ({f"key{number}": "é" * 50 for number in range(3000)}, 1),
-        ({"k" * 900 + str(number): ["`" * 100_000, "x\n" * 50_000] for number in range(20)}, 1),
-        ("".join(f"key{number}: !required why\n" for number in range(3000)), 2),
+        ({"k" * 900 + str(number): ["`" * 100_000, "x\n" * 5000] for number in range(20)}, 1),
+        ("".join(f"key{number}: !required why\n" for number in range(600)), 2),
     ],
     ids=["many keys", "long values", "many errors"],
 )

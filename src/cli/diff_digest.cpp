@@ -14,8 +14,10 @@ namespace {
 constexpr std::size_t most_diff_lines = 200;
 constexpr std::size_t most_hosts_named = 6;
 constexpr std::size_t most_places_named = 3;
-constexpr std::size_t most_entries_for_a_key = 6;
-constexpr std::size_t most_entries_for_a_place = 2;  // once a key has too many
+constexpr std::size_t most_entries_for_a_key = 10;
+// Once a key has more than that:
+constexpr std::size_t most_entries_sampled = 5;
+constexpr std::size_t most_lone_hosts_for_a_place = 2;
 
 /// Changes of one key that read alike.
 struct Variant {
@@ -58,11 +60,11 @@ class Digester {
     const std::string changes = variants_ == 0 ? "No changes" : counted(variants_, "change");
     if (!has_hosts()) return changes;
     const std::string all = counted(report_.hosts.size(), "host");
-    if (variants_ == 0)
-      return report_.differs() || !report_.errors.empty() ? "No changed values"
-                                                          : format("{} on {}", changes, all);
-    return format("{} on {} of {}", changes, with_commas(std::count(reached.begin(), reached.end(), true)),
-                  all);
+    if (variants_ > 0) {
+      return format("{} on {} of {}", changes, with_commas(std::count(reached.begin(), reached.end(), true)),
+                    all);
+    }
+    return report_.differs() || !report_.errors.empty() ? "No changed values" : "No changes on " + all;
   }
 
   void add_hosts(std::string title, std::string_view state, const std::vector<std::string>& names) {
@@ -107,9 +109,9 @@ class Digester {
     for (Variant& variant : variants) {
       const std::vector<ChangeSite>& places = variant.changes.front()->places;
       const bool crowded =
-          variants.size() > most_entries_for_a_key && !places.empty() &&
-          ++from_place[{places.front().file, places.front().line}] > most_entries_for_a_place;
-      if (crowded || shown == most_entries_for_a_key) {
+          variant.hosts == 1 && !places.empty() &&
+          ++from_place[{places.front().file, places.front().line}] > most_lone_hosts_for_a_place;
+      if (variants.size() > most_entries_for_a_key && (crowded || shown == most_entries_sampled)) {
         hosts_left_out += variant.hosts;
       } else {
         add_entry(variant);
@@ -155,7 +157,8 @@ class Digester {
     std::set<std::string> known;
     std::string text;
     for (const Change* change : changes) {
-      for (const ChangeSite& site : has_causes ? change->causes : change->places) {
+      if (has_causes && change->causes.empty()) continue;
+      for (const ChangeSite& site : change->is_caused_elsewhere() ? change->causes : change->places) {
         const std::string name = format("{}:{}{}", site.file, site.line, site.on_old_side ? " (old)" : "");
         if (known.insert(name).second && known.size() <= most_places_named)
           text += (text.empty() ? "" : ", ") + name;

@@ -45,9 +45,13 @@ struct Change {
   std::vector<std::uint32_t> hosts;  ///< indexes in DiffReport::hosts, ascending
   /// The new value's place, or the old one's for a removed key. Hosts may differ: the first host's is first.
   std::vector<ChangeSite> places;
-  /// The lines that changed for the first host, where they are known and are not just its place: a list
-  /// item, an `!omit`, an override that went, the target of a reference.
+  /// The lines that changed for the first host, if they are known: the value, a list item, an `!omit`, an
+  /// override that went, the target of a reference.
   std::vector<ChangeSite> causes;
+
+  [[nodiscard]] bool is_caused_elsewhere() const {
+    return causes.size() > 1 || (!causes.empty() && (places.empty() || causes.front() != places.front()));
+  }
 };
 
 /// What changes on which hosts. It is safe to show, and needs no file to stay open.

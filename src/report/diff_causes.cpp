@@ -41,6 +41,17 @@ class TracedHost {
     return find_path(target.is_fact ? *host_.facts.root : *result_.root, target.path);
   }
 
+  /// The file that `!text` read this value from, if any.
+  [[nodiscard]] const Source* text_file_of(const Node* value) const {
+    if (value == nullptr || value->kind != Kind::string) return nullptr;
+    for (const Document* document : with_includes(selection_.files)) {
+      const bool is_this =
+          document->root->data == value->data && document->source->text.starts_with(value->text());
+      if (is_this) return document->source.get();
+    }
+    return nullptr;
+  }
+
   [[nodiscard]] std::vector<Contribution> contributions(const KeyPath& key) const {
     const std::vector<Step> steps = hierarchy_.history(host_, selection_, key);
     std::vector<Contribution> found;
@@ -92,6 +103,7 @@ class CauseSearch {
     const Node* new_value = after_.find(target);
     if (old_value != nullptr && new_value != nullptr && equivalent(*old_value, *new_value)) return;
     if (followed_.size() == most_keys_followed || !followed_.insert(to_string(target)).second) return;
+    if (compare_text_files(before_.text_file_of(old_value), after_.text_file_of(new_value))) return;
     if (!target.is_fact && compare_histories(target.path, new_value)) return;
     if (new_value == nullptr) return;
     if (new_value->expression() != nullptr || new_value->is_list()) {
@@ -104,6 +116,15 @@ class CauseSearch {
   std::vector<ChangeSite> take() { return std::move(sites_); }
 
  private:
+  bool compare_text_files(const Source* before, const Source* after) {
+    if (before == nullptr || after == nullptr || before->name != after->name) return false;
+    const std::string& text = after->text;
+    const auto first =
+        std::mismatch(text.begin(), text.end(), before->text.begin(), before->text.end()).first;
+    add({after->name, origin_at(*after, static_cast<std::size_t>(first - text.begin())).line});
+    return true;
+  }
+
   bool compare_histories(const KeyPath& key, const Node* new_value) {
     const std::vector<Contribution> old_ones = before_.contributions(key);
     const std::vector<Contribution> new_ones = after_.contributions(key);
@@ -161,9 +182,6 @@ void find_causes(const DiffSides& sides, std::vector<Change>& changes, unsigned 
       CauseSearch search(before, after);
       search.follow({parse_key_path(change->key)});
       change->causes = search.take();
-      if (change->causes.size() == 1 && !change->places.empty() && change->causes[0] == change->places[0]) {
-        change->causes.clear();
-      }
     }
   });
 }

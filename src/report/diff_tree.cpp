@@ -35,7 +35,7 @@ const Node* change_record(Arena& arena, const Change& change, const std::vector<
     record.list(name, items);
   };
   if (change.places.size() > 1) add_sites("places", change.places);
-  if (!change.causes.empty()) add_sites("causes", change.causes);
+  if (change.is_caused_elsewhere()) add_sites("causes", change.causes);
   return record.build();
 }
 
