@@ -52,10 +52,9 @@ void Inventory::read_folder(const Origin& asked_at) {
 }
 
 void Inventory::read_json() {
-  std::vector<JsonMember> members = index_json_objects(*source_);
-  hosts_.reserve(members.size());
-  for (JsonMember& member : members)
+  index_json_objects(*source_, [&](JsonMember member) {
     hosts_.push_back({.name = std::move(member.key), .origin = member.origin, .offset = member.offset});
+  });
 }
 
 void Inventory::read_yaml() {

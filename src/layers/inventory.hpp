@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,7 +53,7 @@ class Inventory {
   Flavour flavour_ = Flavour::lamina;
   std::shared_ptr<const Source> source_;
   DocumentPtr document_;
-  std::vector<Record> hosts_;
+  std::deque<Record> hosts_;
 };
 
 /// Whether facts are JSON: by their file's name or, if that does not tell (a pipe), by how they start.

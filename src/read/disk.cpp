@@ -1,5 +1,6 @@
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,18 @@ namespace lamina {
 namespace {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
+
+// Taking a large file's pages in one call is several times as fast as a fault for each.
+std::string zeroed(std::size_t size) {
+  constexpr std::size_t page = 4096;
+  std::string bytes;
+  bytes.reserve(size);
+  void* start = bytes.data();
+  std::size_t room = size;
+  if (std::align(page, 16 * page, start, room) != nullptr) madvise(start, room, MADV_POPULATE_WRITE);
+  bytes.resize(size);
+  return bytes;
+}
 
 std::string read_open_file(int descriptor, std::size_t limit, FileSystem::Access access,
                            std::error_code& error) {
@@ -30,7 +43,7 @@ std::string read_open_file(int descriptor, std::size_t limit, FileSystem::Access
   if (error) return {};
 
   // With one byte to spare, a single call both reads a file and shows that it ends there.
-  std::string bytes(expected + 1, '\0');
+  std::string bytes = zeroed(expected + 1);
   for (std::size_t size = 0;;) {
     const ssize_t count = ::read(descriptor, bytes.data() + size, bytes.size() - size);
     if (count < 0 && errno == EINTR) continue;

@@ -4,19 +4,19 @@
 #include <rapidjson/reader.h>
 
 #include <cctype>
+#include <cstring>
 
 #include "read/tree_builder.hpp"
 #include "value/build.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 #include "value/key_path.hpp"
-#include "value/limits.hpp"
 
 namespace lamina {
 namespace {
 
 constexpr unsigned json_flags = rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseStopWhenDoneFlag;
-constexpr std::string_view json_space = " \t\r\n";
+constexpr const char* json_space = " \t\r\n";
 
 /// RapidJSON works on a copy of its own StringStream, whose position a handler then cannot see.
 struct JsonCursor : rapidjson::StringStream {
@@ -25,13 +25,14 @@ struct JsonCursor : rapidjson::StringStream {
   }
 };
 
-std::size_t skip_over(const Source& source, std::size_t offset, std::string_view characters) {
-  return std::min(source.text.find_first_not_of(characters, offset), source.text.size());
+std::size_t skip_over(const Source& source, std::size_t offset, const char* characters) {
+  return offset + std::strspn(&source.text[offset], characters);
 }
 
 [[noreturn]] void fail_json(const Source& source, std::size_t offset, std::string problem) {
   const std::string_view rest = std::string_view(source.text).substr(std::min(offset, source.text.size()));
   std::string hint;
+  if (source.text.find('\0') != std::string::npos) hint = "the file holds NUL bytes; save it as UTF-8";
   if (rest.starts_with('}') || rest.starts_with(']')) hint = "JSON allows no comma after the last item";
   if (rest.starts_with('/') || rest.starts_with('#')) hint = "JSON has no comments; YAML has";
   if (rest.starts_with('\'')) hint = "JSON strings take double quotes";
@@ -40,9 +41,9 @@ std::size_t skip_over(const Source& source, std::size_t offset, std::string_view
   fail("invalid JSON: " + problem, {origin_at(source, offset)}, hint);
 }
 
-template <typename Handler>
+template <unsigned more_flags = 0, typename Handler>
 void read_json_value(const Source& source, JsonCursor& cursor, Handler& handler) {
-  const rapidjson::ParseResult result = rapidjson::Reader().Parse<json_flags>(cursor, handler);
+  const rapidjson::ParseResult result = rapidjson::Reader().Parse<json_flags | more_flags>(cursor, handler);
   if (result.IsError()) fail_json(source, result.Offset(), rapidjson::GetParseError_En(result.Code()));
 }
 
@@ -132,44 +133,91 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
   const Node* last_value_ = nullptr;
 };
 
-class JsonIndexer : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonIndexer> {
- public:
-  JsonIndexer(const Source& source, const JsonCursor& cursor)
-      : source_(source), cursor_(cursor), locator_(source) {}
-
-  bool Default() {
-    last_end_ = cursor_.Tell();
+struct JsonText : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonText> {
+  bool String(const char* start, rapidjson::SizeType size, bool /*copy*/) {
+    text.assign(start, size);
     return true;
   }
-  bool Key(const char* start, rapidjson::SizeType size, bool /*copy*/) {
-    if (depth_ == 1) {
-      const std::size_t offset = source_.text.find('"', last_end_);
-      members.push_back({{start, size}, locator_.advance_to(offset), offset});
-      reject_surrogates(members.back().key, members.back().origin);
-    }
-    return true;
-  }
-  bool StartObject() {
-    if (++depth_ > limits::nesting) check_limits(0, 0, depth_, locator_.advance_to(cursor_.Tell() - 1));
-    return Default();
-  }
-  bool EndObject(rapidjson::SizeType /*count*/) {
-    --depth_;
-    return Default();
-  }
-  bool StartArray() { return StartObject(); }
-  bool EndArray(rapidjson::SizeType count) { return EndObject(count); }
 
-  std::vector<JsonMember> members;
-
- private:
-  const Source& source_;
-  const JsonCursor& cursor_;
-  Locator locator_;
-  std::size_t last_end_ = 0;
-  std::size_t depth_ = 0;
+  std::string text;
 };
 // NOLINTEND(readability-identifier-naming)
+
+/// Finds the members of top-level objects. It skips a list or an object by its brackets alone, ten times
+/// as fast as RapidJSON can check one, and leaves the check to whoever reads that member.
+class JsonSkimmer {
+ public:
+  explicit JsonSkimmer(const Source& source) : source_(source), locator_(source) {}
+
+  void each_member(const std::function<void(JsonMember)>& visit) {
+    while (skip_space() < source_.text.size()) {
+      object_start_ = at_;
+      if (!take('{')) fail_json(source_, at_, "expected an object that maps each host to its facts");
+      if (take('}')) continue;
+      do {
+        visit(member());
+      } while (take(','));
+      if (!take('}')) report_fault();
+    }
+  }
+
+ private:
+  std::size_t skip_space() { return at_ = skip_over(source_, at_, json_space); }
+
+  bool take(char c) {
+    if (source_.text[skip_space()] != c) return false;
+    ++at_;
+    return true;
+  }
+
+  JsonMember member() {
+    const std::size_t offset = skip_space();
+    if (source_.text[offset] != '"') report_fault();
+    JsonMember member{read_scalar(), locator_.advance_to(offset), offset};
+    reject_surrogates(member.key, member.origin);
+    if (!take(':')) report_fault();
+    if (take('{') || take('[')) {
+      skip_to_closing_bracket();
+    } else {
+      read_scalar();
+    }
+    return member;
+  }
+
+  std::string read_scalar() {
+    JsonCursor cursor(source_, at_);
+    JsonText scalar;
+    read_json_value(source_, cursor, scalar);
+    at_ = cursor.Tell();
+    return std::move(scalar.text);
+  }
+
+  void skip_to_closing_bracket() {
+    const std::string& text = source_.text;
+    std::size_t quotes = 0;
+    for (std::size_t depth = 1; depth > 0;) {
+      const std::size_t passed = std::strcspn(&text[at_], "{}[]\\");
+      quotes += count_bytes({&text[at_], passed}, '"');
+      const char stop = text[at_ += passed];
+      if (stop == '\0' || (stop == '\\' && text[++at_] == '\0')) report_fault();
+      if (quotes % 2 == 0 && stop != '\\') depth = stop == '{' || stop == '[' ? depth + 1 : depth - 1;
+      ++at_;
+    }
+  }
+
+  // The fault may lie in a member that was skipped.
+  [[noreturn]] void report_fault() const {
+    JsonCursor cursor(source_, object_start_);
+    JsonText ignored;
+    read_json_value<rapidjson::kParseIterativeFlag>(source_, cursor, ignored);
+    fail_json(source_, at_, "expected a host's name and its facts");
+  }
+
+  const Source& source_;
+  Locator locator_;
+  std::size_t at_ = 0;
+  std::size_t object_start_ = 0;
+};
 
 }  // namespace
 
@@ -187,16 +235,9 @@ const Node* parse_json(Arena& arena, const Source& source, const Syntax& syntax)
   return builder.root();
 }
 
-std::vector<JsonMember> index_json_objects(const Source& source) {
+void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit) {
   check_utf8(source);
-  JsonCursor cursor(source, 0);
-  JsonIndexer indexer(source, cursor);
-  for (std::size_t next = 0; (next = skip_over(source, cursor.Tell(), json_space)) < source.text.size();) {
-    if (source.text[next] != '{')
-      fail_json(source, next, "expected an object that maps each host to its facts");
-    read_json_value(source, cursor, indexer);
-  }
-  return std::move(indexer.members);
+  JsonSkimmer(source).each_member(visit);
 }
 
 const Node* parse_json_member(Arena& arena, const Origin& origin, std::size_t offset, const Syntax& syntax) {

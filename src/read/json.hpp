@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <string>
-#include <vector>
 
 #include "read/parse.hpp"
 
@@ -9,7 +9,7 @@ namespace lamina {
 
 const Node* parse_json(Arena& arena, const Source& source, const Syntax& syntax);
 
-/// A member of a top-level object, whose value has been checked but not built.
+/// A member of a top-level object, whose value has not been read yet.
 struct JsonMember {
   std::string key;
   Origin origin;       ///< of the key
@@ -17,7 +17,7 @@ struct JsonMember {
 };
 
 /// The members of one JSON object, or of several in a row.
-std::vector<JsonMember> index_json_objects(const Source& source);
+void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit);
 
 /// The value of the member whose key starts at this origin and offset.
 const Node* parse_json_member(Arena& arena, const Origin& origin, std::size_t offset, const Syntax& syntax);

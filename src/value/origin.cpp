@@ -35,6 +35,18 @@ std::string_view Source::line(std::uint32_t number) const {
   return number == 1 ? all.substr(start) : std::string_view{};
 }
 
+// A one-byte tally lets the compiler compare sixteen bytes at once, which std::count does not.
+std::size_t count_bytes(std::string_view text, char byte) {
+  constexpr std::size_t most_in_a_tally = 240;
+  std::size_t count = 0;
+  for (std::size_t start = 0; start < text.size(); start += most_in_a_tally) {
+    std::uint8_t tally = 0;
+    for (const char c : text.substr(start, most_in_a_tally)) tally += c == byte ? 1 : 0;
+    count += tally;
+  }
+  return count;
+}
+
 std::size_t count_characters(std::string_view utf8) {
   return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
 }
@@ -42,7 +54,7 @@ std::size_t count_characters(std::string_view utf8) {
 Origin Locator::advance_to(std::size_t offset) {
   const std::string_view text = origin_.source->text;
   const std::string_view passed = text.substr(offset_, offset - offset_);
-  origin_.line += std::count(passed.begin(), passed.end(), '\n');
+  origin_.line += count_bytes(passed, '\n');
   for (auto at = passed.find('\r'); at != std::string_view::npos; at = passed.find('\r', at + 1)) {
     if (!text.substr(offset_ + at).starts_with("\r\n")) ++origin_.line;
   }
