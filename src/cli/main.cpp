@@ -22,9 +22,10 @@ int dispatch(const Arguments& arguments) {
       return run_query(arguments);
     case Command::diff:
       return run_diff(arguments);
-    default:
-      fail("this command is not linked in");
+    case Command::lint:
+      return run_lint(arguments);
   }
+  return exit_error;
 }
 
 int run_command_line(std::span<const char* const> words) {
