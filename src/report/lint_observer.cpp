@@ -127,7 +127,7 @@ void FoldAudit::replaced(const Node& lower, const Node& higher, bool is_open) {
   if (is_blind_to_lower(higher)) {
     const bool spends = is_in_file() && steering_of(higher).unspent.retain;
     const bool deletes = is_in_file() && higher.is_null() && higher.has(holds_null);
-    bury(lower, &higher, {higher, deletes, spends ? spends_retain : std::uint16_t{0}});
+    bury(lower, &higher, {higher, deletes, spends ? unsigned{spends_retain} : 0U});
   } else if (!is_in_file() && !(lower.is_mapping() && lower.size > 0)) {
     bury(lower, &higher, {higher, false, needs_bare});
   }

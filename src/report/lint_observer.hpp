@@ -29,7 +29,7 @@ class FoldAudit final : private MergeObserver {
   struct Replacement {
     const Node& higher;
     bool removes;
-    std::uint16_t marks;
+    unsigned marks;
   };
 
   void met(Path path, const Node* lower, const Node& higher, Action action) override;
