@@ -212,7 +212,8 @@ class Composer {
       marks |= operand.value->flags & holds_marks;
     }
     Node* result = shallow_copy(arena_, *fold.result());
-    result->flags |= marks;
+    // A tagged source makes its own keys secret, which reports find through `sources`, and no others.
+    result->flags = (result->flags | marks) & ~secret;
     edit_extra(arena_, *result).sources = arena_.make(Sources{std::move(operands)});
     return result;
   }

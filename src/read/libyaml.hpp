@@ -34,6 +34,7 @@ class Libyaml {
 
   const yaml_event_t* operator->() const { return &event_; }
   [[nodiscard]] const yaml_parser_t& parser() const { return parser_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
 
   /// The source text of the current event. Marks count characters, not bytes.
   std::string_view typed() {

@@ -1,10 +1,9 @@
 #include "read/yaml.hpp"
 
-#include <yaml.h>
-
 #include <algorithm>
 #include <unordered_map>
 
+#include "read/libyaml.hpp"
 #include "read/scalar.hpp"
 #include "read/tags.hpp"
 #include "read/tree_builder.hpp"
@@ -15,10 +14,6 @@
 
 namespace lamina {
 namespace {
-
-std::string_view chars(const yaml_char_t* text) {
-  return text != nullptr ? reinterpret_cast<const char*>(text) : std::string_view{};
-}
 
 Style style_of(yaml_scalar_style_t style) {
   switch (style) {
@@ -35,39 +30,20 @@ Style style_of(yaml_scalar_style_t style) {
   }
 }
 
-/// libyaml's events, one at a time.
-class YamlEvents {
+/// A source's events, with their origins. Fails at a syntax error.
+class YamlEvents : public Libyaml {
  public:
   explicit YamlEvents(const Source& source)
-      : source_(source),
-        text_(source.text.c_str() + source.value_offset, source.text.size() - source.value_offset),
-        first_column_(origin_at(source, source.value_offset).column) {
-    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text_.data()),
-                                 text_.size());
-    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
-  }
-  YamlEvents(const YamlEvents&) = delete;
-  YamlEvents& operator=(const YamlEvents&) = delete;
-  ~YamlEvents() {
-    yaml_event_delete(&event_);
-    yaml_parser_delete(&parser_);
-  }
+      : Libyaml(std::string_view(source.text).substr(source.value_offset)),
+        source_(source),
+        first_column_(origin_at(source, source.value_offset).column) {}
 
   yaml_event_type_t next() {
-    yaml_event_delete(&event_);
-    if (yaml_parser_parse(&parser_, &event_) == 0) report();
-    return event_.type;
+    if (!advance()) report(parser());
+    return (*this)->type;
   }
 
-  const yaml_event_t* operator->() const { return &event_; }
-  [[nodiscard]] Origin origin() const { return origin_of(event_.start_mark); }
-
-  /// The source text of the current event. Marks count characters, not bytes.
-  std::string_view typed() {
-    const std::size_t start = offset_of(event_.start_mark.index);
-    return text_.substr(start, offset_of(event_.end_mark.index) - start);
-  }
+  [[nodiscard]] Origin origin() const { return origin_of((*this)->start_mark); }
 
  private:
   [[nodiscard]] Origin origin_of(const yaml_mark_t& mark) const {
@@ -75,39 +51,26 @@ class YamlEvents {
             static_cast<std::uint32_t>(mark.column + (mark.line == 0 ? first_column_ : 1))};
   }
 
-  std::size_t offset_of(std::size_t character) {
-    for (; passed_characters_ < character; ++passed_characters_) {
-      while (++passed_bytes_ < text_.size() && (text_[passed_bytes_] & 0xC0) == 0x80) {
-      }
-    }
-    return passed_bytes_;
-  }
-
-  [[noreturn]] void report() const {
-    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
-    if (parser_.error == YAML_READER_ERROR) {
+  [[noreturn]] void report(const yaml_parser_t& parser) const {
+    if (parser.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+    if (parser.error == YAML_READER_ERROR) {
       check_utf8(source_);
-      fail(format("invalid YAML: the control character U+{:04X} is not allowed", parser_.problem_value),
-           {origin_at(source_, source_.value_offset + parser_.problem_offset)},
-           parser_.problem_value == 0 ? "if this is text, save it as UTF-8"
-                                      : "write it as an escape in double quotes");
+      fail(format("invalid YAML: the control character U+{:04X} is not allowed", parser.problem_value),
+           {origin_at(source_, source_.value_offset + parser.problem_offset)},
+           parser.problem_value == 0 ? "if this is text, save it as UTF-8"
+                                     : "write it as an escape in double quotes");
     }
-    const bool has_context = parser_.context != nullptr;
+    const bool has_context = parser.context != nullptr;
     // libyaml puts the end of the text on a line of its own, which the file may not have.
-    const bool is_at_end = parser_.problem_mark.index >= count_characters(text_);
+    const bool is_at_end = parser.problem_mark.index >= count_characters(text());
     const Origin origin = is_at_end ? origin_at(source_, source_.text.find_last_not_of("\r\n") + 1)
-                                    : origin_of(parser_.problem_mark);
-    fail_yaml({parser_.problem, origin, has_context ? parser_.context : "",
-               has_context ? origin_of(parser_.context_mark) : origin});
+                                    : origin_of(parser.problem_mark);
+    fail_yaml({parser.problem, origin, has_context ? parser.context : "",
+               has_context ? origin_of(parser.context_mark) : origin});
   }
 
   const Source& source_;
-  std::string_view text_;
   std::size_t first_column_;
-  yaml_parser_t parser_{};
-  yaml_event_t event_{};
-  std::size_t passed_characters_ = 0;
-  std::size_t passed_bytes_ = 0;
 };
 
 class YamlReader {
@@ -159,8 +122,8 @@ class YamlReader {
     node->style = style;
     node->dialect = syntax_.dialect;
     if (style == Style::double_quoted) keep_escapes(*node);
-    if (data.tag != nullptr) apply_tag(arena_, *node, chars(data.tag), events_.origin(), syntax_);
-    if (data.anchor != nullptr) define_anchor(std::string(chars(data.anchor)), *node);
+    if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
+    if (data.anchor != nullptr) define_anchor(std::string(yaml_text(data.anchor)), *node);
     return node;
   }
 
@@ -176,8 +139,8 @@ class YamlReader {
   Node* collection(const Origin& origin) {
     const bool is_list = events_->type == YAML_SEQUENCE_START_EVENT;
     const auto& data = events_->data;
-    const std::string tag(chars(is_list ? data.sequence_start.tag : data.mapping_start.tag));
-    const std::string anchor(chars(is_list ? data.sequence_start.anchor : data.mapping_start.anchor));
+    const std::string tag(yaml_text(is_list ? data.sequence_start.tag : data.mapping_start.tag));
+    const std::string anchor(yaml_text(is_list ? data.sequence_start.anchor : data.mapping_start.anchor));
     const Origin at = events_.origin();
     if (!anchor.empty()) anchors_[anchor] = nullptr;
 
@@ -238,7 +201,7 @@ class YamlReader {
 
   // The alias's name is left to the excerpt: it may be an unquoted password.
   Node* alias(const Origin& origin) {
-    const auto anchor = anchors_.find(std::string(chars(events_->data.alias.anchor)));
+    const auto anchor = anchors_.find(std::string(yaml_text(events_->data.alias.anchor)));
     if (anchor == anchors_.end()) {
       fail("this alias has no anchor above it in this file", {events_.origin()},
            "anchors stay in their own file; quote a value that starts with `*`");

@@ -131,16 +131,23 @@ class DoubtfulLine {
     ++at_;
   }
 
-  /// Its names are code, but its strings and numbers may be data.
+  /// Its names are code, but its strings and numbers may be data, and stray braces may hold anything.
   void jinja() {
-    const std::size_t end =
-        std::min(line_.find(line_[at_ + 1] == '%' ? "%}" : "}}", at_), line_.size() - 2) + 2;
-    const std::string_view code = line_.substr(at_, end - at_);
-    const std::size_t first = code.find_first_of("\"'0123456789");
-    if (first != std::string_view::npos)
-      spans_.push_back({at_ + first, at_ + std::max(first, code.find_last_not_of(" %}")) + 1});
-    at_ = end;
+    const std::size_t close = line_.find(line_[at_ + 1] == '%' ? "%}" : "}}", at_ + 2);
+    at_ = std::min(line_.find_first_not_of("- ", at_ + 2), line_.size());
     may_be_key_ = false;
+    const std::string_view code = line_.substr(at_, close - at_);
+    if (close == std::string_view::npos || code.find_first_of("{:!") < code.find_first_of("\"'") ||
+        starts_secret(code, is_secret_key_)) {
+      hide_to(line_.size());
+      return;
+    }
+    const std::size_t data = code.find_first_of("\"'0123456789");
+    if (data != std::string_view::npos) {
+      spans_.push_back(
+          {at_ + (code.substr(0, data).find_last_of(" ([=") + 1), at_ + code.find_last_not_of(" -") + 1});
+    }
+    at_ = close + 2;
   }
 
   bool tag() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "report/record.hpp"
 #include "report/secret_map.hpp"
@@ -21,23 +22,39 @@ class IngredientSearch {
   void add_sources(const Reference& place, const Node& value, std::size_t depth, bool is_secret) {
     // What goes into a secret is as secret here, whatever it is called.
     const SecretMap* map = secrets_.map();
-    is_secret |= map != nullptr && map->locate(place.path, place.is_fact, &root_).is_secret();
+    is_secret |= map != nullptr && (value.has(Flag::sensitive) || is_secret_place(*map, place));
     if (!place.is_fact && add_copied_parent(place.path, value, depth, is_secret)) return;
     if (value.expression() == nullptr) return;
 
     const std::span<const Node* const> inputs = value.extra->made_from;
+    const auto& parts = value.expression()->parts;
+    // Hiera adds inputs when it interpolates twice, and they cannot then be told apart.
+    if (std::cmp_not_equal(inputs.size(), std::count_if(parts.begin(), parts.end(), [](auto& part) {
+                             return part.reference.has_value();
+                           })))
+      return;
     const bool is_composed =
         map != nullptr && value.kind == Kind::string && copied_reference(value) == nullptr;
     const std::vector<TextSpan> spans = is_composed ? find_secrets(value.text()) : std::vector<TextSpan>{};
     std::size_t next = 0;
-    for (const Expression::Part& part : value.expression()->parts) {
-      if (!part.reference || next == inputs.size()) continue;
+    for (const Expression::Part& part : parts) {
+      if (!part.reference) continue;
       const Node& input = *inputs[next++];
       add(*part.reference, input, depth, is_secret || overlaps(value.text(), spans, input));
     }
   }
 
  private:
+  /// Less what the value there says of itself, since it takes on the tag of any one input.
+  [[nodiscard]] bool is_secret_place(const SecretMap& map, const Reference& place) const {
+    if (map.locate(place.path, place.is_fact, nullptr).is_secret()) return true;
+    if (place.is_fact || place.path.empty()) return false;
+    const std::span<const PathStep> parent = std::span(place.path).first(place.path.size() - 1);
+    return map.locate(parent, false, &root_)
+        .at_key(place.path.back().key, find_path(root_, parent))
+        .is_secret();
+  }
+
   /// Whether an input's text is part of a password in the string that was made from it.
   static bool overlaps(std::string_view text, const std::vector<TextSpan>& spans, const Node& input) {
     return input.is_scalar() && std::any_of(spans.begin(), spans.end(), [&](TextSpan span) {
@@ -155,7 +172,8 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
   arena.keep(tree.arena);
   arena.keep(selection.arena);
   arena.keep(host.facts.arena);
-  if (const Node* value = find_path(*tree.root, key)) {
+  const Node* value = find_path(*tree.root, key);
+  if (value != nullptr) {
     explanation.value = secrets.redact(arena, key, *value, tree.root);
     IngredientSearch(secrets, *tree.root, explanation).add_sources({key}, *value, 0, false);
   } else {
@@ -163,10 +181,15 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
   }
 
   const std::vector<std::string_view> answers = secret_answers(host, selection, secrets, arena);
+  const bool has_index =
+      std::any_of(key.begin(), key.end(), [](const PathStep& step) { return step.index.has_value(); });
   for (Step& step : fleet.hierarchy().history(host, selection, key)) {
     const std::span<const PathStep> path = std::span(key).first(step.parent.value_or(key.size()));
     Explanation::Event event{.origin = step.origin, .action = step.action, .via = std::move(step.via)};
     if (step.value != nullptr) event.value = secrets.redact(arena, path, *step.value, tree.root);
+    // Another item may have stood at an index then, of which the result says nothing.
+    if (step.value != nullptr && has_index && (value == nullptr || step.origin != value->origin))
+      event.value = secrets.redact(arena, path, *event.value);
     if (step.layer < selection.layers.size())
       event.reason = hide_texts(selection.layers[step.layer].reason, answers);
     if (step.parent) event.parent = to_string(path);

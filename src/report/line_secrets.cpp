@@ -22,10 +22,12 @@ class OutlineJudge {
  public:
   OutlineJudge(const Source& source, const Diagnostic& diagnostic, const Secrets& secrets)
       : map_(*secrets.map()), outline_(secrets.outlines().of(source)) {
-    const bool is_option = is_assignment(source);
+    const bool is_option = source.value_offset > 0;
     is_placed_ =
         is_option || (map_.root_files.contains(source.name) && !map_.moved_files.contains(source.name));
     top_ = map_.locate(outline_.prefix, source.name == "--fact", nullptr);
+    // An option is read before the layers, which may tag its key.
+    if (is_option && map_.root_files.empty() && map_.moved_files.empty()) make_all_secret();
     for (const auto& [name, under] : map_.mounts) {
       if (name == source.name) top_.join(map_.locate(under, false, nullptr));
     }
@@ -121,6 +123,7 @@ std::size_t first_item_from(const Outline& outline, std::size_t offset) {
 bool includes_secret(const Place& include, const Diagnostic& diagnostic, const Secrets& secrets) {
   const Source& source = *include.source;
   if (!secrets.outlines().spend(source.text.size())) return true;
+  if (source.text.find('!') == std::string::npos) return false;
   OutlineJudge judge(source, diagnostic, secrets);
   const Outline& outline = judge.outline();
   const std::string_view line = source.line(include.origin.line);
@@ -192,7 +195,7 @@ class LineScan {
  private:
   /// Less the `|` line of a block.
   [[nodiscard]] TextSpan content_of(const OutlineItem& item) const {
-    const bool is_block = !item.is_bare && item.content < item.whole.end && item.content >= outline_.start &&
+    const bool is_block = !item.is_bare && item.content < item.whole.end &&
                           (text_[item.content] == '|' || text_[item.content] == '>') &&
                           outline_.prefix.empty();
     const std::size_t begin =
@@ -259,15 +262,17 @@ std::vector<TextSpan> find_line_secrets(const Source& source, TextSpan line, Tex
                                         const Diagnostic& diagnostic, const Secrets& secrets) {
   if (secrets.map() == nullptr) return {};
   OutlineJudge judge(source, diagnostic, secrets);
-  // The chain does not say which place each include leads to, so any that is in another file may.
-  for (const Place& include : diagnostic.included_from) {
-    if (include.source == nullptr || include.source.get() == &source) continue;
-    if (includes_secret(include, diagnostic, secrets)) judge.make_all_secret();
+  // The chain does not say which place each include leads to, and leaves out those that are places too.
+  for (const auto* places : {&diagnostic.included_from, &diagnostic.places}) {
+    for (const Place& include : *places) {
+      if (include.source == nullptr || include.source.get() == &source || judge.is_all_secret()) continue;
+      if (includes_secret(include, diagnostic, secrets)) judge.make_all_secret();
+    }
   }
   const Outline& outline = judge.outline();
   if (outline.is_complete) return LineScan(source, judge).run(line, window);
 
-  line.begin = std::clamp(outline.start, line.begin, line.end);
+  line.begin = std::clamp(source.value_offset, line.begin, line.end);
   const auto is_secret_key = [&](std::string_view key) {
     return is_secret_name(key) || judge.is_tagged_name(key) || secrets.map()->tagged_names.contains(key);
   };

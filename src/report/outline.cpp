@@ -12,8 +12,6 @@
 namespace lamina {
 namespace {
 
-// An error must come quickly, and the file has been parsed once already.
-constexpr std::size_t most_outlined_bytes = 8 * limits::mebibyte;
 constexpr std::size_t most_outlined_items = 300'000;
 constexpr std::size_t most_excerpt_work = 256 * limits::mebibyte;
 
@@ -44,7 +42,9 @@ std::size_t skip_properties(std::string_view text, TextSpan span, int count) {
 class Outliner {
  public:
   Outliner(const Source& source, Outline& outline)
-      : source_(source), outline_(outline), events_(std::string_view(source.text).substr(outline.start)) {}
+      : source_(source),
+        outline_(outline),
+        events_(std::string_view(source.text).substr(source.value_offset)) {}
 
   /// False at an error or a limit.
   bool run() {
@@ -166,25 +166,15 @@ void find_tagged_names(std::string_view text, Outline& outline) {
 
 }  // namespace
 
-bool is_assignment(const Source& source) {
-  return source.path.empty() &&
-         (source.name == "--set" || source.name == "--set-string" || source.name == "--fact");
-}
-
 Outline make_outline(const Source& source) {
   const std::string_view text = source.text;
   Outline outline;
   try {
-    if (is_assignment(source)) {
-      const std::size_t equals = find_outside_quotes(text, '=');
-      if (equals == std::string_view::npos) return outline;
-      outline.start = equals + 1;
-      outline.prefix = parse_key_path(text.substr(0, equals));
-    }
+    if (source.value_offset > 0) outline.prefix = parse_key_path(text.substr(0, source.value_offset - 1));
     if (source.name == "--set-string") {
-      outline.items.push_back({.whole = {outline.start, text.size()},
-                               .content = outline.start,
-                               .text = std::string(text.substr(outline.start))});
+      outline.items.push_back({.whole = {source.value_offset, text.size()},
+                               .content = source.value_offset,
+                               .text = std::string(text.substr(source.value_offset))});
       outline.is_complete = true;
     } else if (text.size() <= most_outlined_bytes) {
       outline.is_complete = Outliner(source, outline).run();

@@ -11,8 +11,12 @@
 
 #include "report/secret_text.hpp"
 #include "value/key_path.hpp"
+#include "value/limits.hpp"
 
 namespace lamina {
+
+/// An error must come quickly, and its file has been parsed once already.
+inline constexpr std::size_t most_outlined_bytes = 8 * limits::mebibyte;
 
 /// Where each node of a source is written, and under which key. A tree will not do for excerpts: it keeps
 /// no extents, and most files that are in error have none.
@@ -46,17 +50,14 @@ struct Outline {
   std::vector<Item> items;                          ///< in written order
   std::multimap<std::size_t, std::size_t> aliases;  ///< from an anchor's item to those of its aliases
   std::set<std::string, std::less<>> tagged_names;  ///< keys that are tagged `!secret`
-  /// For `--set KEY=VALUE` and its like: the key, and where the value starts.
+  /// For `--set KEY=VALUE` and its like: the key.
   KeyPath prefix;
-  std::size_t start = 0;
+
   /// False if the source does not parse, or is too large to go through again.
   bool is_complete = false;
 };
 
 Outline make_outline(const Source& source);
-
-/// Whether the source's text is the argument of `--set`, `--set-string` or `--fact`.
-bool is_assignment(const Source& source);
 
 /// Outlines each source once, however many messages quote it. Any thread may use it.
 class Outlines {

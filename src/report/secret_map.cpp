@@ -139,7 +139,7 @@ std::uint64_t stamp_of(const Node& node) {
 std::vector<std::string> item_labels(std::optional<std::size_t> index, const Node* item,
                                      const std::set<std::string>* merge_fields) {
   std::vector<std::string> labels;
-  if (index) labels.push_back(format("#{}", *index));
+  if (index && (item == nullptr || !item->has(Flag::omitted))) labels.push_back(format("#{}", *index));
   if (item == nullptr) return labels;
   if (item->origin.source != nullptr)
     labels.push_back(format("@{}:{}", to_string(item->origin), item->origin.column));

@@ -142,8 +142,7 @@ class AnchorWalk {
     if (!stamping && !node.has(Flag::holds_marks | Flag::anchored)) return;
     map_.notice(cursor, node);
     // Shared defaults do not become secret by being used somewhere below a key such as `token-service`.
-    if (node.has(Flag::anchored) && (cursor.secrecy > of_parent || !is_alias_of_collection(node)))
-      stamping = true;
+    if (node.has(Flag::anchored) && (cursor.secrecy > of_parent || !node.has(Flag::aliased))) stamping = true;
     if (node.is_mapping()) {
       visit_mapping(node, cursor, stamping);
     } else if (node.is_list()) {
@@ -160,14 +159,6 @@ class AnchorWalk {
   }
 
  private:
-  /// An alias is written after what it holds, and an anchor before.
-  static bool is_alias_of_collection(const Node& node) {
-    if (!(node.is_list() || node.is_mapping()) || node.size == 0) return false;
-    const Origin& inner = node.is_list() ? node.items().back()->origin : node.entries().back().value->origin;
-    return inner.source == node.origin.source &&
-           std::pair(inner.line, inner.column) < std::pair(node.origin.line, node.origin.column);
-  }
-
   void visit_mapping(const Node& mapping, const Cursor& cursor, bool stamping) {
     for (const Entry& entry : mapping.entries()) {
       visit(*entry.value, map_.at_key(cursor, entry.key->text(), &mapping), cursor.secrecy, stamping);

@@ -7,6 +7,7 @@
 #include "report/outline.hpp"
 #include "report/secret_survey.hpp"
 #include "report/secret_text.hpp"
+#include "report/unloaded.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
@@ -153,7 +154,7 @@ class SecretLearner final : public Worker {
     } catch (const Failure&) {
       return;  // without facts it has no layers
     }
-    secrets_.learn(host, fleet_.hierarchy().select(host));
+    secrets_.learn(host, fleet_.hierarchy().select(host), &fleet_.workspace());
   }
   void publish() override {}
 
@@ -171,6 +172,7 @@ struct Secrets::Knowledge {
   SecretMap map;
   SecretSurvey survey{map};
   Outlines outlines;
+  UnloadedFiles unloaded{outlines, map.stray_names};
   std::mutex mutex;
   std::atomic<bool> is_finished = true;
 };
@@ -179,11 +181,12 @@ Secrets::Secrets(bool show) : knowledge_(std::make_unique<Knowledge>()) { knowle
 
 Secrets::~Secrets() = default;
 
-void Secrets::learn(const Host& host, const Selection& selection) {
+void Secrets::learn(const Host& host, const Selection& selection, const Workspace* workspace) {
   if (knowledge_->show) return;
   const std::lock_guard lock(knowledge_->mutex);
   knowledge_->is_finished = false;
   knowledge_->survey.add(host, selection);
+  for (const Diagnostic& error : selection.errors) knowledge_->unloaded.add(error, workspace);
 }
 
 void Secrets::learn(const Fleet& fleet, const Schedule& schedule) {

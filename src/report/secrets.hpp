@@ -22,7 +22,8 @@ class Secrets {
   ~Secrets();
 
   /// Any thread may call this, and it is cheap for layers that it has seen.
-  void learn(const Host& host, const Selection& selection);
+  /// With the workspace, it also reads what a file that failed to load includes.
+  void learn(const Host& host, const Selection& selection, const Workspace* workspace = nullptr);
   /// From all picked hosts, failing ones included.
   void learn(const Fleet& fleet, const Schedule& schedule = {});
 
