@@ -38,6 +38,7 @@ class Project:
         for name in LAYERS:
             tag = "!secret " if name == tagging else ""
             lines = [f"pin: {tag}{self.secret()}", f"vault: {tag}", f"  code: {self.secret()}"]
+            lines.append("spare: !ref vault")
             self.files[name] = "\n".join(lines + self.mapping(0)) + "\n"
 
     def number(self):
@@ -80,6 +81,7 @@ class Project:
             lambda: [f"credentials: {{login: {a}, more: [{b}]}}"],
             lambda: [f"secrets: !include {self.file([f'login: {a}', 'more:', f'  - {b}'])}"],
             lambda: [f"s_credential: &m{n}", f"  login: {a}", "merged:", f"  <<: *m{n}", "  port: 1"],
+            lambda: [f"base: !secret &t{n} {{word: {a}}}", f"derived: {{<<: *t{n}, port: 1}}"],
             lambda: [f"own{n}: !secret {a}", f"text{n}: !secret:text {self.file([b], 'txt')}"],
             lambda: [f"url: pg://app:{a}@db/x"],
             lambda: ["environment:", f"  - PGPASSWORD={a} {b}", "  - TZ=UTC"],
@@ -92,7 +94,7 @@ class Project:
                 f"  {a}",
                 "  -----END EC PRIVATE KEY-----",
             ],
-            lambda: ["copied: !ref pin", "copied_all: !ref vault", "copied_part: !ref copied_all.code"],
+            lambda: ["copied: !ref pin", "copied_all: !ref vault", "copied_part: !ref spare.code"],
             lambda: ['made: !format "${fact:id} ${vault.code}"', "joined: !ref fact:join_token"],
         ]
 
