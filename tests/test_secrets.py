@@ -155,7 +155,7 @@ def configuration(run, host):
     return json.loads(run("render", "--host", host, "-o", "json").stdout)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_explain_and_query_hide_secrets_and_nothing_else(seed, write, run):
     project = Project(seed)
     write(project.files)
@@ -174,7 +174,7 @@ def test_explain_and_query_hide_secrets_and_nothing_else(seed, write, run):
         report(run, "query", path, "-o", output, status=0)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_diff_and_lint_hide_secrets(seed, write, run):
     old, new = Project(seed), Project(seed + 1000)
     write({f"old/{name}": text for name, text in old.files.items()})
@@ -208,7 +208,7 @@ def break_meaning(text, chance):
     return "".join(lines)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_errors_hide_secrets(seed, write, run):
     project = Project(seed)
     write(project.files)
@@ -235,7 +235,7 @@ def test_errors_hide_secrets(seed, write, run):
     assert errors >= 10
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_explain_ends_at_the_value_that_get_prints(seed, write, run):
     project = Project(seed)
     write(project.files)

@@ -70,7 +70,8 @@ class Tracer {
       } else if (was_present) {
         own.push_back({.origin = watcher.deepest.origin,
                        .action = Action::remove,
-                       .parent = depth + watcher.deepest.depth});
+                       .parent = depth + watcher.deepest.depth,
+                       .replaces_parent = watcher.deepest.action == Action::set});
       }
       for (Step& step : own) {
         if (are_layers) step.layer = index;

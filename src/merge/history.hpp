@@ -20,6 +20,7 @@ struct Step {
   /// Set if the step acted on a parent of the key (replaced it, deleted it, or made it a `!ref`): how many
   /// steps of the key path name that parent.
   std::optional<std::size_t> parent;
+  bool replaces_parent = false;  ///< a `remove`, by giving that parent a value without the key
 };
 
 /// All that set, extended, omitted or deleted a key, or replaced or deleted a parent of it, lowest first.

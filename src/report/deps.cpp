@@ -36,7 +36,7 @@ class DependencyWorker final : public Worker {
  private:
   /// Standard input and options are no files.
   void add(FileName file) {
-    if (!file.path.empty()) own_.files.push_back(std::move(file));
+    if (!file.path.empty() && file.path != standard_input) own_.files.push_back(std::move(file));
   }
 
   const Fleet& fleet_;

@@ -68,7 +68,7 @@ class HostScreener final : public Worker {
     try {
       Host host = fleet.host(*index);
       Selection selection = fleet.hierarchy().select(host);
-      run_.secrets.learn(host, selection);
+      run_.secrets.learn(host, selection, &fleet.workspace());
       return Selected{std::move(host), std::move(selection)};
     } catch (const Failure&) {
       return std::nullopt;

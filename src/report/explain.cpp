@@ -193,6 +193,9 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
     if (step.layer < selection.layers.size())
       event.reason = hide_texts(selection.layers[step.layer].reason, answers);
     if (step.parent) event.parent = to_string(path);
+    const Steering* steering = step.value != nullptr ? step.value->steering() : nullptr;
+    event.replaces =
+        step.replaces_parent || (step.action == Action::set && steering != nullptr && steering->all.retain);
     explanation.history.push_back(std::move(event));
   }
   mark_outcomes(explanation.history);

@@ -23,6 +23,7 @@ struct Explanation {
     std::string reason;                 ///< why its layer applies; may be empty
     std::vector<Origin> via;            ///< the `<<` and `!include` lines that brought it, innermost first
     std::optional<std::string> parent;  ///< the key path that it acted on, if that is a parent of the key
+    bool replaces = false;  ///< by `!retain` or, for a deletion, by giving that parent another value
     Outcome outcome = Outcome::overridden;
   };
 

@@ -116,9 +116,10 @@ class ExplanationText {
   }
 
   [[nodiscard]] std::string deed(const Event& event) const {
-    std::string text(to_string(event.action));
-    if (event.parent)
-      text += format(" its parent {}{}", printable(*event.parent), event.value != nullptr ? " to" : "");
+    std::string text(event.replaces ? "replace" : to_string(event.action));
+    if (event.parent) text += format(" its parent {}", printable(*event.parent));
+    if (event.value != nullptr && event.replaces) text += " with";
+    if (event.value != nullptr && event.parent && !event.replaces) text += " to";
     return event.value != nullptr ? format("{} {}", text, brief(*event.value)) : text;
   }
 

@@ -246,7 +246,11 @@ class LineScan {
     const bool is_lone_property = item.form == Outline::Form::scalar && item.content == item.whole.end &&
                                   !text_.substr(item.whole.begin).starts_with("!delete");
     const bool is_lost_alias = item.form == Outline::Form::alias && item.anchor == Outline::none;
-    return is_lone_property || is_lost_alias;
+    const bool is_lost_tag = item.tag == Outline::Tag::secret && item.key != Outline::none &&
+                             is_secret_name(outline_.items[item.key].text) &&
+                             text_.substr(item.whole.begin, item.content - item.whole.begin).find("!sec") ==
+                                 std::string_view::npos;
+    return is_lone_property || is_lost_alias || is_lost_tag;
   }
 
   std::string_view text_;
