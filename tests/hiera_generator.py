@@ -168,6 +168,8 @@ class Generator:
 
     def project(self):
         files = {"environment.conf": "modulepath = site:modules:$basemodulepath\n"}
+        # No level names this file. It makes puppet-lookup ask for every key.
+        files["keys.json"] = json.dumps(dict.fromkeys(self.keys))
         files["hiera.yaml"] = "version: 5\nhierarchy:\n" + self.hierarchy(files, "data", "", 8)
         for module in MODULES:
             folder = f"{self.random.choice(['site', 'modules'])}/{module}"
