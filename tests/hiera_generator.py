@@ -91,7 +91,7 @@ class Generator:
 
     def key(self, name):
         if self.chance(self.faults / 3):
-            return self.random.choice(["80", "0x50", "1.50", "on", "!!str on"])
+            return self.random.choice(["80", "0x50", "1.50", "on", "!!str off"])
         return self.random.choice([name] * 12 + [f"!ruby/symbol {name}", '"%{role}"'])
 
     def word(self):

@@ -5,6 +5,7 @@
 
 #include "hiera/rebuild.hpp"
 #include "hiera/ruby.hpp"
+#include "merge/fold.hpp"
 #include "read/scalar.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
@@ -60,12 +61,18 @@ std::string decode_base64(std::string_view text) {
   return bytes;
 }
 
+/// Whether Ruby's `Float()` takes it. That reads `1e3`, though Psych alone does not.
+bool is_float(const Node& scalar) {
+  return scalar.is_number() || classify_plain(scalar.text(), Dialect::yaml) == Kind::real;
+}
+
 void check_tag(const Node& node) {
   const std::string_view tag = tag_name(node);
   const bool is_class = tag.starts_with("ruby/") && tag != "ruby/string" && !tag.starts_with("ruby/sym");
   if (is_class || tag.starts_with("str:") || tag.starts_with("seq:") || tag.starts_with("map:") ||
+      (tag == "float" && node.is_scalar() && !is_float(node)) ||
       (node.is_mapping() && (tag == "set" || tag == "omap" || tag == "str"))) {
-    fail(format("Puppet refuses the tag `{}`", node.tag()), {node.origin}, "remove the tag");
+    fail(format("Puppet refuses the tag `{}` here", node.tag()), {node.origin}, "remove the tag");
   }
 }
 
@@ -78,7 +85,6 @@ void check_loadable(const Node& node) {
     for (const auto& [key, value] : node.entries()) {
       check_loadable(*key);
       check_loadable(*value);
-      if (node.has(Flag::repeats_key)) check_same_key(*find_entry(node, *key)->key, *key);
     }
   } else if (is_tokenized(node) && is_timestamp(node.text(), Dialect::puppet)) {
     fail("Puppet refuses a file that holds an unquoted date or time", {node.origin}, "put it in quotes");
@@ -107,7 +113,8 @@ class RubyView {
       // These two are Puppet's own `undef` and `default`.
       const std::string_view name = symbol_name(node);
       if (name == "undef" || name == "default") return make_string(arena_, name, node.origin);
-      note_unfit(node);
+      note_fault(
+          {"Puppet refuses a Ruby symbol as a value", {node.origin}, "quote a string that starts with `:`"});
       return &node;
     }
     const Node* result = scalar(node);
@@ -122,7 +129,12 @@ class RubyView {
     const Node* keyed = mapping(node, [](const Node& child) { return &child; });
     return map_entries(arena_, *keyed, [&](const Entry& entry) {
       traits_ = {};
-      const Entry seen{entry.key, value(*entry.value)};
+      Entry seen = entry;
+      try {
+        seen.value = value(*entry.value);
+      } catch (const Failure& failure) {
+        note_fault(failure.diagnostics.front());
+      }
       traits.push_back(traits_);
       return seen;
     });
@@ -131,6 +143,7 @@ class RubyView {
  private:
   template <typename Convert>
   const Node* mapping(const Node& node, const Convert& convert) {
+    check_merged_keys(node);
     return untagged(map_entries(arena_, node, [&](const Entry& entry) {
       return Entry{key(*entry.key), convert(*entry.value)};
     }));
@@ -139,7 +152,11 @@ class RubyView {
   const Node* key(const Node& node) {
     const Node* result =
         scalar(is_symbol(node) ? *make_string(arena_, symbol_name(node), node.origin) : node);
-    if (result->is_null() || result->kind == Kind::boolean) note_unfit(*result);
+    if (result->is_null() || result->kind == Kind::boolean) {
+      note_fault({format("Puppet refuses a key that reads as {}", describe(*result)),
+                  {node.origin},
+                  "put the key in quotes"});
+    }
     return result == &node && node.kind == Kind::string ? result : as_key(arena_, *result);
   }
 
@@ -156,7 +173,7 @@ class RubyView {
     try {
       check_utf8(*decoded);
     } catch (const Failure&) {
-      note_unfit(node);
+      note_fault({"binary data that is not UTF-8 is not supported", {node.origin}});
       return &node;
     }
     return scalar(*make_string(arena_, decoded->text, node.origin));
@@ -169,12 +186,10 @@ class RubyView {
     result->dialect = Dialect::puppet;
     if (kind != Kind::string) result->style = Style::plain;
     if (tag_name(node) != "float" || kind == Kind::real) return result;
-    if (kind == Kind::string && classify_plain(node.text(), Dialect::yaml) == Kind::real) {
-      result->dialect = Dialect::yaml;  // Ruby's `Float()` reads `1e3`, though Psych alone does not
-    } else if (kind != Kind::integer) {
-      fail(format("Puppet refuses the tag `{}` on what is no number", node.tag()), {node.origin});
-    }
-    if (kind == Kind::string) result->kind = Kind::real;
+    if (kind == Kind::integer) return as_float(*result);
+    if (!is_float(node)) return result;  // the file fails
+    result->kind = Kind::real;
+    result->dialect = Dialect::yaml;
     return as_float(*result);
   }
 
@@ -191,12 +206,24 @@ class RubyView {
     return copy;
   }
 
-  void note_unfit(const Node& node) {
-    if (traits_.unfit == nullptr) traits_.unfit = &node;
+  void note_fault(Diagnostic fault) {
+    if (traits_.fault == nullptr) traits_.fault = arena_.make(Failure({std::move(fault)}));
+  }
+
+  /// Repeated keys and `<<` were merged by the keys' text.
+  void check_merged_keys(const Node& mapping) {
+    const Sources* sources = mapping.sources();
+    if (sources == nullptr || checked_.contains(sources)) return;
+    for (const Operand& operand : sources->operands) {
+      for (const Entry& entry : operand.value->entries())
+        check_same_key(*find_entry(mapping, *entry.key)->key, *entry.key);
+    }
+    checked_.insert(sources);
   }
 
   Arena& arena_;
   DataFile::Traits traits_;
+  std::unordered_set<const Sources*> checked_;
 };
 
 }  // namespace
@@ -231,15 +258,6 @@ DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend b
          {whole}});
   }
   return file;
-}
-
-void fail_unfit(const Node& unfit) {
-  if (unfit.is_null() || unfit.kind == Kind::boolean) {
-    fail(format("Puppet refuses a key that reads as {}", describe(unfit)), {unfit.origin},
-         "put the key in quotes");
-  }
-  if (tag_name(unfit) == "binary") fail("binary data that is not UTF-8 is not supported", {unfit.origin});
-  fail("Puppet refuses a Ruby symbol as a value", {unfit.origin}, "quote a string that starts with `:`");
 }
 
 }  // namespace lamina::hiera

@@ -14,8 +14,8 @@ enum class Backend : std::uint8_t { yaml, json, eyaml };
 struct DataFile {
   /// What is known of one of the root's entries, so that hosts need not look.
   struct Traits {
-    bool interpolates = false;    ///< it holds `%{`
-    const Node* unfit = nullptr;  ///< a symbol, bytes, or a key that is null or a boolean: a lookup fails
+    bool interpolates = false;       ///< it holds `%{`
+    const Failure* fault = nullptr;  ///< why looking it up fails, as it does for a Ruby symbol
   };
 
   DocumentPtr document;
@@ -35,8 +35,5 @@ using DataFilePtr = std::shared_ptr<const DataFile>;
 /// Null if there is no such file. Fails if it does not parse.
 DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
                            const Origin& asked_at, Arena::Use use = Arena::Use::shared);
-
-/// Fails, as Puppet does when it looks up a value that holds this node.
-[[noreturn]] void fail_unfit(const Node& unfit);
 
 }  // namespace lamina::hiera

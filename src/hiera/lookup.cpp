@@ -141,7 +141,7 @@ const Node* Lookup::search(const Provider& provider, const Node& key, const Stra
 }
 
 const Node* Lookup::value_of(const Provider::Hit& hit) {
-  if (hit.traits.unfit != nullptr) fail_unfit(*hit.traits.unfit);
+  if (hit.traits.fault != nullptr) throw Failure(*hit.traits.fault);
   if (!hit.traits.interpolates) return hit.entry->value;
   const Node* value = interpolator_.value(*hit.entry->value);
   check_limits(*value);
