@@ -107,7 +107,7 @@ FILES = {
     "variables": "a: '%{name} %{title} %{module_name} %{clientcert} %{calling_module} %{trusted.authenticated}'\n"
     "b: '%{ %{0} %{facts}'\nc: '%{facts.0} %{'",
     "literal-cycle": "a: \"%{literal('a')}\"\nb: {x: 1, z: \"%{lookup('b.x')}\"}",
-    "inspect": 'a: ["\\0\\x01\\x7f\\x85\\u00a0\\u2028#$ #@ # \\\\", 1.0e+15, 1.0e+16, 0.0001, -0.0, {1: ~}]\n'
+    "inspect": 'a: ["\\0\\x01\\x7f\\x85\\u00a0\\u2028#$ #@ # \\\\", 1.0e+15, 1234567890123456.5, 0.0001, -0.0, {1: ~}]\n'
     "b: \"%{lookup('a')}\"",
     "alias-key": "a: 5\nb: {\"%{alias('a')}\": x, '%{nope}': 1, '': 2}\nc: \"%{lookup('b.5')}\"\n"
     "d: \"%{lookup('b.\\\"5\\\"')}\"",
@@ -120,3 +120,12 @@ def test_what_puppet_makes_of_a_file(run, puppet):
     expected = puppet(files, {name: {} for name in FILES})
     for key in "abcde":
         assert_same_lookups(run, expected, key)
+
+
+def test_a_merge_of_many_files_stays_within_the_limits(run, write):
+    """Merged two at a time, these would take 30 million steps."""
+    count = 8000
+    files = {f"data/users/{i:04}.yaml": f"users: {{u{i}: {{uid: {i}}}}}\n" for i in range(count)}
+    write(files | {"hiera.yaml": "version: 5\nhierarchy: [{name: users, glob: users/*.yaml}]\n"})
+    users = json.loads(run("get", "users", "--merge", "deep", "-o", "json").stdout)
+    assert list(users.items()) == [(f"u{i}", {"uid": i}) for i in reversed(range(count))]

@@ -111,7 +111,9 @@ const Node* Lookup::merged(const Node& key, const Strategy& strategy) {
   if (const ModuleData* module = module_data(module_of(key.text())))
     found[1] = search(module->hierarchy, key, strategy);
   const auto end = std::remove(found.begin(), found.end(), nullptr);
-  return merge_found(arena_, strategy, key.text(), {found.begin(), end}, puppet_layers);
+  const Node* value = merge_found(arena_, strategy, key.text(), {found.begin(), end}, puppet_layers);
+  if (value != nullptr) check_limits(*value);
+  return value;
 }
 
 const Node* Lookup::from_defaults(const Node& key) {

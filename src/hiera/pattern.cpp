@@ -25,6 +25,12 @@ PCRE2_UCHAR* pcre_buffer(std::string& text) { return reinterpret_cast<PCRE2_UCHA
   fail(format("{}: {}", what, cause), {origin});
 }
 
+/// `{,3}`, which PCRE2 would take for text.
+bool starts_with_upper_bound(std::string_view text) {
+  const std::size_t end = text.starts_with("{,") ? text.find_first_not_of("0123456789", 2) : 0;
+  return end > 2 && end < text.size() && text[end] == '}';
+}
+
 /// Respells what Ruby and PCRE2 read differently, and refuses what PCRE2 has no spelling for.
 std::string to_pcre(std::string_view ruby, const Origin& origin) {
   std::string out;
@@ -35,7 +41,7 @@ std::string to_pcre(std::string_view ruby, const Origin& origin) {
       ruby.remove_prefix(length);
     };
     const auto keep = [&](std::size_t length) { take(length, ruby.substr(0, length)); };
-    const std::size_t past_digits = ruby.find_first_not_of("0123456789", 2);
+
     if (ruby.starts_with("\\h") || ruby.starts_with("\\H")) {
       const std::string_view hex = ruby[1] == 'h' ? "[:xdigit:]" : "[:^xdigit:]";
       take(2, in_class ? std::string(hex) : format("[{}]", hex));
@@ -50,8 +56,7 @@ std::string to_pcre(std::string_view ruby, const Origin& origin) {
       while (!ruby.empty() && std::string_view("imx-").find(ruby[0]) != std::string_view::npos) {
         take(1, ruby[0] == 'm' ? "s" : ruby.substr(0, 1));
       }
-    } else if (!in_class && ruby.starts_with("{,") && past_digits > 2 && past_digits < ruby.size() &&
-               ruby[past_digits] == '}') {
+    } else if (!in_class && starts_with_upper_bound(ruby)) {
       take(2, "{0,");
     } else {
       in_class = ruby[0] == '[' || (in_class && ruby[0] != ']');

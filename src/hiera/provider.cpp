@@ -57,6 +57,7 @@ class LevelReader {
                                        level_.datadir_origin);
     }
     provider_.has_data_folder |= datadir_.exists;
+    if (!datadir_.exists) list_skipped(datadir_.path, "has no such folder");
   }
 
   void read_mapped() {
@@ -150,6 +151,10 @@ class LevelReader {
   }
 
   void skip(std::string_view path, std::string_view why) {
+    if (datadir_.exists) list_skipped(path, why);
+  }
+
+  void list_skipped(std::string_view path, std::string_view why) {
     if (!view_.lists_skipped) return;
     const std::string& project = view_.environment.workspace().folder();
     provider_.skipped.push_back(

@@ -38,7 +38,7 @@ void append_quoted(std::string& out, std::string_view text) {
       out += "\\#";
     } else if (byte < ' ' || byte == 0x7F) {
       out += format("\\u{:04X}", byte);
-    } else if (byte == 0xC2 && next < 0xA0) {
+    } else if (byte == 0xC2 && next < 0xA0 && next != 0x85) {
       out += format("\\u{:04X}", next);
       ++i;
     } else if (text.substr(i, 3) == "\u2028" || text.substr(i, 3) == "\u2029") {
@@ -80,7 +80,7 @@ std::string float_text(double value) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
   const double size = std::fabs(value);
-  const bool fixed = size == 0 || (size >= 1e-4 && size < 1e16);
+  const bool fixed = size == 0 || (size >= 1e-4 && (size < 1e15 || size != std::floor(size)));
   std::array<char, 40> buffer{};
   const auto written = std::to_chars(buffer.begin(), buffer.end(), value,
                                      fixed ? std::chars_format::fixed : std::chars_format::scientific);

@@ -139,12 +139,7 @@ const Node* merge_found(Arena& arena, const Strategy& strategy, std::string_view
   if (strategy.knockout_prefix != nullptr && strategy.knockout_prefix->size == 0) {
     fail("`knockout_prefix` must not be empty", {strategy.knockout_prefix->origin});
   }
-  for (const Node* lower : values.subspan(1)) {
-    result = strategy.reversed ? deep_merge(arena, strategy, *lower, *result)
-                               : deep_merge(arena, strategy, *result, *lower);
-    check_limits(*result);
-  }
-  return result;
+  return deep_merge(arena, strategy, values);
 }
 
 }  // namespace lamina::hiera

@@ -39,7 +39,7 @@ Strategy read_strategy(const Node* merge, const Environment& environment);
 const Node* merge_found(Arena& arena, const Strategy& strategy, std::string_view key,
                         std::span<const Node* const> values, std::size_t candidates);
 
-/// The deep_merge gem's.
-const Node* deep_merge(Arena& arena, const Strategy& strategy, const Node& higher, const Node& lower);
+/// Folds values, highest first, as the deep_merge gem does.
+const Node* deep_merge(Arena& arena, const Strategy& strategy, std::span<const Node* const> values);
 
 }  // namespace lamina::hiera

@@ -20,7 +20,7 @@ class SideFinder {
   explicit SideFinder(Inputs inputs) : inputs_(std::move(inputs)) {
     if (inputs_.directory.empty()) inputs_.directory = working_directory();
     if (!inputs_.file_system) inputs_.file_system = disk();
-    inputs_.all_by_default = inputs_.may_pick_none = true;
+    inputs_.all_by_default = inputs_.may_pick_none = inputs_.hiera.may_lack_skipped = true;
     std::string start = absolute(inputs_.project.value_or("."));
     try {
       project_file_ = find_project_file(inputs_);
