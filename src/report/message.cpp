@@ -9,8 +9,8 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t most_hosts_in_message = 8;
-/// A longer chain, of includes or of references, is shown by its two ends.
-constexpr std::size_t most_places_in_message = 20;
+/// The rest of a longer chain, of includes or of references, is shown without its lines.
+constexpr std::size_t most_excerpts_in_message = 20;
 
 std::string location_of(const Message::Excerpt& place) {
   const std::string file = printable(place.file);
@@ -37,9 +37,9 @@ class MessageText {
       return format("{}{}: {}\n", text_, location_of(message_.places.front()), printable(message_.title));
 
     text_ += paint(Ink::bold, printable(message_.title)) + '\n';
-    add_ends(message_.places, [&](const auto& place) { add_place(place); });
-    add_ends(message_.included_from,
-             [&](const auto& place) { text_ += format("  included from {}\n", location_of(place)); });
+    for (const auto& place : message_.places) add_place(place);
+    for (const auto& place : message_.included_from)
+      text_ += format("  included from {}\n", location_of(place));
     for (const std::string& note : message_.notes) add_remark("note", printable(note));
     if (!message_.hint.empty()) add_remark("hint", printable(message_.hint));
     if (!message_.hosts.empty()) {
@@ -51,18 +51,6 @@ class MessageText {
 
  private:
   [[nodiscard]] std::string paint(Ink ink, std::string_view text) const { return inked(text, ink, colour_); }
-
-  template <typename Add>
-  void add_ends(const std::vector<Message::Excerpt>& places, Add add) {
-    const std::size_t end = most_places_in_message / 2;
-    for (std::size_t at = 0; at < places.size(); ++at) {
-      if (at == end && places.size() > most_places_in_message) {
-        text_ += format("  ... {} more ...\n", places.size() - 2 * end);
-        at = places.size() - end;
-      }
-      add(places[at]);
-    }
-  }
 
   void add_place(const Message::Excerpt& place) {
     const std::string label = printable(place.label);
@@ -96,7 +84,9 @@ Message to_message(const Diagnostic& diagnostic, const Secrets& secrets) {
   Message message{.title = diagnostic.title, .notes = diagnostic.notes, .hint = diagnostic.hint};
   message.error_number = diagnostic.error_number;
   for (const Place& place : diagnostic.places) {
-    if (place.source != nullptr) message.places.push_back(make_excerpt(place, diagnostic, secrets));
+    if (place.source == nullptr) continue;
+    const bool is_quoted = message.places.size() < most_excerpts_in_message;
+    message.places.push_back(is_quoted ? make_excerpt(place, diagnostic, secrets) : without_text(place));
   }
   for (const Place& place : diagnostic.included_from) {
     if (place.source != nullptr) message.included_from.push_back(without_text(place));

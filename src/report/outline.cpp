@@ -34,6 +34,7 @@ Outline::Tag classify_tag(std::string_view tag) {
 
 /// Past the tag and the anchor that a node's text starts with.
 std::size_t skip_properties(std::string_view text, TextSpan span, int count) {
+  text = text.substr(0, span.end);
   std::size_t at = span.begin;
   for (; count > 0; --count) at = text.find_first_not_of(" \t\r\n", text.find_first_of(" \t\r\n", at));
   return std::min(at, span.end);

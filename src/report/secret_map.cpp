@@ -39,12 +39,12 @@ Cursor Cursor::at_item(std::optional<std::size_t> index, const Node* item) const
   for (const Spot* spot : spots) {
     if (spot->items.empty()) continue;
     if (item == nullptr && (!index || !spot->merge_fields.empty())) {
-      for (const auto& any : spot->owned_items) add(any.get());
+      for (const auto& [key, any] : spot->items) add(&any);
       continue;
     }
     for (const std::string& label : item_labels(index, item, &spot->merge_fields)) {
-      const auto [first, last] = spot->items.equal_range(label);
-      for (auto found = first; found != last; ++found) add(found->second);
+      const auto found = spot->labels.find(label);
+      if (found != spot->labels.end()) std::for_each(found->second.begin(), found->second.end(), add);
     }
   }
   child.join({});

@@ -25,8 +25,8 @@ struct Spot {
   Secrecy secrecy = Secrecy::none;
   std::map<std::string, Spot, std::less<>> keys;
   /// Indexes shift as lists merge, so an item is known by several labels: see item_labels.
-  std::multimap<std::string, const Spot*> items;
-  std::vector<std::unique_ptr<Spot>> owned_items;
+  std::map<std::string, std::set<const Spot*>> labels;
+  std::map<std::string, Spot> items;
   std::set<std::string> merge_fields;       ///< of each `!merge:FIELD` on this list
   std::map<std::string, Reference> copies;  ///< what each `!ref` here reads, by its text
 };

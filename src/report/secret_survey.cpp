@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "value/format.hpp"
 #include "value/limits.hpp"
 
 namespace lamina {
@@ -9,6 +10,8 @@ namespace {
 
 /// Overridden values count, so a small result may hide a vast walk. Past this, all is taken for secret.
 constexpr std::size_t most_surveyed_nodes = 8 * limits::values;
+
+constexpr std::size_t most_separate_items = 64;
 
 void set_stamp(SecretMap& map, const Node& node, Secrecy secrecy) {
   Secrecy& known = map.stamps[stamp_of(node)];
@@ -51,6 +54,7 @@ class MarkWalk {
   struct Hop {
     std::string_view key;
     const Node* item = nullptr;
+    std::size_t ordinal = 0;  ///< among the list's items and `!omit`s
     std::optional<std::size_t> index;
     Spot* spot = nullptr;  ///< made only when there is something to put in it
   };
@@ -65,21 +69,26 @@ class MarkWalk {
     return *parent;
   }
 
+  /// Where thousands of hosts each write their own list, the items at one place share what is known.
   static Spot& item_spot(Spot& list, const Hop& hop) {
-    Spot& item = *list.owned_items.emplace_back(std::make_unique<Spot>());
+    const Source* source = list.items.size() < most_separate_items ? hop.item->origin.source : nullptr;
+    Spot& item = list.items[format("{}:{}", hop.ordinal, source != nullptr ? source->name : "")];
     for (std::string& label : item_labels(hop.index, hop.item, nullptr))
-      list.items.emplace(std::move(label), &item);
+      list.labels[std::move(label)].insert(&item);
     return item;
   }
+
+  static bool is_key(const Hop& hop) { return hop.item == nullptr; }
+  [[nodiscard]] bool is_in_list() const { return !std::all_of(trail_.begin(), trail_.end(), is_key); }
 
   /// Returns the stamp for what is inside, which only a list can move to another path.
   Secrecy mark(Secrecy secrecy) {
     Spot& here = spot();
     here.secrecy = std::max(here.secrecy, secrecy);
-    const auto is_key = [](const Hop& hop) { return hop.item == nullptr; };
+
     const auto last_key = std::find_if(trail_.rbegin(), trail_.rend(), is_key);
     if (secrecy == Secrecy::tagged && last_key != trail_.rend()) map_.tagged_names.emplace(last_key->key);
-    return std::all_of(trail_.begin(), trail_.end(), is_key) ? Secrecy::none : secrecy;
+    return is_in_list() ? secrecy : Secrecy::none;
   }
 
   /// A `<<` source that is tagged makes its own keys secret, not those of the mapping that takes it in.
@@ -89,7 +98,10 @@ class MarkWalk {
       trail_.push_back({.key = entry.key->text()});
       Secrecy inner = stamp;
       if (is_secret_source) inner = mark(Secrecy::tagged);
-      if (is_pair && entry.key->text() == "value") inner = std::max(inner, mark(Secrecy::named));
+      if (is_pair && entry.key->text() == "value") {
+        // In a list its path says nothing, as another layer may put any pair there.
+        inner = std::max(inner, is_in_list() ? Secrecy::named : mark(Secrecy::named));
+      }
       visit(*entry.value, inner);
       trail_.pop_back();
     }
@@ -110,8 +122,9 @@ class MarkWalk {
     }
     // Items that are added to others end up at other indexes.
     const bool moves = steering != nullptr && steering->all.adds() && !steering->all.retain;
+    std::size_t ordinal = 0;
     const auto visit_item = [&](const Node* item, std::optional<std::size_t> index) {
-      trail_.push_back({.item = item, .index = index});
+      trail_.push_back({.item = item, .ordinal = ordinal++, .index = index});
       visit(*item, stamp);
       trail_.pop_back();
     };
