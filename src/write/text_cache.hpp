@@ -19,17 +19,17 @@ class TextCache {
   /// Adds the node's text at this indent to `out`, by calling `write` unless it is remembered.
   template <typename Write>
   void put(Buffer& out, const Node& node, std::size_t indent, Write write) {
-    if (node.arena == 0 || slots_.empty()) {
-      write();
-      return;
-    }
-    const Slot& slot = slot_for(&node, node.arena, indent);
-    if (slot.size != 0) {
-      out.put({texts_.text().data() + slot.offset, slot.size});
-      return;
+    const bool is_shared = node.arena != 0 && !slots_.empty();
+    if (is_shared) {
+      const Slot& slot = slot_for(&node, node.arena, indent);
+      if (slot.size != 0) {
+        out.put({texts_.text().data() + slot.offset, slot.size});
+        return;
+      }
     }
     const std::size_t start = out.size();
-    const bool keeps = start_keeping(node, indent);
+    const bool keeps = is_shared && start_keeping(node, indent);
+    if (node.depth > 1 && node.is_mapping() && !slots_.empty()) prefetch_values(node);
     write();
     if (keeps) keep(node, indent, out.text().substr(start));
   }
@@ -43,11 +43,22 @@ class TextCache {
     std::uint32_t size = 0;  ///< 0 until the text is kept
   };
 
+  /// The indent is left out: a subtree has few, and a parent can then find its values' slots.
+  static std::size_t home_of(const Node* node, std::uint32_t arena) {
+    return (std::hash<const Node*>{}(node) + (std::uint64_t{arena} << 24U)) * 0x9E3779B97F4A7C15U >> 40U;
+  }
+
+  /// Waiting for slots one at a time would cost as much as copying their texts.
+  [[gnu::always_inline]] void prefetch_values(const Node& mapping) const {
+    for (const Entry& entry : mapping.entries()) {
+      const Node* value = entry.value;
+      if (value->depth != 0) __builtin_prefetch(&slots_[home_of(value, value->arena) & mask_]);
+    }
+  }
+
   /// The slot with this key, or else the empty one where it belongs.
   Slot& slot_for(const Node* node, std::uint32_t arena, std::size_t indent) {
-    const std::uint64_t hash =
-        (std::hash<const Node*>{}(node) + indent + (std::uint64_t{arena} << 24U)) * 0x9E3779B97F4A7C15U;
-    for (std::size_t index = hash >> 40U;; ++index) {
+    for (std::size_t index = home_of(node, arena);; ++index) {
       Slot& slot = slots_[index & mask_];
       if (slot.node == nullptr || (slot.node == node && slot.arena == arena && slot.indent == indent))
         return slot;
