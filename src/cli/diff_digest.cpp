@@ -57,7 +57,7 @@ class Digester {
     for (const Change& change : report_.changes) {
       for (const std::uint32_t host : change.hosts) reached[host] = true;
     }
-    const std::string changes = variants_ == 0 ? "No changes" : counted(variants_, "change");
+    std::string changes = variants_ == 0 ? "No changes" : counted(variants_, "change");
     if (!has_hosts()) return changes;
     const std::string all = counted(report_.hosts.size(), "host");
     if (variants_ > 0) {

@@ -53,19 +53,20 @@ class TracedHost {
   }
 
   [[nodiscard]] std::vector<Contribution> contributions(const KeyPath& key) const {
-    const std::vector<Step> steps = hierarchy_.history(host_, selection_, key);
+    std::vector<Step> steps = hierarchy_.history(host_, selection_, key);
+    std::reverse(steps.begin(), steps.end());
     std::vector<Contribution> found;
     bool counts = true;
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      const Node* value = step->parent ? nullptr : step->value;
-      const bool omits = step->action == Action::omit;
+    for (const Step& step : steps) {
+      const Node* value = step.parent ? nullptr : step.value;
+      const bool omits = step.action == Action::omit;
       if (value != nullptr && value->is_list() && value->size != 0) {
         for (const Node* item : value->items())
           found.push_back({item->origin, omits, fingerprint(*item), counts});
       } else {
-        found.push_back({step->origin, omits, value != nullptr ? fingerprint(*value) : 0, counts});
+        found.push_back({step.origin, omits, value != nullptr ? fingerprint(*value) : 0, counts});
       }
-      counts = counts && step->action != Action::set && step->action != Action::remove;
+      counts = counts && step.action != Action::set && step.action != Action::remove;
     }
     std::erase_if(found, [](const Contribution& one) { return one.origin.source == nullptr; });
     return found;
