@@ -1,7 +1,7 @@
 """Seeded random projects for lint, and the edits that its findings ask for.
 
-Few keys, values and hosts make overrides collide. Everything is in block style with one entry or item to a
-line, so that an edit is the deletion of lines, as a person would make it.
+Few keys, values and hosts make overrides collide. A line holds at most one entry or item of each mapping
+or list, so that a finding's edit is made in the text, as a person would make it.
 """
 
 import random
@@ -59,8 +59,8 @@ class FileWriter:
         tag = self.rng.choice([""] * 6 + [" !append", " !prepend", " !retain"])
         if self.anchors["list"] and self.chance(20):
             return [f"{key}: *{self.rng.choice(self.anchors['list'])}"]
-        if self.chance(8):
-            return [f"{key}:{tag} []"]
+        if self.chance(20):
+            return [f"{key}:{tag} [{self.rng.choice(['', '!omit x', '!omit w'])}]"]
         items = [
             f"- {'!omit ' if self.chance(30) else ''}{self.rng.choice('xxy')}"
             for _ in range(self.rng.choice([1, 1, 2]))
@@ -79,14 +79,17 @@ class FileWriter:
                 items.append(f"  b: {self.rng.choice(['1', '2', 'null', '!delete'])}")
         return [f"r:{tag}", *indented(items)]
 
+    def braces(self) -> str:
+        return self.rng.choice(["{}", "{}", "{a: 1}", "{a: 2}", "{a: null}", "{b: !delete }"])
+
     def section(self, key: str, depth: int) -> list[str]:
         if self.includes and self.chance(10):
             return [f"{key}: !include {self.rng.choice(self.includes)}"]
         if self.anchors["mapping"] and self.chance(15):
             return [f"{key}: *{self.rng.choice(self.anchors['mapping'])}"]
         tag = self.rng.choice([""] * 10 + [" !retain", " !retain", " !secret"])
-        if self.chance(8):
-            return [f"{key}:{tag} {{}}"]
+        if self.chance(20):
+            return [f"{key}:{tag} {self.braces()}"]
         body = indented(self.mapping(depth + 1))
         return [f"{key}:{self.anchor('mapping') if self.chance(20) else ''}{tag}", *body]
 
@@ -115,8 +118,8 @@ class FileWriter:
     def table(self, fact: str, names: list[str]) -> list[str]:
         lines = []
         for name in self.rng.sample([*names, "default", f'"{names[0][0]}*"'], self.rng.choice([1, 2, 3])):
-            if self.chance(20):
-                lines.append(f"{name}: {self.rng.choice(['null', '{}'])}")
+            if self.chance(35):
+                lines.append(f"{name}: {self.rng.choice(['null', self.braces(), self.braces()])}")
             else:
                 body = indented(self.mapping(1))
                 lines += [f"{name}:{self.anchor('mapping') if self.chance(15) else ''}", *body]
@@ -138,7 +141,7 @@ def random_project(rng: random.Random) -> dict[str, list[str]]:
             system=rng.choice(SYSTEMS),
         ).splitlines(),
         "hosts.yaml": [
-            f"{host}: {{os: {rng.choice(SYSTEMS)}, roles: [{', '.join(rng.sample(ROLES, rng.choice([1, 2])))}]}}"
+            f"{host}: {{os: {rng.choice(SYSTEMS)}, roles: {rng.sample(ROLES, rng.choice([1, 2]))}}}"
             for host in HOSTS[: rng.choice([1, 2, 3])]
         ],
     }
@@ -168,7 +171,9 @@ def parent_of(lines: list[str], index: int) -> int | None:
 
 def without(lines: list[str], index: int) -> list[str]:
     """Deletes a line with those under it, and then the parents that this leaves blank."""
-    end = next((i for i in range(index + 1, len(lines)) if indent_of(lines[i]) <= indent_of(lines[index])), None)
+    end = next(
+        (i for i in range(index + 1, len(lines)) if indent_of(lines[i]) <= indent_of(lines[index])), None
+    )
     rest, parent = lines[:index] + (lines[end:] if end else []), parent_of(lines, index)
     if parent is not None and not (parent + 1 < len(rest) and parent_of(rest, parent + 1) == parent):
         return without(rest, parent)

@@ -31,6 +31,11 @@ def act_on(finding, files, folder):
         (folder / name).unlink()
         return
     index = finding["line"] - 1
+    if "which leaves" in finding["message"]:
+        lines = list(files[name])
+        lines[index] = lines[index][: finding["column"] - 1] + lines[index][-1]  # up to the closing bracket
+        save(folder, {name: lines})
+        return
     if name == "lamina.yaml":
         index = parent_of(files[name], index)  # the layer of a `when`
     save(folder, {name: without(files[name], index)})
@@ -149,7 +154,10 @@ def test_the_report_does_not_depend_on_the_threads(run, write):
             "common.yaml": "a: 1\nb: 1\nc: 1\n",
             "part.yaml": "c: 1\nd: no\n",
         }
-        | {f"hosts/{host}.yaml": f"<<: !include ../part.yaml\na: {host}\nb: {len(host) - 1}\n" for host in hosts}
+        | {
+            f"hosts/{host}.yaml": f"<<: !include ../part.yaml\na: {host}\nb: {len(host) - 1}\n"
+            for host in hosts
+        }
     )
     (text,) = {run("lint", "--jobs", jobs, status=1).stdout for jobs in ("1", "2", "7")}
     assert "common.yaml:1:1: never-wins" in text

@@ -33,7 +33,12 @@ class ProjectLayers final : public Layered {
   [[nodiscard]] std::vector<std::string> patterns() const override {
     std::vector<std::string> patterns;
     patterns.reserve(rules_.size());
-    for (const LayerRule& rule : rules_) patterns.push_back(pattern_of(rule));
+    for (const LayerRule& rule : rules_) {
+      const std::string pattern = pattern_of(rule);
+      patterns.push_back(pattern);
+      if (!rule.is_settings) continue;
+      for (const char* name : {"/settings.yml", "/defaults.yml"}) patterns.push_back(pattern + name);
+    }
     return patterns;
   }
 

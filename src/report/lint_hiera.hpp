@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "fleet/fleet.hpp"
+#include "layers/hierarchy.hpp"
 #include "report/lint_ledger.hpp"
 
 namespace lamina::audit {
@@ -18,17 +18,21 @@ bool is_in_module(std::string_view folder, const Workspace& workspace);
 /// a scalar counts as overridden.
 class LookupAudit {
  public:
-  LookupAudit(const Fleet& fleet, Ledger& ledger) : fleet_(fleet), ledger_(ledger) {}
+  struct Subject {
+    const Hierarchy& hierarchy;
+    const Host& host;
+    const Selection& selection;
+    const Node& result;
+  };
 
-  void add(const Host& host, const Selection& selection, const Node& result);
+  LookupAudit(const Workspace& workspace, Ledger& ledger) : workspace_(workspace), ledger_(ledger) {}
+
+  void add(const Subject& subject);
 
  private:
   bool is_of_module(const Layer& layer);
-  void compare(const Entry& higher, const Entry& lower);
-  void compare_with_module(const Host& host, const Selection& selection, const Entry& higher,
-                           const Entry& lower);
 
-  const Fleet& fleet_;
+  const Workspace& workspace_;
   Ledger& ledger_;
   std::map<std::string, bool, std::less<>> module_folders_;
 };

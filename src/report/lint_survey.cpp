@@ -66,7 +66,7 @@ void pin_own_files(const Fleet& fleet, std::size_t index, Ledger& ledger) {
 class HostAuditor final : public Worker {
  public:
   HostAuditor(Plan& plan, Evidence& evidence)
-      : plan_(plan), evidence_(evidence), ledger_(evidence.ledger), lookups_(plan.all, ledger_) {}
+      : plan_(plan), evidence_(evidence), ledger_(evidence.ledger), lookups_(plan.all.workspace(), ledger_) {}
 
   void work(std::size_t index) override {
     try {
@@ -97,7 +97,7 @@ class HostAuditor final : public Worker {
   void audit(const Host& host, const Selection& selection) {
     if (plan_.all.is_hiera()) {
       const Tree result = plan_.all.hierarchy().render(host);
-      lookups_.add(host, selection, *result.root);
+      lookups_.add({plan_.all.hierarchy(), host, selection, *result.root});
     } else {
       fold_layers(host, selection);
     }

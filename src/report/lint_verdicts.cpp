@@ -25,6 +25,14 @@ bool defines_anchor(const Node& node) {
          (any_in(node.items()) || any_in(steering_of(node).all.omits));
 }
 
+/// For an entry's value: only in flow style can a key or an item follow on the line of the entry's key.
+bool is_in_braces(const Node& value) {
+  if (value.is_mapping())
+    return value.size > 0 && value.entries().front().key->origin.line == value.origin.line;
+  const auto omits = steering_of(value).all.omits;
+  return !omits.empty() && omits.front()->origin.line == value.origin.line;
+}
+
 std::string to_string(const Culprit& culprit) {
   if (culprit.file == nullptr) return "another layer";
   const std::string place =
@@ -38,6 +46,9 @@ struct Parents {
   bool matter = false;              ///< one has a tag or an anchor, or hides something
   bool reach_list = false;          ///< one is a list's item
   bool are_new = false;             ///< one would be missing from the result without them
+  const Node* braced = nullptr;     ///< the key of the nearest one, if that can stay as `{}`
+
+  [[nodiscard]] bool can_go() const { return !matter && !reach_list; }
 };
 
 /// Goes through one file as it was written.
@@ -64,6 +75,7 @@ class FileJudge {
     const auto omits = steering_of(list).all.omits;
     Parents of_item = list.size == 1 ? emptied : Parents{};
     of_item.reach_list = true;
+    of_item.braced = nullptr;
     path_.emplace_back();
     for (std::size_t index = 0; index < list.size; ++index) {
       path_.back().index = index;
@@ -96,6 +108,7 @@ class FileJudge {
     parents.matter =
         parents.matter || tally.has(needed | shields) || entry.key->has(anchored | has_merge_key);
     parents.are_new = parents.are_new || tally.has(creates);
+    parents.braced = is_in_braces(*entry.value) ? entry.key : nullptr;
     visit(*entry.value, parents);
     path_.pop_back();
   }
@@ -131,7 +144,7 @@ class FileJudge {
     const bool is_tag = value.kind == Kind::deletion;
     const std::string fault = format("this {} removes nothing{}, as `{}` is not set below it",
                                      is_tag ? "!delete" : "null", anywhere(), key());
-    if (entry_.parents.are_new) {
+    if (entry_.parents.are_new && entry_.parents.braced == nullptr) {
       doubt(at, fault + ", and it makes an empty mapping; correct the key, or write `{}` if that is meant");
     } else if (is_deletable()) {
       add(LintRule::no_target, at,
@@ -150,10 +163,16 @@ class FileJudge {
     if (list.size > 0 || steering_of(list).all.omits.size() > 1)
       return add(LintRule::no_target, omit.origin, fault + "; correct it, or delete it");
     // Without its only item, the list would replace the one below: the whole entry must go.
+    const Directive& tags = steering_of(list).all;
+    const bool is_tagged = tags.retain || tags.list_tag != ListTag::none;
     const bool is_entry = entry_.written != nullptr && entry_.written->value == &list;
     if (is_entry && entry_.tally->is_idle() && is_deletable()) {
       add(LintRule::no_target, omit.origin,
           format("{}; correct it, or {}", fault, deletion(format("`{}`", path_.back().key))));
+    } else if (is_entry && is_in_braces(list) && !list.has(anchored) &&
+               (is_tagged || !entry_.tally->has(only_omits))) {
+      add(LintRule::no_target, omit.origin,
+          fault + "; correct it or its key, or delete it, which leaves `[]`");
     } else if (is_entry && !entry_.tally->is_idle()) {
       doubt(omit.origin,
             fault + ", but its list may count as `[]`; correct it, or write the list that you mean");
@@ -161,12 +180,15 @@ class FileJudge {
   }
 
   [[nodiscard]] bool is_deletable() const {
-    return !entry_.parents.matter && !entry_.parents.reach_list && !entry_.tally->has(needed) &&
+    return (entry_.parents.can_go() || entry_.parents.braced != nullptr) && !entry_.tally->has(needed) &&
            !is_anchor(*entry_.written->key) && !defines_anchor(*entry_.written->value);
   }
 
   [[nodiscard]] std::string deletion(std::string_view what = "it") const {
-    const Node* parent = entry_.parents.outermost;
+    const Parents& parents = entry_.parents;
+    if (parents.braced != nullptr && (!parents.can_go() || (parents.are_new && entry_.tally->has(removal))))
+      return format("delete {}, which leaves `{}: {{}}`", what, parents.braced->text());
+    const Node* parent = parents.outermost;
     if (parent == nullptr) return format("delete {}", what);
     return format("delete {} along with `{}` (line {}), which holds nothing else", what, parent->text(),
                   parent->origin.line);
