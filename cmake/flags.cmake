@@ -12,6 +12,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wimplicit-fallthrough -Wnon-virtual-dtor
                     -Wno-missing-field-initializers)
+# When it optimises, g++ 12 sees overlapping copies inside std::string where there are none.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options($<$<CONFIG:Release,RelWithDebInfo>:-Wno-restrict>)
+endif()
 if(LAMINA_WERROR)
   set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 endif()
