@@ -60,7 +60,8 @@ class ExplanationText {
   }
 
   void add_value() {
-    const std::string key = paint(Ink::bold, printable(explanation_.key));
+    const std::string key =
+        paint(Ink::bold, explanation_.key == "." ? "The configuration" : printable(explanation_.key));
     const Node* value = explanation_.value;
     if (value == nullptr) {
       text_ += format("{} is not set\n", key);
