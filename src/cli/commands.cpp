@@ -15,9 +15,9 @@ int with_fleet(const Arguments& arguments, const std::function<int(const Fleet&)
   } catch (const Failure& failure) {
     print_warnings(fleet->workspace().warnings());
     std::vector<Message> messages = to_messages(*fleet, {{0, failure}}, arguments.show_secrets);
-    // Among several hosts, what escapes is no one host's fault.
-    if (fleet->size() > 1) {
-      for (Message& message : messages) message.hosts.clear();
+    // What has no place, or escapes the work on several hosts, is no one host's fault.
+    for (Message& message : messages) {
+      if (message.places.empty() || fleet->size() > 1) message.hosts.clear();
     }
     print_errors(messages);
     return exit_error;
