@@ -50,7 +50,7 @@ class Environment {
   [[nodiscard]] Pattern pattern(const std::string& source, const Origin& origin) const;
 
  private:
-  [[nodiscard]] DocumentPtr read_text(const std::string& path);
+  [[nodiscard]] DocumentPtr read_text(const std::string& path) const;
   [[nodiscard]] std::vector<std::string> module_folders(Origin& origin);
   void find_modules(const std::vector<std::string>& skipped_levels);
   void read_module(const std::string& name, const std::string& folder,

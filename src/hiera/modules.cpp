@@ -53,7 +53,7 @@ bool is_module_name(std::string_view name) {
 
 }  // namespace
 
-DocumentPtr Environment::read_text(const std::string& path) {
+DocumentPtr Environment::read_text(const std::string& path) const {
   auto document = std::make_shared<Document>();
   document->source = workspace().read(workspace().locate(path), {});
   if (!document->source) return nullptr;

@@ -27,7 +27,7 @@ class GitFiles final : public FileSystem {
     Why why;
     std::string path;  ///< of the file, or of the ignored folder or the submodule that holds it
 
-    auto operator<=>(const DiskRead&) const = default;
+    auto operator<=>(const DiskRead&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   /// `work_tree` is a real path. The `named` real paths come from the disk too, if the tree lacks them.

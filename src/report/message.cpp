@@ -13,7 +13,7 @@ constexpr std::size_t most_hosts_in_message = 8;
 constexpr std::size_t most_excerpts_in_message = 20;
 
 std::string location_of(const Message::Excerpt& place) {
-  const std::string file = printable(place.file);
+  std::string file = printable(place.file);
   if (place.line == 0) return file;
   return place.column == 0 ? format("{}:{}", file, place.line)
                            : format("{}:{}:{}", file, place.line, place.column);

@@ -35,7 +35,7 @@ std::string identity(const Diagnostic& diagnostic) {
 void Warnings::add(Diagnostic warning) {
   std::string key = identity(warning);
   const std::lock_guard lock(mutex_);
-  by_identity_.try_emplace(std::move(key), std::move(warning));
+  by_identity_.emplace(std::move(key), std::move(warning));
 }
 
 std::vector<Diagnostic> Warnings::take() {
