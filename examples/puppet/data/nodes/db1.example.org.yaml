@@ -1,0 +1,2 @@
+ntp::servers: [gps.example.org]
+profile::db::port: 5433

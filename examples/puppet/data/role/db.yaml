@@ -1,0 +1,2 @@
+profile::db::login: example-only
+profile::db::port: 5432

@@ -1,0 +1,1 @@
+ntp::servers: [pool.ntp.org]

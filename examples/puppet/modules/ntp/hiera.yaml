@@ -1,0 +1,4 @@
+version: 5
+hierarchy:
+  - name: common
+    path: common.yaml
