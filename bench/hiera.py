@@ -53,7 +53,9 @@ def write_repository(folder: Path) -> None:
         for i in range(HOSTS)
     }
     variables = {fact: f"%{{facts.{fact}}}" for fact in ["node", *VALUES]}
-    levels = [f"  - {{name: '{i}', path: '{file_name(level, variables)}'}}\n" for i, level in enumerate(LEVELS)]
+    levels = [
+        f"  - {{name: '{i}', path: '{file_name(level, variables)}'}}\n" for i, level in enumerate(LEVELS)
+    ]
     files = {"hiera.yaml": "version: 5\nhierarchy:\n" + "".join(levels), "hosts.json": json.dumps(hosts)}
     for name in sorted({file_name(level, facts) for level in LEVELS for facts in hosts.values()}):
         if chance.random() < 0.2:
@@ -77,7 +79,12 @@ def rows() -> Iterator[list[str]]:
         same = json.loads(frame.output([*render, "-o", "json"], folder)) == theirs
         frame.require(same, "lamina and Puppet disagree")
         ours = frame.measure(render, folder).seconds
-        yield ["`render --all`", frame.duration(ours), frame.duration(puppet), frame.at_least(puppet / ours, 100)]
+        yield [
+            "`render --all`",
+            frame.duration(ours),
+            frame.duration(puppet),
+            frame.at_least(puppet / ours, 100),
+        ]
 
 
 def main() -> None:

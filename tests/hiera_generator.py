@@ -10,15 +10,44 @@ WORDS = ["a", "b", "c", "d", "é", "x y", "B", "10"]
 SCALARS = [
     *["1", "2", "1.0", "-3", "0644", "0x1F", "1_000", "1:30", "1.10", "2.5e+20", "1.0e-5", "1e3", "0o7"],
     *["yes", "No", "true", "off", "null", "~", "y", "123456789012345678901234567890"],
-    *["!!str 12", "!!float 3", "!!int '12'", "!other no", "!!int abc", "! 12", "''", '"#{a}\\n\\"q\\"\\t\\e"'],
+    *[
+        "!!str 12",
+        "!!float 3",
+        "!!int '12'",
+        "!other no",
+        "!!int abc",
+        "! 12",
+        "''",
+        '"#{a}\\n\\"q\\"\\t\\e"',
+    ],
 ]
 VARIABLES = [
     *["role", "::role", "facts.os.family", "::facts.os.release.major", "os.release", "facts.'dotted.name'"],
     *["trusted.certname", "::trusted.hostname", "trusted.domain", "environment", "facts.environment", "nope"],
-    *["facts.tags.0", "tags.5", "tags", "facts.os.nope", "ratio", "virtual", "empty", "indirect", " role ", "::"],
+    *[
+        "facts.tags.0",
+        "tags.5",
+        "tags",
+        "facts.os.nope",
+        "ratio",
+        "virtual",
+        "empty",
+        "indirect",
+        " role ",
+        "::",
+    ],
     *["scope('role')", 'scope("facts.tags.1")', "literal('%')", "lookup(unquoted)", "", "trusted.extensions"],
 ]
-BAD_EXPRESSIONS = ["role.x", "tags.x", "empty.x", "a..b", "lookup( 'a' )", "upcase('a')", "alias('nope')", "loop"]
+BAD_EXPRESSIONS = [
+    "role.x",
+    "tags.x",
+    "empty.x",
+    "a..b",
+    "lookup( 'a' )",
+    "upcase('a')",
+    "alias('nope')",
+    "loop",
+]
 MODULES = ["ntp", "web"]
 
 # Each is a level's locations, with the files that they can name.
@@ -45,7 +74,9 @@ class Generator:
         self.faults = faults
         names = [f"{prefix}k{i}" for prefix in ["", "app::", "ntp::", "web::"] for i in range(14)]
         self.random.shuffle(names)
-        self.merges = {name: self.random.choice(["first", "unique", "hash", "deep", "deep"]) for name in names}
+        self.merges = {
+            name: self.random.choice(["first", "unique", "hash", "deep", "deep"]) for name in names
+        }
         self.shapes = {name: self.top_shape(merge) for name, merge in self.merges.items()}
         self.keys = names
 
@@ -95,11 +126,15 @@ class Generator:
         return self.random.choice([name] * 12 + [f"!ruby/symbol {name}", '"%{role}"'])
 
     def word(self):
-        return json.dumps(self.random.choice(["", "", "", "--"]) + self.random.choice(WORDS), ensure_ascii=False)
+        return json.dumps(
+            self.random.choice(["", "", "", "--"]) + self.random.choice(WORDS), ensure_ascii=False
+        )
 
     def scalar(self, key):
         if self.chance(self.faults / 4):
-            return self.random.choice(["!ruby/symbol s", json.dumps(f"-%{{{self.random.choice(BAD_EXPRESSIONS)}}}")])
+            return self.random.choice(
+                ["!ruby/symbol s", json.dumps(f"-%{{{self.random.choice(BAD_EXPRESSIONS)}}}")]
+            )
         if self.chance(0.3):
             parts = [self.expression(key) for _ in range(self.random.randint(1, 2))]
             return json.dumps("".join(self.random.choice(["", "<", "%"]) + part for part in parts))
@@ -125,7 +160,10 @@ class Generator:
         if self.chance(self.faults / 2):
             return self.random.choice(
                 ["{merge: deeper}", "deep", "null", "[]", "{merge: {}}", "{merge: reverse_deep}"]
-                + ["{merge: {strategy: hash, sort_merged_arrays: true}}", "{merge: {strategy: deep, sorted: true}}"]
+                + [
+                    "{merge: {strategy: hash, sort_merged_arrays: true}}",
+                    "{merge: {strategy: deep, sorted: true}}",
+                ]
                 + [f"{{merge: {other}}}" for other in ["unique", "hash", "deep"]]
             )
         if merge == "deep":
@@ -141,7 +179,9 @@ class Generator:
             merge = self.random.choice(["deep", "first", "unique"] if self.faults else ["first", "deep"])
             pairs[f"'^{prefix}{pattern}'"] = self.option(merge)
         # Only where nothing aliases them: puppet-lookup cannot show a Sensitive value inside another.
-        for key in self.some([key for key in self.keys[-8:] if key.startswith(prefix)], 1 - (self.faults > 0)):
+        for key in self.some(
+            [key for key in self.keys[-8:] if key.startswith(prefix)], 1 - (self.faults > 0)
+        ):
             pairs[f"'{key}'"] = "{convert_to: Sensitive}"
         return "".join(f"  {key}: {option}\n" for key, option in pairs.items())
 
@@ -164,7 +204,9 @@ class Generator:
                     path = f"{folder}/{name}" + ("" if name.endswith(".json") else ".yaml")
                     files[path] = self.data_file(name, prefix)
         datadir = folder.rpartition("/")[2]
-        return "".join(f"  - {{name: level{i}, datadir: {datadir}, {text}}}\n" for i, (text, _) in enumerate(levels))
+        return "".join(
+            f"  - {{name: level{i}, datadir: {datadir}, {text}}}\n" for i, (text, _) in enumerate(levels)
+        )
 
     def project(self):
         files = {"environment.conf": "modulepath = site:modules:$basemodulepath\n"}

@@ -51,7 +51,9 @@ def assert_same_lookups(run, expected, key):
     assert {h: typed(v) for h, v in ours.items()} == {h: typed(v) for h, v in theirs.items()}, (
         f"{key}\n{failing}\n{done.stderr}"
     )
-    assert done.returncode == (2 if failing else 0 if len(theirs) == len(expected) else 1), f"{key}\n{failing}"
+    assert done.returncode == (2 if failing else 0 if len(theirs) == len(expected) else 1), (
+        f"{key}\n{failing}"
+    )
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
@@ -110,7 +112,7 @@ FILES = {
     "inspect": 'a: ["\\0\\x01\\x7f\\x85\\u00a0\\u2028#$ #@ # \\\\", 1.0e+15, 1234567890123456.5, 0.0001, -0.0, {1: ~}]\n'
     "b: \"%{lookup('a')}\"",
     "alias-key": "a: 5\nb: {\"%{alias('a')}\": x, '%{nope}': 1, '': 2}\nc: \"%{lookup('b.5')}\"\n"
-    "d: \"%{lookup('b.\\\"5\\\"')}\"",
+    'd: "%{lookup(\'b.\\"5\\"\')}"',
 }
 
 

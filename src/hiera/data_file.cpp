@@ -252,6 +252,11 @@ DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend b
     file->errors = std::move(failure.diagnostics);
     file->traits.resize(file->root->size);
   }
+  if (whole.source->had_byte_order_mark) {
+    loader.workspace().warnings().add(
+        {"Puppet may refuse this file or lose keys from it: save it as UTF-8 without a byte order mark",
+         {whole}});
+  }
   if (file->errors.empty() && !root.is_mapping() && !root.is_null()) {
     loader.workspace().warnings().add(
         {format("this file holds {}, not a mapping, so Puppet takes nothing from it", describe(root)),

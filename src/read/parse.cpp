@@ -42,8 +42,10 @@ std::shared_ptr<Source> make_source(std::string name, std::string bytes, std::st
   source->path = std::move(path);
   source->text = std::move(bytes);
   if (source->text.starts_with("\xEF\xBB\xBF")) {
+    source->had_byte_order_mark = true;
     source->text.erase(0, 3);
   } else if (source->text.starts_with("\xFF\xFE") || source->text.starts_with("\xFE\xFF")) {
+    source->had_byte_order_mark = true;
     convert_utf16(*source);
   }
   return source;

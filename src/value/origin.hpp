@@ -13,6 +13,7 @@ struct Source : std::enable_shared_from_this<Source> {
   std::string path;              ///< absolute, with its folder's links resolved; empty if this is no file
   std::string text;              ///< UTF-8, without a byte order mark
   std::size_t value_offset = 0;  ///< in an option, where the YAML of `KEY=YAML` starts
+  bool had_byte_order_mark = false;
 
   [[nodiscard]] bool is_json() const { return name.ends_with(".json"); }
   /// Counted from 1, without its line end. Empty past the last.
