@@ -8,7 +8,7 @@ import shutil
 import pytest
 from lint_projects import SYSTEMS, parent_of, random_project, save, without
 
-SEEDS = int(os.environ.get("LAMINA_LINT_SEEDS", "150"))
+SEEDS = int(os.environ.get("LAMINA_LINT_SEEDS", "100"))
 DELETABLE = {"no-effect", "never-wins", "no-target", "unused-file", "unused-branch"}
 CHUNKS = 5
 

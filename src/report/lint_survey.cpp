@@ -123,9 +123,10 @@ class HostAuditor final : public Worker {
 
   void record(DocumentPtr document) {
     FileRecord& record = ledger_.record(*document->source);
-    const bool is_text = document->written->kind == Kind::string;
-    // Most hosts' own files are all alive, and need not be kept.
-    if (is_text || (document->arena->id() == 0 && !record.has_suspects())) {
+    if (document->written->kind == Kind::string) {
+      record.is_pinned = true;  // read by `!text`
+    } else if (document->arena->id() == 0 && !record.has_suspects()) {
+      // Most hosts' own files are all alive, and need not be kept.
       record.is_pinned = true;
       record.tallies = decltype(record.tallies)();
     } else {
