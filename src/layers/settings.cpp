@@ -148,7 +148,7 @@ void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std
     } else if (chosen->name->text() != deciding_item->text()) {
       reason += format(", which matches {}", chosen->name->text());
     }
-    if (!role.empty()) reason = format("{}, {}", role, reason);
+    if (!role.empty()) reason = format("{} and {}", role, reason);
   }
   if (chosen != nullptr) add(chooser, *chosen, std::move(reason));
 }

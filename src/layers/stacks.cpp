@@ -42,7 +42,7 @@ class SettingsStack final : public Layered {
       try {
         settings_.emplace_back(
             SettingsFile(file, is_pillar ? std::optional(module) : std::nullopt, {}, dialect(), warnings),
-            is_pillar ? "pillar" : "defaults");
+            is_pillar ? "it is in the pillar" : "it is in the defaults");
       } catch (Failure& failure) {
         add_include_chains(failure, {file});
         files_.errors.insert(files_.errors.end(), failure.diagnostics.begin(), failure.diagnostics.end());

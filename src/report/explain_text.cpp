@@ -14,6 +14,7 @@ constexpr std::size_t explained_value_width = 72;
 constexpr std::size_t most_explained_lines = 100;
 constexpr std::size_t longest_explained_line = 1000;
 constexpr std::size_t widest_aligned_column = 48;
+constexpr std::size_t deepest_indent = 8;
 
 /// The width of a column that holds a text for each row. One long text does not push the others out.
 template <typename Rows, typename Cell>
@@ -147,7 +148,7 @@ class ExplanationText {
         column_width(explanation_.made_from, [](const auto& part) { return place_of(part.origin); });
     for (const Explanation::Ingredient& part : explanation_.made_from) {
       text_ += format("  {}  {:{}}{}: {}\n", paint(Ink::place, padded(place_of(part.origin), width)), "",
-                      2 * part.depth, printable(part.name), brief(*part.value));
+                      2 * std::min(part.depth, deepest_indent), printable(part.name), brief(*part.value));
     }
   }
 

@@ -13,7 +13,7 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t most_outlined_items = 300'000;
-constexpr std::size_t most_excerpt_work = 256 * limits::mebibyte;
+constexpr std::size_t most_excerpt_work = 96 * limits::mebibyte;
 
 Outline::Tag classify_tag(std::string_view tag) {
   static constexpr auto naming =
