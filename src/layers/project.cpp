@@ -10,7 +10,8 @@
 namespace lamina {
 namespace {
 
-constexpr std::size_t most_remembered = 4096;
+constexpr std::size_t most_remembered_bytes = 64 * limits::mebibyte;
+constexpr std::size_t bytes_of_a_path = 256;
 
 bool has_placeholder(const LayerRule& rule) { return rule.path.parts.front().reference.has_value(); }
 
@@ -18,6 +19,13 @@ bool is_for_one_host(const LayerRule& rule) {
   return std::any_of(rule.path.parts.begin(), rule.path.parts.end(), [](const Expression::Part& part) {
     return part.reference && part.reference->path.size() == 1 && part.reference->path.front().key == "id";
   });
+}
+
+std::size_t bytes_held_by(const DocumentPtr& document) {
+  std::size_t bytes = 0;
+  for (const Document* read : with_includes({document}))
+    bytes += read->source->text.size() + read->arena->bytes();
+  return bytes;
 }
 
 class ProjectLayers final : public Layered {
@@ -47,6 +55,7 @@ class ProjectLayers final : public Layered {
   struct Found {
     std::vector<DocumentPtr> files;
     std::vector<SettingsFile> settings;
+    std::size_t bytes = bytes_of_a_path;
   };
 
   void choose(Chooser& chooser) const override {
@@ -80,8 +89,9 @@ class ProjectLayers final : public Layered {
     }
     unshared = load(rule, path, Arena::Use::shared);
     const std::lock_guard lock(mutex_);
-    return found_.size() < most_remembered ? found_.try_emplace(key, std::move(unshared)).first->second
-                                           : unshared;
+    if (found_bytes_ > most_remembered_bytes) return unshared;
+    found_bytes_ += unshared.bytes;
+    return found_.try_emplace(key, std::move(unshared)).first->second;
   }
 
   [[nodiscard]] Found load(const LayerRule& rule, const std::string& path, Arena::Use use) const {
@@ -97,7 +107,10 @@ class ProjectLayers final : public Layered {
       DocumentPtr document = loader_.load(file, {rule.is_settings ? Dialect::salt : dialect()}, at, use);
       if (document == nullptr) {
         if (rule.required || !has_placeholder(rule)) workspace.fail_missing(file, at);
-      } else if (rule.is_settings) {
+        continue;
+      }
+      if (use == Arena::Use::shared) found.bytes += bytes_held_by(document);
+      if (rule.is_settings) {
         found.settings.emplace_back(std::move(document), std::nullopt, rule.under, Dialect::salt,
                                     workspace.warnings());
       } else {
@@ -115,6 +128,7 @@ class ProjectLayers final : public Layered {
   std::vector<std::string> own_paths_;
   mutable std::shared_mutex mutex_;
   mutable std::map<std::pair<const LayerRule*, std::string>, Found> found_;
+  mutable std::size_t found_bytes_ = 0;
 };
 
 }  // namespace
