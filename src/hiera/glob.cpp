@@ -1,10 +1,9 @@
 #include "hiera/glob.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <set>
 
+#include "read/glob.hpp"
 #include "read/paths.hpp"
 
 namespace lamina::hiera {
@@ -96,7 +95,7 @@ class GlobWalk {
     while (pattern.starts_with("**/")) pattern.remove_prefix(3);
     for (const std::string& choice : expand_braces(pattern, asked_at_)) {
       auto [first, rest] = split_first(choice);
-      if (fnmatch(first.c_str(), entry.name.c_str(), FNM_PERIOD) == 0) next.insert(std::move(rest));
+      if (matches_file_name(first, entry.name)) next.insert(std::move(rest));
     }
   }
 

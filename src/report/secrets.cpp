@@ -98,11 +98,19 @@ class Redaction {
       const Entry& entry = mapping.entries()[index];
       const Node* value =
           visit(*entry.value, map_ != nullptr ? map_->at_key(cursor, entry.key->text(), &mapping) : cursor);
-      if (value == entry.value) continue;
+      const Node* key = visit_key(*entry.key, index);
+      if (key == entry.key && value == entry.value) continue;
       if (entries.empty()) entries.assign(mapping.entries().begin(), mapping.entries().end());
-      entries[index].value = value;
+      entries[index] = {key, value};
     }
     return entries.empty() ? &mapping : make_mapping(arena_, entries, mapping.origin);
+  }
+
+  /// A key may be an alias of a secret, or be interpolated from one. Its position keeps it distinct.
+  const Node* visit_key(const Node& key, std::size_t index) {
+    const bool is_copy = key.has(aliased) || key.expression() != nullptr;
+    if (!is_copy || visit(key, {}) == &key) return &key;
+    return make_key(arena_, format("{} {}", hidden_text, index + 1), key.origin);
   }
 
   /// Of the tags' arguments only a `!format`'s is data: the others name keys, files and reasons.
