@@ -91,7 +91,8 @@ FILES = {
     "two-documents": "a: 1\n---\na: 2\nb: [",
     "bad-syntax": "a: [1",
     "unknown-alias": "a: *x",
-    "merge-keys": "a: &a {x: 1, z: 1}\nb: &b {x: 2, w: 2}\nc: {z: 0, <<: [*a, *b], w: 3}\nd: {<<: *a, <<: *b}",
+    "merge-keys": "a: &a {x: 1, z: 1}\nb: &b {x: 2, w: 2}\nc: {z: 0, <<: [*a, *b], w: 3}\n"
+    "d: {<<: *a, <<: *b}",
     "odd-merge-keys": "a: {<<: 1}\nb: {'<<': {x: 1}}\nc: {!!str <<: {x: 1}}\nd: {<<: [1]}\ne: {<<: ~}",
     "top-level-merge": "a: &a {b: 1, c: 1}\nc: 2\n<<: *a",
     "key-types": "1: x\nyes: x\na: {0x10: x, 16: z, 1.50: w}\nb: {yes: 1}\nc: {~: 1}",
@@ -106,10 +107,12 @@ FILES = {
     "conversions": "lookup_options: {a: {convert_to: [Array, true]}, b: {convert_to: Array}, "
     "c: {convert_to: Integer}, d: {convert_to: String}, e: {convert_to: Boolean}}\n"
     "a: x\nb: {x: 1}\nc: '12'\nd: 0x10\ne: 'no'",
-    "variables": "a: '%{name} %{title} %{module_name} %{clientcert} %{calling_module} %{trusted.authenticated}'\n"
+    "variables": "a: '%{name} %{title} %{module_name} %{clientcert} %{calling_module} "
+    "%{trusted.authenticated}'\n"
     "b: '%{ %{0} %{facts}'\nc: '%{facts.0} %{'",
     "literal-cycle": "a: \"%{literal('a')}\"\nb: {x: 1, z: \"%{lookup('b.x')}\"}",
-    "inspect": 'a: ["\\0\\x01\\x7f\\x85\\u00a0\\u2028#$ #@ # \\\\", 1.0e+15, 1234567890123456.5, 0.0001, -0.0, {1: ~}]\n'
+    "inspect": 'a: ["\\0\\x01\\x7f\\x85\\u00a0\\u2028#$ #@ # \\\\", 1.0e+15, '
+    "1234567890123456.5, 0.0001, -0.0, {1: ~}]\n"
     "b: \"%{lookup('a')}\"",
     "alias-key": "a: 5\nb: {\"%{alias('a')}\": x, '%{nope}': 1, '': 2}\nc: \"%{lookup('b.5')}\"\n"
     'd: "%{lookup(\'b.\\"5\\"\')}"',
