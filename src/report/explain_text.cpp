@@ -119,6 +119,9 @@ class ExplanationText {
 
   [[nodiscard]] std::string deed(const Event& event) const {
     std::string text(event.replaces ? "replace" : to_string(event.action));
+    if (event.parent && event.value != nullptr && event.action != Action::set) {
+      return format("{} {} in its parent {}", text, brief(*event.value), printable(*event.parent));
+    }
     if (event.parent) text += format(" its parent {}", printable(*event.parent));
     if (event.value != nullptr && event.replaces) text += " with";
     if (event.value != nullptr && event.parent && !event.replaces) text += " to";
