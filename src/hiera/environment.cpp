@@ -86,6 +86,17 @@ std::vector<std::string> Environment::glob(const std::string& folder, const std:
                     [&] { return ruby_glob(workspace(), folder, pattern, FileKind::file, asked_at); });
 }
 
+std::shared_ptr<PatternList> Environment::pattern_list(std::span<const Entry> rules) const {
+  std::string name;
+  for (const Entry& rule : rules) name += format("{}:{}", rule.key->size, rule.key->text());
+  return pattern_lists_.get(name, [&] {
+    auto list = std::make_shared<PatternList>();
+    for (const Entry& rule : rules)
+      list->patterns.push_back(pattern(std::string(rule.key->text()), rule.key->origin));
+    return list;
+  });
+}
+
 Pattern Environment::pattern(const std::string& source, const Origin& origin) const {
   return patterns_.get(source, [&] { return Pattern(source, origin); });
 }

@@ -17,6 +17,12 @@ struct Module {
   std::vector<Diagnostic> errors;  ///< if any, its keys fail, and the config has no levels
 };
 
+/// The patterns of some `lookup_options`. Hosts have much the same keys, so each key is matched only once.
+struct PatternList {
+  std::vector<Pattern> patterns;
+  Memo<std::size_t> first_match;  ///< by key; past the last pattern if there is none
+};
+
 /// What all hosts share: the configuration, the modules, and the files that have been read. Any thread may
 /// use it.
 class Environment {
@@ -49,6 +55,9 @@ class Environment {
                                               const Origin& asked_at) const;
   [[nodiscard]] Pattern pattern(const std::string& source, const Origin& origin) const;
 
+  /// For the keys of these entries.
+  [[nodiscard]] std::shared_ptr<PatternList> pattern_list(std::span<const Entry> rules) const;
+
  private:
   [[nodiscard]] DocumentPtr read_text(const std::string& path) const;
   [[nodiscard]] std::vector<std::string> module_folders(Origin& origin);
@@ -67,6 +76,7 @@ class Environment {
   mutable Memo<DataFilePtr> json_files_;
   mutable Memo<std::vector<std::string>> globs_;
   mutable Memo<Pattern> patterns_;
+  mutable Memo<std::shared_ptr<PatternList>> pattern_lists_;
 };
 
 }  // namespace lamina::hiera

@@ -62,7 +62,7 @@ const Node* Lookup::find(const Node& key) {
     return converted(key, value_of(*highest));
   }
   const Interpolator::Visit visit(interpolator_, key.text(), {});
-  const Node* value = merge_ != nullptr ? merged(key, chosen) : remembered(key, {});
+  const Node* value = merge_ != nullptr ? merged(key, chosen) : remembered(key, {}, &chosen);
   return converted(key, value != nullptr ? value : from_defaults(key));
 }
 
@@ -79,13 +79,15 @@ const Node* Lookup::find_dotted(std::string_view name, const Origin& origin) {
   return converted(key, value != nullptr ? value : inside(from_defaults(key)));
 }
 
-const Node* Lookup::remembered(const Node& key, const Origin& origin) {
+const Node* Lookup::remembered(const Node& key, const Origin& origin, const Strategy* known_strategy) {
   auto known = answers_.find(key.text());
   if (known == answers_.end()) {
     Answer answer;
     answer.chain = interpolator_.measure([&] {
       try {
-        answer.value = merged(key, read_strategy(option(key, "merge"), environment_));
+        answer.value =
+            merged(key, known_strategy != nullptr ? *known_strategy
+                                                  : read_strategy(option(key, "merge"), environment_));
       } catch (Failure& failure) {
         answer.failure = std::move(failure);
       }

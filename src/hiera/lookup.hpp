@@ -52,12 +52,9 @@ class Lookup {
  private:
   /// A host's `lookup_options`, merged.
   struct Options {
-    struct Rule {
-      Pattern pattern;
-      const Entry* entry;
-    };
     const Node* by_name = nullptr;
-    std::vector<Rule> by_pattern;
+    std::vector<Entry> by_pattern;
+    std::shared_ptr<PatternList> patterns;  ///< of those entries; null if there are none
 
     [[nodiscard]] const Node* find(const Node& key, std::string_view name) const;
   };
@@ -69,7 +66,7 @@ class Lookup {
   };
 
   const Node* find_dotted(std::string_view name, const Origin& origin);
-  const Node* remembered(const Node& key, const Origin& origin);
+  const Node* remembered(const Node& key, const Origin& origin, const Strategy* known_strategy = nullptr);
   const Node* merged(const Node& key, const Strategy& strategy);
   const Node* from_defaults(const Node& key);
   const Node* search(const Provider& provider, const Node& key, const Strategy& strategy);

@@ -1,6 +1,5 @@
 // The part of Lookup that reads `lookup_options`.
 
-#include <algorithm>
 #include <array>
 
 #include "hiera/convert.hpp"
@@ -13,11 +12,16 @@ namespace lamina::hiera {
 const Node* Lookup::Options::find(const Node& key, std::string_view name) const {
   const Node* options = by_name != nullptr && !key.text().starts_with('^') ? by_name->find(key) : nullptr;
   if (options == nullptr || options->is_null()) {
-    const auto rule = std::ranges::find_if(by_pattern, [&](const Rule& next) {
-      return next.pattern.matches(key.text(), next.entry->key->origin);
+    if (by_pattern.empty()) return nullptr;
+    const std::size_t first = patterns->first_match.get(key.text(), [&] {
+      std::size_t at = 0;
+      while (at < by_pattern.size() &&
+             !patterns->patterns[at].matches(key.text(), by_pattern[at].key->origin))
+        ++at;
+      return at;
     });
-    if (rule == by_pattern.end()) return nullptr;
-    options = rule->entry->value;
+    if (first == by_pattern.size()) return nullptr;
+    options = by_pattern[first].value;
   }
   if (is_hash(*options)) {
     const Node* value = options->find(name);
@@ -129,10 +133,9 @@ Lookup::Options Lookup::compile(const Node* written) const {
   Options result{written};
   if (written == nullptr) return result;
   for (const Entry& entry : written->entries()) {
-    if (!entry.key->text().starts_with('^')) continue;
-    result.by_pattern.push_back(
-        {environment_.pattern(std::string(entry.key->text()), entry.key->origin), &entry});
+    if (entry.key->text().starts_with('^')) result.by_pattern.push_back(entry);
   }
+  if (!result.by_pattern.empty()) result.patterns = environment_.pattern_list(result.by_pattern);
   return result;
 }
 
