@@ -1,13 +1,54 @@
 #include "fleet/folder_guard.hpp"
 
-#include <fnmatch.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <climits>
 
+#include "layers/project.hpp"
+#include "read/glob.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
+namespace {
+
+constexpr int most_dangling_links = 40;  // as many as Linux follows
+
+/// Unlike a glob's star, a placeholder can stand for a leading dot, so both sides get a letter in front.
+bool fits_name(std::string_view pattern, std::string_view name) {
+  return matches_file_name(format("x{}", pattern), format("x{}", name));
+}
+
+/// Both are absolute and folded.
+bool fits_folder(std::string_view pattern, std::string_view folder) {
+  for (; pattern != "/" && folder != "/"; pattern = folder_of(pattern), folder = folder_of(folder)) {
+    if (!fits_name(base_name(pattern), base_name(folder))) return false;
+  }
+  return pattern == folder;
+}
+
+/// Where a path will lead once the missing folders have been made.
+std::string future_path(const FileSystem& files, const std::string& path, int& links) {
+  std::error_code error;
+  std::string real = files.real_path(path, error);
+  if (!error || path == "/") return real;
+  // What is missing may be undone by a `..`, and lead to a link after all.
+  const std::string folder = future_path(files, std::string(folder_of(path)), links);
+  std::string folded = fold_path(join_path(folder, base_name(path)));
+  std::array<char, PATH_MAX> target{};
+  const ssize_t size = readlink(folded.c_str(), target.data(), target.size());
+  if (size <= 0 || ++links > most_dangling_links) return folded;
+  return future_path(files, join_path(folder, {target.data(), static_cast<std::size_t>(size)}), links);
+}
+
+std::optional<FileName> fleet_own_inventory(const Fleet& fleet) {
+  if (fleet.is_hiera()) return fleet.workspace().locate("facts");
+  return own_inventory(fleet.workspace(), *fleet.project_document());
+}
+
+}  // namespace
 
 FolderGuard::FolderGuard(std::shared_ptr<const FileSystem> files, const std::string& path, std::string name)
     : files_(std::move(files)),
@@ -16,14 +57,8 @@ FolderGuard::FolderGuard(std::shared_ptr<const FileSystem> files, const std::str
       is_new_(files_->kind(folder_) == FileKind::missing) {}
 
 std::string FolderGuard::resolve(const std::string& path) const {
-  std::error_code error;
-  std::string real = files_->real_path(path, error);
-  if (!error || path == "/") return real;
-  // What is missing may be undone by a `..`, and lead to a link after all.
-  std::string folded = fold_path(join_path(resolve(std::string(folder_of(path))), base_name(path)));
-  std::error_code still_missing;
-  real = files_->real_path(folded, still_missing);
-  return still_missing ? folded : real;
+  int links = 0;
+  return future_path(*files_, path, links);
 }
 
 void FolderGuard::protect(const Fleet& fleet, std::vector<std::string> targets) {
@@ -38,6 +73,12 @@ void FolderGuard::protect(const Fleet& fleet, std::vector<std::string> targets) 
       refuse(targets_.front(), "that folder is the inventory");
     }
   }
+  if (const auto own = fleet_own_inventory(fleet)) {
+    const std::string real = resolve(own->path);
+    if (real == folder_) refuse(targets_.front(), "that folder is the inventory");
+    note(own->path);
+    note(real);
+  }
   check();
 }
 
@@ -47,11 +88,9 @@ void FolderGuard::check_pattern(const std::string& pattern, const std::string& p
   const std::size_t rest = pattern.rfind('/', wildcard) + 1;
   const std::string start = resolve(join_path(project, pattern.substr(0, rest) + '.'));
   const std::string whole = fold_path(join_path(escape_glob(start), pattern.substr(rest)));
-  if (fnmatch(std::string(folder_of(whole)).c_str(), folder_.c_str(), FNM_PATHNAME) != 0) return;
-  const std::string last(base_name(whole));
+  if (!fits_folder(folder_of(whole), folder_)) return;
   for (const std::string& target : targets_) {
-    if (fnmatch(last.c_str(), target.c_str(), 0) == 0)
-      refuse(target, format("it fits the layer `{}`", pattern));
+    if (fits_name(base_name(whole), target)) refuse(target, format("it fits the layer `{}`", pattern));
   }
 }
 

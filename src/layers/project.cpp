@@ -5,6 +5,7 @@
 
 #include "layers/layer_paths.hpp"
 #include "layers/settings.hpp"
+#include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -26,6 +27,12 @@ std::size_t bytes_held_by(const DocumentPtr& document) {
   for (const Document* read : with_includes({document}))
     bytes += read->source->text.size() + read->arena->bytes();
   return bytes;
+}
+
+bool has_placeholder_in_folder(const LayerRule& rule) {
+  return std::any_of(rule.path.parts.begin() + 1, rule.path.parts.end(), [](const Expression::Part& part) {
+    return part.literal.find('/') != std::string::npos;
+  });
 }
 
 class ProjectLayers final : public Layered {
@@ -75,8 +82,18 @@ class ProjectLayers final : public Layered {
     for (const SettingsFile& settings : found.settings) settings.choose(chooser, path.reason);
     if (chooser.explains && found.files.empty() && found.settings.empty()) {
       chooser.selection.skipped.push_back(
-          {path.path, rule.is_glob ? "no file matches" : "there is no such file"});
+          {path.path, rule.is_glob ? "no file matches" : why_missing(path.path)});
     }
+  }
+
+  [[nodiscard]] std::string why_missing(const std::string& path) const {
+    const std::string stem = path.substr(0, path.rfind('.'));
+    if (path.ends_with(".yaml") || path.ends_with(".yml")) {
+      const FileName twin = loader_.workspace().locate(stem + (path.ends_with(".yml") ? ".yaml" : ".yml"));
+      if (loader_.workspace().files().kind(twin.path) == FileKind::file)
+        return format("there is no such file, only {}", twin.name);
+    }
+    return "there is no such file";
   }
 
   // The loader remembers files too, but this also saves each host the globs and the checks on settings.
@@ -94,12 +111,20 @@ class ProjectLayers final : public Layered {
     return found_.try_emplace(key, std::move(unshared)).first->second;
   }
 
+  /// A layer may name an inventory's folder outright, but a host's fact must not lead to other hosts' facts.
+  [[nodiscard]] bool is_own_file(const LayerRule& rule, const FileName& file) const {
+    const auto is_own = [&](std::string_view path) {
+      return std::find(own_paths_.begin(), own_paths_.end(), path) != own_paths_.end();
+    };
+    return is_own(file.path) || (is_own(folder_of(file.path)) && has_placeholder_in_folder(rule));
+  }
+
   [[nodiscard]] Found load(const LayerRule& rule, const std::string& path, Arena::Use use) const {
     const Workspace& workspace = loader_.workspace();
     const Origin& at = rule.written->origin;
     Found found;
     for (FileName& file : rule.is_glob ? workspace.glob(path, at) : std::vector{workspace.locate(path)}) {
-      const bool is_own = std::find(own_paths_.begin(), own_paths_.end(), file.path) != own_paths_.end();
+      const bool is_own = is_own_file(rule, file);
       if (is_own && rule.is_glob) continue;
       if (is_own && has_placeholder(rule))
         fail(format("a fact leads this layer to {}, which is no layer", file.name), {at});
@@ -133,9 +158,21 @@ class ProjectLayers final : public Layered {
 
 }  // namespace
 
+std::optional<FileName> own_inventory(const Workspace& workspace, const Document& project) {
+  const Node* hosts = read_project_file(*project.root).hosts;
+  if (hosts == nullptr) return std::nullopt;
+  return workspace.locate(expand_home(hosts->text()));
+}
+
 std::unique_ptr<Hierarchy> open_layers(const Loader& loader, DocumentPtr project,
                                        std::vector<LayerRule> rules, std::vector<std::string> own_paths,
                                        Layering layering) {
+  if (auto inventory = own_inventory(loader.workspace(), *project))
+    own_paths.push_back(std::move(inventory->path));
+  for (std::string& path : own_paths) {
+    if (loader.workspace().files().kind(path) == FileKind::folder)
+      path = folder_of(loader.workspace().locate(path + "/.").path);
+  }
   return std::make_unique<ProjectLayers>(loader, std::move(project), std::move(rules), std::move(own_paths),
                                          std::move(layering));
 }
