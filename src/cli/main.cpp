@@ -2,6 +2,7 @@
 #include <new>
 
 #include "cli/commands.hpp"
+#include "cli/named_files.hpp"
 #include "cli/terminal.hpp"
 #include "value/format.hpp"
 
@@ -34,6 +35,7 @@ int run_command_line(std::span<const char* const> words) {
     const std::optional<Arguments> arguments = parse_arguments(words);
     if (!arguments) return exit_success;
     show_secrets = arguments->show_secrets;
+    check_named_files(arguments->inputs);
     return dispatch(*arguments);
   } catch (const Failure& failure) {
     const Secrets secrets(show_secrets);

@@ -59,7 +59,7 @@ int run_query(const Arguments& arguments) {
     const bool has_answer = !census.groups.empty() || !census.missing.empty();
     if (arguments.output == Output::json && (has_answer || fleet.by_host())) {
       print(to_text(*to_tree(census).root, {Format::json, fleet.hierarchy().dialect()}));
-    } else if (has_answer) {
+    } else if (has_answer || fleet.size() == 0) {
       print(census_text(census, fleet, has_colour(Stream::out)));
     }
     print_errors(census.errors);

@@ -67,7 +67,9 @@ class PathExpansion {
   const Node* ask(const KeyPath& name, const Origin& origin) {
     const Node* fact = find_path(chooser_.facts, name);
     if (chooser_.explains) chooser_.selection.questions.push_back({to_string(name), origin, fact != nullptr});
-    if (fact == nullptr && !rule_.optional) {
+    // With no facts at all, a further error would only repeat the advice to pick a host.
+    const bool is_repeat = chooser_.facts.size == 0 && !chooser_.selection.errors.empty();
+    if (fact == nullptr && !rule_.optional && !is_repeat) {
       const std::string hint = missing_key_hint(chooser_.facts, name);
       const char* usual = chooser_.facts.find("id") != nullptr
                               ? "if not every host has it, give the layer `optional: true`"

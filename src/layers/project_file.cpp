@@ -75,6 +75,10 @@ std::vector<Condition> read_conditions(const Node& when) {
   expect_shape(when.is_mapping(), when, "`when`", "a mapping from facts to globs");
   std::vector<Condition> conditions;
   for (const auto& [fact, value] : when.entries()) {
+    if (value->is_mapping()) {
+      fail("a condition must be a glob or a list of them, but this is a mapping", {value->origin},
+           "name a nested fact with dots, as in `os.family: Debian`");
+    }
     const auto globs = items_of(value);
     for (const Node* glob : globs)
       expect_shape(glob->is_scalar() && !glob->is_blank(), *glob, "a condition", "a glob or a list of them");

@@ -78,7 +78,8 @@ class QueryWorker final : public Worker {
 
   void work(std::size_t index) override {
     try {
-      const Tree tree = fleet_.hierarchy().render_key(fleet_.host(index), key_);
+      const Host host = fleet_.host(index);
+      const Tree tree = fleet_.hierarchy().render_key(host, key_);
       Sighting sighting{.host = index, .value = find_path(*tree.root, key_)};
       if (sighting.value != nullptr) {
         sighting.arena = std::make_shared<Arena>();
@@ -86,7 +87,10 @@ class QueryWorker final : public Worker {
         sighting.shown = secrets_.redact(*sighting.arena, key_, *sighting.value, tree.root);
         sighting.print = fingerprint(*sighting.value);
       } else if (index < hosts_asked_for_hints) {
-        sighting.hint = missing_key_hint(*tree.root, key_);
+        sighting.hint = find_path(*host.facts.root, key_) != nullptr
+                            ? "that is a fact, and query looks at the configuration; `--where FACT=GLOB` "
+                              "picks hosts by a fact"
+                            : missing_key_hint(*tree.root, key_);
       }
       sightings_.push_back(std::move(sighting));
     } catch (const Failure& failure) {

@@ -1,0 +1,45 @@
+#include "cli/named_files.hpp"
+
+#include "cli/terminal.hpp"
+#include "fleet/fleet.hpp"
+#include "read/paths.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+bool opens_as_project(const Inputs& inputs) {
+  try {
+    static_cast<void>(Fleet(inputs));
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+void check_named_files(const Inputs& inputs) {
+  if (inputs.files.size() != 1 || inputs.module || inputs.files.front().name == "-") return;
+  const std::string& name = inputs.files.front().name;
+  const FileKind kind = disk()->kind(join_path(working_directory(), name));
+  Inputs meant;
+  if (kind == FileKind::missing) {
+    meant.host = name;
+    if (!opens_as_project(meant)) return;
+    fail(format("cannot read {}: there is no such file", name), {},
+         format("to pick that host, write `--host {}`", name));
+  }
+  if (kind == FileKind::folder) {
+    meant.project = name;
+    if (!opens_as_project(meant)) return;
+    fail(format("cannot read {}: it is a folder, not a file", name), {},
+         format("to use the project in it, write `--project {}`", name));
+  }
+  if (base_name(name) != "lamina.yaml" && base_name(name) != "hiera.yaml") return;
+  Warnings warnings;
+  warnings.add({format("{0} is read as a plain layer; to use it as a project, write `--project {0}`", name)});
+  print_warnings(warnings);
+}
+
+}  // namespace lamina
