@@ -62,11 +62,20 @@ GitFiles::DiskRead GitFiles::why_from_disk(const std::string& path) const {
   return {DiskRead::Why::untracked, ignored.empty() ? "" : join_path(work_tree_, ignored)};
 }
 
+// One that is not checked out has no file to read, and would otherwise go unmentioned.
+void GitFiles::note_if_submodule(std::string_view folder) const {
+  const GitListing::Item* item = listing_.find(folder);
+  if (item == nullptr || item->form != GitForm::submodule) return;
+  const std::lock_guard lock(mutex_);
+  disk_reads_.insert({DiskRead::Why::submodule, join_path(work_tree_, folder)});
+}
+
 GitFiles::Found GitFiles::look_at(const std::string& path) const {
   const std::optional<std::string_view> name = inside(path);
   const GitListing::Item* item = name ? listing_.find(*name) : nullptr;
   if (item != nullptr && item->form != GitForm::submodule) return {path, item->form, item};
 
+  if (name) note_if_submodule(folder_of(*name));
   struct stat status {};
   if (lstat(path.c_str(), &status) != 0) return {path};
   const GitForm form = S_ISLNK(status.st_mode)   ? GitForm::link
@@ -185,6 +194,7 @@ std::vector<FolderEntry> GitFiles::list(const std::string& folder, std::error_co
   if (!error && found.form != GitForm::folder) error = std::make_error_code(std::errc::not_a_directory);
   if (error) return {};
 
+  if (const auto name = inside(found.path)) note_if_submodule(*name);
   std::vector<FolderEntry> entries;
   if (found.item != nullptr) {
     for (const std::string_view name : found.item->names) {

@@ -55,6 +55,7 @@ class GitFiles final : public FileSystem {
   [[nodiscard]] std::string link_target(const Found& link, std::error_code& error) const;
   [[nodiscard]] std::string read_blob(const Found& file, std::size_t limit, std::error_code& error) const;
   [[nodiscard]] DiskRead why_from_disk(const std::string& path) const;
+  void note_if_submodule(std::string_view folder) const;
   void remember_fault(std::error_code& error) const;
 
   std::string work_tree_;

@@ -20,6 +20,10 @@ std::optional<std::string> git_object_id(const std::string& work_tree, const std
 }
 
 std::string suggest_revision(const std::string& work_tree, const std::string& revision) {
+  if (const auto dots = revision.find("..."); dots != std::string::npos && dots > 0) {
+    const std::string end = dots + 3 < revision.size() ? revision.substr(dots + 3) : "HEAD";
+    return format("write `lamina diff $(git merge-base {0} {1}) {1}`", revision.substr(0, dots), end);
+  }
   if (revision.find("..") != std::string::npos && !revision.starts_with("..")) {
     return "give the two ends of a range as two sides: `lamina diff OLD NEW`";
   }

@@ -8,6 +8,7 @@
 #include "report/diff_compare.hpp"
 #include "report/diff_groups.hpp"
 #include "report/diff_sides.hpp"
+#include "report/secret_text.hpp"
 
 // A diff goes over the hosts twice. The first pass learns the secrets, and settles each host whose inputs
 // are the same on both sides. The second compares the others, and can redact as it goes, so that no host's
@@ -81,6 +82,16 @@ class HostScreener final : public Worker {
   FailureLog failures_;
 };
 
+/// What takes the place of a secret is most likely its successor, even if only one side copies it by `!ref`.
+Veiled veil_like(const Veiled& side, const Veiled& other) {
+  const bool is_secret =
+      other.shown != other.value && other.shown->is_scalar() && other.shown->text() == hidden_text;
+  if (!is_secret || side.value == nullptr || side.value->is_null() || side.value->kind == Kind::boolean)
+    return side;
+  const bool is_veiled_inside = !side.value->is_scalar() && side.shown != side.value;
+  return is_veiled_inside ? side : Veiled{side.value, other.shown};
+}
+
 class HostComparer final : public Worker {
  public:
   HostComparer(DiffRun& run, const std::vector<std::uint32_t>& hosts) : run_(run), hosts_(hosts) {}
@@ -102,7 +113,10 @@ class HostComparer final : public Worker {
       return;
     }
     results_.compare(*before.root, *after.root, [&](const KeyPath& path, const Node* from, const Node* to) {
-      found_.emplace_back(host, to_string(path), veil(path, from, before), veil(path, to, after));
+      const Veiled old_side = veil(path, from, before);
+      const Veiled new_side = veil(path, to, after);
+      found_.emplace_back(host, to_string(path), veil_like(old_side, new_side),
+                          veil_like(new_side, old_side));
     });
     arena_->keep(before.arena);
     arena_->keep(after.arena);

@@ -14,6 +14,23 @@ namespace {
 
 constexpr std::size_t most_paths_in_a_notice = 5;
 
+/// By its name, or else by opening it, since a project file may have any name.
+bool is_project_file(const Inputs& side) {
+  const std::string_view name = base_name(side.project.value());
+  if (name.starts_with("lamina") || name.starts_with("hiera")) return true;
+  Inputs bare;
+  bare.file_system = side.file_system;
+  bare.directory = side.directory;
+  bare.project = side.project;
+  bare.allowed = side.allowed;
+  try {
+    static_cast<void>(Fleet(bare));
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
 /// Turns the name of a side into its inputs.
 class SideFinder {
  public:
@@ -65,6 +82,10 @@ class SideFinder {
   [[nodiscard]] DiffSide folder(const std::string& name) const {
     DiffSide side{name, inputs_};
     side.inputs.project = name;
+    if (inputs_.file_system->kind(absolute(name)) == FileKind::file && !is_project_file(side.inputs)) {
+      fail(format("`{}` is a file, but diff compares whole projects", name), {},
+           "give git revisions or project folders; with neither, it compares HEAD with the working tree");
+    }
     if (project_file_ && inputs_.file_system->kind(absolute(*inputs_.project)) == FileKind::file) {
       const std::string file = join_path(name, base_name(*project_file_));
       if (inputs_.file_system->kind(absolute(file)) == FileKind::file) side.inputs.project = file;
@@ -86,7 +107,9 @@ class SideFinder {
     const std::string where =
         project_file_ ? relative_path(*project_file_, *work_tree_) : inputs_.project.value_or(".");
     fail(format("the revision `{}` has no project at {}", name, where), {},
-         "a new project has nothing to be compared with until it is committed");
+         inputs_.file_system->kind(absolute(name)) == FileKind::folder
+             ? format("for the folder of that name, write `./{}`", name)
+             : "a project that is new, or has moved, has nothing to be compared with until it is committed");
   }
 
   Inputs inputs_;
