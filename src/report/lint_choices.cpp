@@ -45,6 +45,20 @@ KeyPath fact_path(const std::string& name) {
   }
 }
 
+/// Of the files that ask for facts, all but the project file and its includes hold lookup tables.
+bool is_settings_file(const Fleet& fleet, const std::string& name) {
+  if (fleet.is_hiera()) return false;
+  const std::vector<FileName> own = fleet.own_files(0);
+  return std::none_of(own.begin(), own.end(), [&](const FileName& file) { return file.name == name; });
+}
+
+/// The fact is missing as it was asked for, so finding it at all means that it has the wrong separator.
+std::string unknown_fact_hint(const Node& facts, const std::string& name, const KeyPath& path) {
+  if (find_path(facts, path) != nullptr) return "a lookup table nests facts with colons";
+  if (find_salt_fact(facts, name) != nullptr) return "only a lookup table nests facts with colons; use dots";
+  return missing_key_hint(facts, path);
+}
+
 }  // namespace
 
 void note_choices(const Fleet& fleet, const Host& host, const Selection& selection, Ledger& ledger) {
@@ -94,7 +108,8 @@ std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger)
 }
 
 void FactLog::add(const Selection& selection) {
-  for (const auto& [fact, origin, answered] : selection.questions) {
+  for (const auto& [name, origin, answered] : selection.questions) {
+    const Fact fact(name, origin.source != nullptr ? origin.source->name : "");
     if (answered) {
       answered_.insert(fact);
     } else if (origin.source != nullptr && !answered_.contains(fact)) {
@@ -110,31 +125,36 @@ void FactLog::take(FactLog& other) {
 
 std::vector<Finding> FactLog::find_unknown(const Fleet& fleet) const {
   struct Unknown {
-    const std::string* name;
+    const Fact* asked;
+    bool by_lookup;
     KeyPath path;
     std::string hint;
   };
   std::vector<Unknown> unknown;
   for (const auto& [fact, places] : unanswered_) {
-    if (!answered_.contains(fact)) unknown.push_back({&fact, fact_path(fact)});
+    // Hiera also has variables that are no facts, so there an answer in any file counts.
+    const auto nearest = answered_.lower_bound({fact.first, fleet.is_hiera() ? "" : fact.second});
+    if (nearest != answered_.end() && (fleet.is_hiera() ? nearest->first == fact.first : *nearest == fact))
+      continue;
+    unknown.push_back({&fact, is_settings_file(fleet, fact.second), fact_path(fact.first)});
   }
   for (std::size_t index = 0; index < fleet.size() && !unknown.empty(); ++index) {
     const Tree facts = fleet.host(index).facts;
     std::erase_if(unknown, [&](const Unknown& fact) {
-      return find_path(*facts.root, fact.path) != nullptr ||
-             find_salt_fact(*facts.root, *fact.name) != nullptr;
+      return (fact.by_lookup ? find_salt_fact(*facts.root, fact.asked->first)
+                             : find_path(*facts.root, fact.path)) != nullptr;
     });
     for (Unknown& fact : unknown) {
       if (fact.hint.empty() && index < most_hosts_for_hint)
-        fact.hint = missing_key_hint(*facts.root, fact.path);
+        fact.hint = unknown_fact_hint(*facts.root, fact.asked->first, fact.path);
     }
   }
   std::vector<Finding> findings;
   for (const Unknown& fact : unknown) {
     const std::string message =
-        format("no host has the fact `{}`; correct its name, or give it to the hosts{}", *fact.name,
+        format("no host has the fact `{}`; correct its name, or give it to the hosts{}", fact.asked->first,
                fact.hint.empty() ? "" : format(" ({})", fact.hint));
-    for (const auto& [file, line, column] : unanswered_.at(*fact.name))
+    for (const auto& [file, line, column] : unanswered_.at(*fact.asked))
       findings.push_back({LintRule::unknown_fact, file, line, column, message});
   }
   return findings;

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 #include <tuple>
-#include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "fleet/fleet.hpp"
@@ -34,8 +34,12 @@ class FactLog {
  private:
   using Where = std::tuple<std::string, std::uint32_t, std::uint32_t>;
 
-  std::unordered_set<std::string> answered_;
-  std::map<std::string, std::set<Where>> unanswered_;
+  /// A name, and the file that asks for it: `os:family` is nested in a settings file, and `os.family`
+  /// elsewhere.
+  using Fact = std::pair<std::string, std::string>;
+
+  std::set<Fact> answered_;
+  std::map<Fact, std::set<Where>> unanswered_;
 };
 
 }  // namespace lamina::audit

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <unordered_set>
 
 #include "merge/references.hpp"
 #include "report/lint_hiera.hpp"
