@@ -83,6 +83,8 @@ class YamlReader {
     events_.next();
     while (events_.next() == YAML_DOCUMENT_START_EVENT) {
       const Origin start = events_.origin();
+      const yaml_version_directive_t* version = events_->data.document_start.version_directive;
+      asks_for_old_yaml_ = syntax_.dialect == Dialect::borgmatic && version != nullptr && version->minor == 1;
       events_.next();
       const Node* content =
           node(source_.value_offset > 0 ? Position::value : Position::root, events_.origin());
@@ -122,9 +124,17 @@ class YamlReader {
     node->style = style;
     node->dialect = syntax_.dialect;
     if (style == Style::double_quoted) keep_escapes(*node);
+    if (asks_for_old_yaml_ && style == Style::plain) reject_if_version_matters(text);
     if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
     if (data.anchor != nullptr) define_anchor(std::string(yaml_text(data.anchor)), *node);
     return node;
+  }
+
+  // borgmatic's reader obeys a `%YAML 1.1` line, and no dialect reads as it then does.
+  void reject_if_version_matters(std::string_view text) const {
+    if (!dialects_disagree(text) && text != "y" && text != "Y" && text != "n" && text != "N") return;
+    fail("YAML 1.1, which this file asks for, reads this scalar differently", {events_.origin()},
+         "remove the `%YAML 1.1` line, or write the value so that it is not in doubt: true, 420 or 'yes'");
   }
 
   void keep_escapes(Node& node) {
@@ -220,6 +230,7 @@ class YamlReader {
   Syntax syntax_;
   YamlEvents events_;
   TreeBuilder tree_;
+  bool asks_for_old_yaml_ = false;
   std::unordered_map<std::string, const Node*> anchors_;  ///< null while its node is being read
 };
 

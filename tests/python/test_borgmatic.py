@@ -193,7 +193,6 @@ DIFFERENCES = {
     "an omitted mapping": ("<<: !include a\nl: [!omit {n: 1}]", lambda config: len(config["l"]), 3, 2),
     "an omit's own list": ("<<: !include a\nl: [!omit x, x]", lambda config: "x" in config["l"], False, True),
     "keys of one text": ("80: a\n'80': b", list, ["80"], [80]),
-    "a version line": ("%YAML 1.1\n---\nv: yes", lambda config: config["v"], True, "yes"),
     "a tag over nothing": ("<<: !include b\nl: !retain [1]", lambda config: config["l"], None, [1]),
     "an include over a mapping": (
         "<<: !include a\nk: !include c",

@@ -160,8 +160,8 @@ CLAIMS = {"site": "fra1", "role": "db", "id": "db1"}
 def pillar(write, salt_call, tmp_path):
     """pillar(files, grains) is the pillar of a minion that claims CLAIMS, from PROJECT with these changes."""
 
-    def get_pillar(files, grains=None, **options):
-        project = str(write(PROJECT | files) / "config")
+    def get_pillar(files, grains=None, folder="config", **options):
+        project = str(write(PROJECT | files) / folder)
         setting = project if grains is None else {"project": project, "grains": grains}
         write({"show.sls": "{{ pillar | tojson }}"})
         command = ["slsutil.renderer", str(tmp_path / "show.sls")]
@@ -181,6 +181,12 @@ def test_listed_grains_choose_layers_but_never_the_id(pillar):
 def test_a_project_without_an_inventory(pillar):
     files = {"config/lamina.yaml": "layers: [common.yaml, 'roles/${fact:role}.yaml']"}
     assert pillar(files, ["role", "id"]) == {"app": {"name": "web1", "role": "db"}}
+
+
+def test_a_hiera_project_without_facts_knows_the_minions_name(pillar):
+    hierarchy = "{version: 5, hierarchy: [{name: node, path: '%{trusted.certname}.yaml'}]}"
+    files = {"puppet/hiera.yaml": hierarchy, "puppet/data/web1.yaml": "app: mine"}
+    assert pillar(files, folder="puppet") == {"app": "mine"}
 
 
 @pytest.mark.parametrize("inventory", ["web2: {role: web}", "{}"])

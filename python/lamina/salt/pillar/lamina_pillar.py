@@ -61,7 +61,11 @@ def ext_pillar(
         on_warning=lambda problem: log.warning("%s", problem.text),
     )
     try:
-        return _native.render(replace(request, host=minion_id) if _has_inventory(request) else request)
+        if _has_inventory(request):
+            return _native.render(replace(request, host=minion_id))
+        # Hiera takes the name of a host that no inventory lists from this fact.
+        name = _request.Data("<minion>", {"trusted": {"certname": minion_id}})
+        return _native.render(replace(request, fact_files=[*request.fact_files, name]))
     except lamina.Error as error:
         log.error("Cannot render the pillar of %s:\n%s", minion_id, error)
         # The minion gets this text, and source lines or suggestions might tell it about other hosts.
