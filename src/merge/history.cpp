@@ -46,6 +46,34 @@ bool is_present(const Node* node, Keys keys) {
   return node != nullptr && node->kind != Kind::deletion;
 }
 
+bool cuts_off(const Node* node) {
+  return node != nullptr &&
+         (node->kind == Kind::deletion || steering_of(*node).afresh || steering_of(*node).all.retain);
+}
+
+const Node* at_keys(const Node* node, Keys keys) {
+  for (const PathStep& step : keys) node = node != nullptr ? find_step(*node, step) : nullptr;
+  return node;
+}
+
+/// Moves a step to the `!delete` or `!retain` that cut off what was below `keys`, which may be in an include.
+void blame_cut(const Node& node, Keys keys, Step& step) {
+  if (const Sources* sources = node.sources()) {
+    const auto& operands = sources->operands;
+    const auto cut = std::find_if(operands.begin(), operands.end(), [&](const Operand& operand) {
+      return cuts_off(at_keys(operand.value, keys));
+    });
+    if (cut != operands.end()) {
+      blame_cut(*cut->value, keys, step);
+      if (cut->via.source != nullptr) step.via.push_back(cut->via);
+      return;
+    }
+  }
+  if (!keys.empty()) return blame_cut(*find_step(node, keys.front()), keys.subspan(1), step);
+  step.origin = node.origin;
+  step.replaces_parent = node.kind != Kind::deletion;
+}
+
 class Tracer {
  public:
   Tracer(Arena& arena, Keys key) : arena_(arena), key_(key) {}
@@ -63,7 +91,9 @@ class Tracer {
       fold.add(operands[index]);
       Steps own = written(*operands[index].value, depth);
       if (is_present(fold.peek(), rest)) {
-        if (watcher.deepest.depth == rest.size()) name_first_action(own, watcher.deepest.action);
+        // What an operand set and took back itself never met the value below.
+        if (!is_present(operands[index].value, rest)) own.clear();
+        if (watcher.deepest.depth == rest.size()) name_merging(own, watcher.deepest.action);
       } else if (!own.empty()) {
         own.back().action = Action::remove;
         own.back().value = nullptr;
@@ -72,6 +102,9 @@ class Tracer {
                        .action = Action::remove,
                        .parent = depth + watcher.deepest.depth,
                        .replaces_parent = watcher.deepest.action == Action::set});
+        const Keys parent = rest.first(watcher.deepest.depth);
+        if (cuts_off(at_keys(operands[index].value, parent)))
+          blame_cut(*operands[index].value, parent, own.back());
       }
       for (Step& step : own) {
         if (are_layers) step.layer = index;
@@ -133,12 +166,17 @@ class Tracer {
     return steps;
   }
 
-  /// An operand's steps were found without what lies below it, so its first is always a `set`.
-  static void name_first_action(Steps& steps, Action action) {
-    const auto first = std::find_if(steps.begin(), steps.end(),
-                                    [](const Step& step) { return step.action != Action::omit; });
-    if (first != steps.end() && first->action == Action::set && action != Action::omit)
-      first->action = action;
+  /// An operand's steps were found without what lies below it. If it merges with that, its last `set`
+  /// replaced only its own earlier steps, which are no part of this value's history.
+  static void name_merging(Steps& steps, Action action) {
+    const auto last = std::find_if(steps.rbegin(), steps.rend(),
+                                   [](const Step& step) { return step.action == Action::set; });
+    if (action == Action::set || last == steps.rend()) return;
+    last->action = action == Action::omit ? Action::append : action;
+    const auto replaced = std::find_if(std::next(last), steps.rend(), [&](const Step& step) {
+      return step.action != Action::omit || step.origin != last->origin;
+    });
+    steps.erase(steps.begin(), replaced.base());
   }
 
   Arena& arena_;
