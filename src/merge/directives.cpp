@@ -75,9 +75,9 @@ const Node* pass_on_steering(Arena& arena, const Node& result, Kind lower_kind, 
   Steering kept = higher;
   kept.afresh = afresh;
   if (lower_kind != Kind::deletion) kept.unspent = {};
+  kept.all = combine(arena, lower.all, higher.all, result.origin);
   if (lower_kind == result.kind) {
     kept.unspent = lower.unspent;
-    kept.all = combine(arena, lower.all, higher.all, result.origin);
     if (!lower.unspent.empty() || &higher == &no_steering) kept.origin = lower.origin;
   }
   Node* steered = result.has(draft) ? Draft(arena, result).node() : shallow_copy(arena, result);

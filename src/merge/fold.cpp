@@ -81,8 +81,9 @@ class Merge {
   }
 
   const Node* patch_over_nothing(const Node& higher) {
-    const bool has_patches = higher.is_mapping() ? higher.has(holds_steering | holds_null)
-                                                 : steering_of(higher).all.list_tag == ListTag::merge;
+    const bool has_patches = higher.is_mapping()
+                                 ? higher.has(holds_steering | holds_null)
+                                 : higher.is_list() && steering_of(higher).all.list_tag == ListTag::merge;
     if (!has_patches) return strip_steering(arena_, higher);
     MergeObserver* const observer = std::exchange(observer_, nullptr);
     Draft result(arena_, higher);

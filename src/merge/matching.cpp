@@ -10,7 +10,8 @@
 namespace lamina {
 namespace {
 
-/// A scalar's place in a value, hashed with its text and with its value.
+/// A leaf's place in a value, hashed with its text and with its value. An empty list or mapping is a leaf
+/// unless it is the whole value, since `!omit {}` matches every mapping.
 using LeafHashes = std::array<std::uint64_t, 2>;
 
 std::uint64_t mix_into(std::uint64_t place, std::uint64_t part) {
@@ -19,15 +20,19 @@ std::uint64_t mix_into(std::uint64_t place, std::uint64_t part) {
 
 template <typename Visit>
 void for_each_leaf(const Node& node, std::uint64_t place, const Visit& visit) {
-  if (node.is_mapping()) {
+  const bool is_collection = node.is_mapping() || node.is_list();
+  const std::hash<std::string_view> hash;
+  if (node.is_scalar()) {
+    visit(LeafHashes{mix_into(place, hash(node.text())), mix_into(place + 1, hash(value_key(node)))});
+  } else if (!is_collection || (node.size == 0 && place != 0)) {
+    const std::uint64_t leaf = mix_into(place, hash(node.text()));
+    visit(LeafHashes{leaf, leaf});
+  } else if (node.is_mapping()) {
     for (const Entry& entry : node.entries())
       for_each_leaf(*entry.value, mix_into(place, entry.key->hash), visit);
-  } else if (node.is_list()) {
+  } else {
     for (std::size_t at = 0; at < node.size; ++at)
       for_each_leaf(*node.items()[at], mix_into(place, at), visit);
-  } else if (node.is_scalar()) {
-    const std::hash<std::string_view> hash;
-    visit(LeafHashes{mix_into(place, hash(node.text())), mix_into(place + 1, hash(value_key(node)))});
   }
 }
 
