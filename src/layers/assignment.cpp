@@ -34,6 +34,13 @@ DocumentPtr load_assignment(const Loader& loader, std::string option, std::strin
   } else {
     *document = *loader.load(source, {dialect});
     arena->keep(document->arena);
+    const std::size_t start = source->text.find_first_not_of(" \t", equals + 1);
+    if (document->written->is_blank() && start != std::string::npos &&
+        (source->text[start] == '#' || source->text[start] == '-')) {
+      fail(
+          format("the value of this {} is empty, since YAML reads it as a comment or a marker", source->name),
+          {origin_at(*source, start)}, "put it in quotes, as in 'colour=\"#fff\"'");
+    }
   }
   for (const Node** tree : {&document->written, &document->root}) {
     Node* value = shallow_copy(*arena, **tree);

@@ -107,7 +107,8 @@ class Composer {
   static void require_field(const Node& list, const Steering& steering) {
     const std::string_view field = steering.all.field;
     for (const Node* item : list.items()) {
-      if (item->find(field) != nullptr) continue;
+      const Node* name = item->find(field);
+      if (name != nullptr && name->kind != Kind::deletion) continue;
       fail(item->is_mapping()
                ? format("this item has no `{}` to be merged by", field)
                : format("!merge:{} expects mappings, but this item is {}", field, describe(*item)),

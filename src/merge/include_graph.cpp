@@ -40,7 +40,8 @@ void add_include_chains(Failure& failure, const std::vector<DocumentPtr>& docume
            explained.insert(link->first).second;
            link = graph.included_at.find(link->second.source)) {
         const auto is_shown = [&](const Place& shown) { return shown.origin == link->second; };
-        if (std::none_of(error.places.begin(), error.places.end(), is_shown))
+        if (std::none_of(error.places.begin(), error.places.end(), is_shown) &&
+            std::none_of(error.included_from.begin(), error.included_from.end(), is_shown))
           error.included_from.emplace_back(link->second);
       }
     }

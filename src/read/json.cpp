@@ -36,6 +36,7 @@ std::size_t skip_over(const Source& source, std::size_t offset, const char* char
   if (rest.starts_with('}') || rest.starts_with(']')) hint = "JSON allows no comma after the last item";
   if (rest.starts_with('/') || rest.starts_with('#')) hint = "JSON has no comments; YAML has";
   if (rest.starts_with('\'')) hint = "JSON strings take double quotes";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity")) hint = "JSON has no infinity and no NaN";
   if (problem.ends_with('.')) problem.pop_back();
   problem[0] = static_cast<char>(std::tolower(problem[0]));
   fail("invalid JSON: " + problem, {origin_at(source, offset)}, hint);

@@ -128,6 +128,10 @@ class Tagging {
       if (const auto bad = std::find_if_not(items.begin(), items.end(), is_name); bad != items.end()) {
         fail(format("!include expects a file name, but saw {}", describe(**bad)), {(*bad)->origin});
       }
+      for (const Node* name : items) {
+        if (name->has(secret))
+          fail("a file's name cannot be !secret", {name->origin}, "tag the values inside the file");
+      }
       become(Kind::include_list, holds_uncomposed);
     } else if (tag_ == "!include") {
       expect(is_name(&node_), "a file name or a list of them");
@@ -203,7 +207,10 @@ void steer_by_omits(Arena& arena, Node& list, std::span<const Node* const> omits
   Directive directive = tagged != nullptr ? tagged->all : Directive{};
   directive.omits = arena.copy(omits);
   steer(arena, list, directive, tagged != nullptr ? tagged->origin : omits.front()->origin);
-  for (const Node* omit : omits) list.flags |= omit->flags & (holds_uncomposed | holds_marks);
+  for (const Node* omit : omits) {
+    list.flags |= omit->flags & (holds_uncomposed | holds_marks);
+    check_limits(list.values += omit->values, list.bytes += omit->bytes, 0, omit->origin);
+  }
 }
 
 }  // namespace lamina

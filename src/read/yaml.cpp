@@ -86,6 +86,10 @@ class YamlReader {
       const yaml_version_directive_t* version = events_->data.document_start.version_directive;
       asks_for_old_yaml_ = syntax_.dialect == Dialect::borgmatic && version != nullptr && version->minor == 1;
       events_.next();
+      if (root != nullptr && is_at_empty_scalar() && events_->data.scalar.tag == nullptr) {
+        events_.next();
+        continue;
+      }
       const Node* content =
           node(source_.value_offset > 0 ? Position::value : Position::root, events_.origin());
       if (root == nullptr || root->is_blank()) {
@@ -125,6 +129,7 @@ class YamlReader {
     node->dialect = syntax_.dialect;
     if (style == Style::double_quoted) keep_escapes(*node);
     if (asks_for_old_yaml_ && style == Style::plain) reject_if_version_matters(text);
+    if (data.tag != nullptr && is_at_empty_scalar()) reject_text_after_tag();
     if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
     if (data.anchor != nullptr) define_anchor(std::string(yaml_text(data.anchor)), *node);
     return node;
@@ -135,6 +140,20 @@ class YamlReader {
     if (!dialects_disagree(text) && text != "y" && text != "Y" && text != "n" && text != "N") return;
     fail("YAML 1.1, which this file asks for, reads this scalar differently", {events_.origin()},
          "remove the `%YAML 1.1` line, or write the value so that it is not in doubt: true, 420 or 'yes'");
+  }
+
+  [[nodiscard]] bool is_at_empty_scalar() const {
+    return events_->type == YAML_SCALAR_EVENT && events_->data.scalar.length == 0 &&
+           events_->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+  }
+
+  // libyaml ends the node at a second tag or an alias, and then stumbles over it.
+  void reject_text_after_tag() {
+    const std::string_view typed = events_.typed();
+    std::string_view rest = events_.text().substr(typed.data() + typed.size() - events_.text().data());
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+    if (rest.starts_with('!') || rest.starts_with('*'))
+      fail_after_tag(yaml_text(events_->data.scalar.tag), rest, events_.origin());
   }
 
   void keep_escapes(Node& node) {

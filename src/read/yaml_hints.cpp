@@ -55,6 +55,13 @@ std::string yaml_hint(const YamlProblem& problem) {
       return "this is a merge conflict's marker; resolve the conflict";
     if (std::string hint = jinja_hint(origin); !hint.empty()) return hint;
   }
+  // The parser stumbles only at the next key.
+  for (std::uint32_t number = problem.origin.line; number > 0 && number + 2 > problem.origin.line; --number) {
+    const std::string_view near = problem.origin.source->line(number);
+    if (mentions(near, ":\u00A0") || near.starts_with("\u00A0"))
+      return format("line {} has a no-break space (U+00A0); replace it with a plain one", number);
+    if (near.starts_with("\uFEFF")) return format("line {} starts with a byte order mark; remove it", number);
+  }
   for (const auto& [said, hint] : advice) {
     if (mentions(problem.problem, said) || mentions(problem.context, said)) return std::string(hint);
   }
@@ -73,6 +80,19 @@ void fail_yaml(const YamlProblem& problem) {
     error.places.emplace_back(problem.context_origin, format("{} that starts here", problem.context));
   }
   fail(std::move(error));
+}
+
+void fail_after_tag(std::string_view tag, std::string_view rest, const Origin& origin) {
+  const std::string_view shown = tag == "!secret" ? "!secret" : "!retain";
+  if (rest.starts_with('*')) {
+    fail("an alias cannot take a tag", {origin},
+         format("quote a value that starts with `*`; tag the anchor, or write `key: {} {{<<: *anchor}}`",
+                shown));
+  }
+  fail("a value takes only one tag", {origin},
+       rest.starts_with("!include") ? format("write `key: {} {{<<: !include a.yaml}}`", shown)
+       : rest.starts_with("!text")  ? "write `!secret:text` for a secret file"
+                                    : "remove one, or quote a value that starts with `!`");
 }
 
 std::string jinja_hint(const Origin& origin) {

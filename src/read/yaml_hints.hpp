@@ -18,6 +18,9 @@ struct YamlProblem {
 /// libyaml's messages are terse, so this looks at the line for the mistakes that people make.
 [[noreturn]] void fail_yaml(const YamlProblem& problem);
 
+/// `rest` starts with a second tag or an alias, neither of which may follow a tag.
+[[noreturn]] void fail_after_tag(std::string_view tag, std::string_view rest, const Origin& origin);
+
 /// A hint if the line is a template's, else nothing.
 std::string jinja_hint(const Origin& origin);
 
