@@ -144,6 +144,15 @@ def doubling(first, step, count=60):
 
 BOMBS = {
     "omits that double": doubling("l: [!omit x]", "<<: !include [LOWER, LOWER]"),
+    "large omits, many times": {
+        "main.yaml": "a0: &a0 [x]\n"
+        + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(16))
+        + "o: &o [!omit [*a16]]\n<<: {"
+        + "".join(f"k{i}: [y]," for i in range(5000))
+        + "}\n"
+        + "".join(f"k{i}: *o\n" for i in range(5000))
+    },
+    "a key path without end": {"main.yaml": "k: !ref " + "a." * 20_000_000 + "a"},
     "value includes that double": doubling("x", "!include [LOWER, LOWER]"),
     "refs that double": {
         "main.yaml": "a0: x\n" + "".join(f"a{i + 1}: [!ref a{i} , !ref a{i} ]\n" for i in range(60))
@@ -175,6 +184,30 @@ BOMBS = {
 def test_small_files_that_would_grow_without_bound(capped, write, bomb):
     write(BOMBS[bomb])
     assert "limit" in capped("render", "main.yaml", status=2).stderr
+
+
+def test_a_required_value_that_doubles(capped, write):
+    write(doubling("!required why", "!include [LOWER, LOWER]", 19))
+    assert "shown at up to 25 keys" in capped("render", "main.yaml", status=2).stderr
+
+
+def test_empty_documents_take_no_memory(capped, write):
+    write({"main.yaml": "ok: 1\n" + "---\n" * 2_000_000})
+    assert capped("get", "ok", "main.yaml", seconds=20, memory=64 * MIB).stdout == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("item", "patch"),
+    [("{n: !format x#}", "!merge:n [{n: !format x#, v: 1}]"), ("{a#: []}", "[!omit {a#: [], b: []}]")],
+)
+def test_items_without_scalars_match_in_linear_time(capped, write, item, patch):
+    def numbered(text):
+        return ", ".join(text.replace("#", str(at)) for at in range(40_000))
+
+    tag, _, items = patch[:-1].partition("[")
+    write({"a.yaml": f"l: [{numbered(item)}]", "b.yaml": f"l: {tag}[{numbered(items)}]"})
+    assert capped("get", "l[39999]", "a.yaml", "b.yaml").stdout != ""
+    capped("get", "l[40000]", "a.yaml", "b.yaml", status=1)
 
 
 def test_a_history_that_doubles(capped, write):

@@ -12,7 +12,13 @@
 namespace lamina {
 namespace {
 
-void find_required(const Node& node, KeyPath& path, std::vector<Diagnostic>& errors) {
+// Aliases and includes can put one `!required` in a million places.
+constexpr std::size_t most_required_copies = 25;
+
+using VisitCounts = std::unordered_map<const Node*, std::size_t>;
+
+void find_required(const Node& node, KeyPath& path, VisitCounts& visits, std::vector<Diagnostic>& errors) {
+  if (++visits[&node] > most_required_copies) return;
   if (node.kind == Kind::required) {
     errors.push_back({format("`{}` is required{}{}", to_string(path), node.size > 0 ? ": " : "", node.text()),
                       {node.origin},
@@ -23,7 +29,7 @@ void find_required(const Node& node, KeyPath& path, std::vector<Diagnostic>& err
     const Node& child = node.is_list() ? *node.items()[at] : *node.entries()[at].value;
     if (!child.has(holds_deferred)) continue;
     path.push_back(node.is_list() ? PathStep{{}, at} : PathStep{std::string(node.entries()[at].key->text())});
-    find_required(child, path, errors);
+    find_required(child, path, visits, errors);
     path.pop_back();
   }
 }
@@ -178,7 +184,11 @@ class Resolver {
   [[noreturn]] void fail_required() const {
     KeyPath path;
     std::vector<Diagnostic> errors;
-    find_required(root_, path, errors);
+    VisitCounts visits;
+    find_required(root_, path, visits, errors);
+    if (std::any_of(visits.begin(), visits.end(),
+                    [](auto& visit) { return visit.second > most_required_copies; }))
+      errors.back().notes.push_back(format("one !required is shown at up to {} keys", most_required_copies));
     throw Failure(std::move(errors));
   }
 

@@ -8,6 +8,7 @@
 #include "value/format.hpp"
 #include "value/key_index.hpp"
 #include "value/limits.hpp"
+#include "value/steering.hpp"
 
 namespace lamina {
 namespace {
@@ -77,6 +78,11 @@ void seal_draft(Node& node) {
   } else {
     for (const Node* item : node.items()) totals.add(sealed(*item));
     totals.flags &= ~holds_null;
+    // Matching walks each `!omit` in full, so they count toward the limits.
+    for (const Node* omit : node.steering() != nullptr ? node.steering()->all.omits : Directive{}.omits) {
+      totals.values += omit->values;
+      totals.bytes += omit->bytes;
+    }
   }
   node.values = saturate(totals.values);
   node.bytes = saturate(totals.bytes);

@@ -6,6 +6,7 @@
 #include "value/build.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/limits.hpp"
 #include "value/suggest.hpp"
 
 namespace lamina {
@@ -20,6 +21,8 @@ class KeyPathParser {
     KeyPath path;
     take('.');
     while (!rest_.empty()) {
+      if (path.size() > limits::nesting)
+        fail(format("a key path is longer than the nesting limit of {} levels", limits::nesting), {origin_});
       if (take('[')) {
         path.push_back({{}, index()});
       } else if (path.empty() || take('.')) {
