@@ -161,6 +161,7 @@ Value Call::diff(const std::optional<std::string>& old_side,
   const DiffReport report = before_hosts(*this, [&] {
     return lamina::diff(with_all_by_default(inputs), {old_side, new_side, show_secrets, schedule});
   });
+  pass_on_warnings(*this, report.warnings);
   pass_on_warnings(*this, report.notices);
   return ValueAccess::make(to_tree(report), report.dialect);
 }

@@ -18,6 +18,8 @@ int run_diff(const Arguments& arguments) {
   } else {
     print(diff_text(report, has_colour(Stream::out)));
   }
+  for (const Message& warning : report.warnings)
+    print_aside(to_text(warning, "warning", has_colour(Stream::error)));
   for (const Message& notice : report.notices)
     print_aside(to_text(notice, "notice", has_colour(Stream::error)));
   print_errors(report.errors);

@@ -36,8 +36,8 @@ class HostScreener final : public Worker {
 
   void work(std::size_t index) override {
     const HostPair& pair = run_.sides.hosts[index];
-    const std::optional<Selected> before = select(*run_.sides.before.fleet, pair.before);
-    const std::optional<Selected> after = select(*run_.sides.after.fleet, pair.after);
+    const std::optional<Selected> before = select(run_.sides.before, pair.before);
+    const std::optional<Selected> after = select(run_.sides.after, pair.after);
     if (!pair.after) return;
     const bool same = can_skip_ && before && after &&
                       InputComparer::same_facts(*before->host.facts.root, *after->host.facts.root) &&
@@ -50,6 +50,7 @@ class HostScreener final : public Worker {
       const Fleet& fleet = *run_.sides.after.fleet;
       static_cast<void>(after ? fleet.hierarchy().render_selected(after->host, after->selection)
                               : render_one(fleet, *pair.after));
+      if (!run_.sides.before.faults.empty()) run_.states[index] = DiffRun::State::fixed;
     } catch (const Failure& failure) {
       failures_.add(index, failure);
     }
@@ -64,8 +65,9 @@ class HostScreener final : public Worker {
   };
 
   /// Nothing if the side lacks the host, or its facts.
-  std::optional<Selected> select(const Fleet& fleet, std::optional<std::size_t> index) {
+  std::optional<Selected> select(const DiffSide& side, std::optional<std::size_t> index) {
     if (!index) return std::nullopt;
+    const Fleet& fleet = *side.fleet;
     try {
       Host host = fleet.host(*index);
       Selection selection = fleet.hierarchy().select(host);
@@ -144,6 +146,7 @@ class HostComparer final : public Worker {
 
 /// Hiera's results also depend on files that a selection need not list, such as a module's `hiera.yaml`.
 bool has_same_rules(const DiffSides& sides) {
+  if (!sides.before.fleet) return false;
   const Fleet& before = *sides.before.fleet;
   const Fleet& after = *sides.after.fleet;
   return !before.is_hiera() && !after.is_hiera() &&
@@ -174,7 +177,7 @@ void list_diff_hosts(const DiffRun& run, DiffReport& report) {
   for (std::size_t index = 0; index < run.sides.hosts.size(); ++index) {
     const HostPair& pair = run.sides.hosts[index];
     const std::string& name = report.hosts.emplace_back(run.sides.name(pair));
-    if (!pair.before) report.added_hosts.push_back(name);
+    if (!pair.before && run.sides.before.faults.empty()) report.added_hosts.push_back(name);
     if (!pair.after) report.removed_hosts.push_back(name);
     if (run.states[index] == DiffRun::State::fixed) report.fixed_hosts.push_back(name);
   }
@@ -204,6 +207,8 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   run.groups.finish(report, options.schedule.jobs);
   find_causes(sides, report.changes, options.schedule.jobs);
   report.errors = describe_diff_failures(run, report.hosts);
+  for (const Diagnostic& fault : sides.before.faults)
+    report.warnings.push_back(to_message(fault, run.secrets));
   for (const Diagnostic& notice : sides.notices()) report.notices.push_back(to_message(notice, run.secrets));
   return report;
 }

@@ -67,6 +67,7 @@ struct DiffReport {
   std::vector<std::string> removed_hosts;
   std::vector<std::string> fixed_hosts;  ///< that fail only on the old side
   std::vector<Message> errors;           ///< of the hosts that fail on the new side; equal ones once
+  std::vector<Message> warnings;         ///< why the old side's project file or inventory is broken
   std::vector<Message> notices;          ///< the new side's warnings, and what came from the disk
 
   std::shared_ptr<const Arena> arena;  ///< of the changes' values
@@ -77,7 +78,7 @@ struct DiffReport {
 };
 
 /// Compares the project that `inputs` mean on two sides, for all hosts unless some are picked.
-/// Fails if a side cannot be opened; a host that fails is part of the report.
+/// Fails if a side cannot be found or the new one is broken; a host that fails is part of the report.
 DiffReport diff(const Inputs& inputs, const DiffOptions& options);
 
 /// `{"changes": [{"key", "old", "new", "hosts", "file", "line"}], "added_hosts", "removed_hosts",

@@ -90,6 +90,7 @@ class SideFinder {
       const std::string file = join_path(name, base_name(*project_file_));
       if (inputs_.file_system->kind(absolute(file)) == FileKind::file) side.inputs.project = file;
     }
+    find_project_file(side.inputs);
     return side;
   }
 
@@ -106,10 +107,10 @@ class SideFinder {
     }
     const std::string where =
         project_file_ ? relative_path(*project_file_, *work_tree_) : inputs_.project.value_or(".");
-    fail(format("the revision `{}` has no project at {}", name, where), {},
-         inputs_.file_system->kind(absolute(name)) == FileKind::folder
-             ? format("for the folder of that name, write `./{}`", name)
-             : "a project that is new, or has moved, has nothing to be compared with until it is committed");
+    side.absence = Diagnostic{format("the revision `{}` has no project at {}", name, where)};
+    if (inputs_.file_system->kind(absolute(name)) == FileKind::folder)
+      side.absence->hint = format("for the folder of that name, write `./{}`", name);
+    return side;
   }
 
   Inputs inputs_;
@@ -120,36 +121,34 @@ class SideFinder {
 void open_side_fleets(DiffSide& before, DiffSide& after, unsigned jobs) {
   const std::array sides{&after, &before};
   const auto files = replaying_pipes({after.inputs.file_system, before.inputs.file_system});
-  std::array<std::optional<Failure>, 2> failures;
   for_each_index(sides.size(), {jobs}, [&](std::size_t index) {
+    if (sides[index]->absence) return;
     sides[index]->inputs.file_system = files[index];
     try {
       sides[index]->fleet = std::make_unique<Fleet>(sides[index]->inputs);
     } catch (const Failure& failure) {
-      failures[index] = failure;
+      sides[index]->faults = failure.diagnostics;
     }
   });
   for (std::size_t index = 0; index < sides.size(); ++index) {
     if (sides[index]->revision) sides[index]->revision->check();
-    std::optional<Failure>& failure = failures[index];
-    if (!failure) continue;
-    for (Diagnostic& error : failure->diagnostics) {
+    for (Diagnostic& error : sides[index]->faults) {
       error.notes.push_back(format("on the {} side, {}", index == 0 ? "new" : "old", sides[index]->label));
     }
-    throw Failure(*failure);
   }
+  if (!after.faults.empty()) throw Failure(after.faults);
 }
 
-std::vector<HostPair> pair_hosts(const Fleet& before, const Fleet& after) {
+std::vector<HostPair> pair_hosts(const Fleet* before, const Fleet& after) {
   // The nameless host of a project without an inventory can only be compared with another.
   const auto count = [](const Fleet& own, const Fleet& other) {
     return own.has_named_hosts() || !other.has_named_hosts() ? own.size() : 0;
   };
-  const std::size_t old_count = count(before, after);
-  const std::size_t new_count = count(after, before);
+  const std::size_t old_count = before != nullptr ? count(*before, after) : 0;
+  const std::size_t new_count = before != nullptr ? count(after, *before) : after.size();
   std::vector<HostPair> pairs;
   for (std::size_t x = 0, y = 0; x < old_count || y < new_count;) {
-    const int order = x == old_count ? 1 : y == new_count ? -1 : before.name(x).compare(after.name(y));
+    const int order = x == old_count ? 1 : y == new_count ? -1 : before->name(x).compare(after.name(y));
     HostPair& pair = pairs.emplace_back();
     if (order <= 0) pair.before = x++;
     if (order >= 0) pair.after = y++;
@@ -163,14 +162,15 @@ DiffSides::DiffSides(const Inputs& inputs, const DiffOptions& options) {
   if (!inputs.files.empty()) fail("diff compares projects, but files were named");
   const SideFinder finder(inputs);
   after = options.new_side ? finder.named(*options.new_side) : finder.working_tree();
+  if (after.absence) fail(*after.absence);
   before = finder.named(options.old_side.value_or("HEAD"));
   open_side_fleets(before, after, options.schedule.jobs);
-  if (!inputs.where.empty()) {
+  if (before.fleet && !inputs.where.empty()) {
     // A host whose facts stop or start matching is neither removed nor added.
     before.fleet->also_pick(*after.fleet);
     after.fleet->also_pick(*before.fleet);
   }
-  hosts = pair_hosts(*before.fleet, *after.fleet);
+  hosts = pair_hosts(before.fleet.get(), *after.fleet);
   if (hosts.empty()) {
     check();
     after.inputs.may_pick_none = false;
@@ -194,12 +194,16 @@ std::vector<Diagnostic> DiffSides::notices() const {
                                "outside the repository"};
   std::array<std::set<std::string>, reasons.size()> paths;
   for (const DiffSide* side : {&before, &after}) {
-    if (!side->revision) continue;
+    if (!side->revision || !side->fleet) continue;
     for (const auto& [why, path] : side->revision->disk_reads()) {
       paths[static_cast<std::size_t>(why)].insert(relative_path(path, side->fleet->workspace().folder()));
     }
   }
   std::vector<Diagnostic> notices = after.fleet->workspace().warnings().take();
+  if (before.absence) {
+    notices.push_back(*before.absence);
+    notices.back().title += ", so all of it counts as added";
+  }
   for (std::size_t why = 0; why < reasons.size(); ++why) {
     if (paths[why].empty()) continue;
     notices.push_back({format("read from the disk for both sides, being {}: {}", reasons[why],
