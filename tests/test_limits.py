@@ -210,6 +210,13 @@ def test_items_without_scalars_match_in_linear_time(capped, write, item, patch):
     capped("get", "l[40000]", "a.yaml", "b.yaml", status=1)
 
 
+def test_many_errors_among_aliases_that_double(capped, write):
+    missing = "".join(f"k{i}: !required why, " for i in range(1500))
+    doubled = "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(9))
+    write({"main.yaml": "a0: &a0 {\n " + missing.replace(", ", ",\n ") + "}\n" + doubled})
+    assert "is required" in capped("render", "main.yaml", status=2, seconds=5).stderr
+
+
 def test_a_history_that_doubles(capped, write):
     write(doubling("k: 1", "<<: !include [LOWER, LOWER]"))
     assert capped("get", "k", "main.yaml").stdout == "1\n"

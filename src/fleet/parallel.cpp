@@ -14,7 +14,7 @@
 namespace lamina {
 namespace {
 
-constexpr std::size_t longest_run = 16;
+constexpr std::size_t longest_run = 4;      // so that a run's text stays in the processor's cache
 constexpr std::size_t runs_per_thread = 8;  // at least, so that the threads end together
 
 unsigned available_cores() {

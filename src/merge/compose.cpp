@@ -198,6 +198,7 @@ class Composer {
           error.places.emplace_back(operand.value->origin, std::string(describe(**at)));
         fail(std::move(error));
       }
+      spend(operand.value->size, operand.via);  // ahead of the fold, so that a hopeless one never starts
       operands.push_back(operand);
     }
   }

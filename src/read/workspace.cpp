@@ -175,6 +175,12 @@ bool Workspace::exists(const FileName& file) const {
 }
 
 void Workspace::fail_missing(const FileName& file, const Origin& asked_at, std::string hint) const {
+  // What follows the `=` may be a password.
+  if (const std::size_t equals = file.name.find('='); file.named_by_user && equals != std::string::npos) {
+    fail({.title = format("cannot read {}=...: there is no such file", file.name.substr(0, equals)),
+          .hint = "to set a value, write --set KEY=YAML; each --set and --fact takes one",
+          .error_number = ENOENT});
+  }
   std::error_code ignored;
   std::vector<FolderEntry> entries;
   if (file.named_by_user || allows(file.path))

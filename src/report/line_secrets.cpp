@@ -13,6 +13,7 @@ namespace {
 using OutlineItem = Outline::Item;
 
 constexpr std::size_t most_followed_aliases = 1000;
+constexpr std::size_t work_of_a_step = 64;  ///< in bytes scanned, for Outlines::spend
 
 /// Says how secret the items of one source are.
 ///
@@ -21,7 +22,7 @@ constexpr std::size_t most_followed_aliases = 1000;
 class OutlineJudge {
  public:
   OutlineJudge(const Source& source, const Diagnostic& diagnostic, const Secrets& secrets)
-      : map_(*secrets.map()), outline_(secrets.outlines().of(source)) {
+      : map_(*secrets.map()), outlines_(secrets.outlines()), outline_(secrets.outlines().of(source)) {
     const bool is_option = source.value_offset > 0;
     is_placed_ =
         is_option || (map_.root_files.contains(source.name) && !map_.moved_files.contains(source.name));
@@ -65,7 +66,8 @@ class OutlineJudge {
     for (std::size_t at = id; at != Outline::none; at = outline_.items[at].parent) {
       const auto [first, last] = outline_.aliases.equal_range(at);
       for (auto alias = first; alias != last && !cursor.is_secret(); ++alias) {
-        const bool is_endless = ++followed_ > most_followed_aliases || below.size() > limits::nesting;
+        const bool is_endless = ++followed_ > most_followed_aliases || below.size() > limits::nesting ||
+                                !outlines_.spend(work_of_a_step * (below.size() + 1));
         cursor.join(is_endless ? Cursor{Secrecy::named} : judge(alias->second, below));
       }
       below.push_back(at);
@@ -99,6 +101,7 @@ class OutlineJudge {
   }
 
   const SecretMap& map_;
+  Outlines& outlines_;
   const Outline& outline_;
   bool is_placed_ = false;
   Cursor top_;

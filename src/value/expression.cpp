@@ -1,5 +1,6 @@
 #include "value/expression.hpp"
 
+#include "value/build.hpp"
 #include "value/failure.hpp"
 
 namespace lamina {
@@ -30,6 +31,7 @@ Expression parse_format(std::string_view text, const Origin& origin) {
       const std::size_t end = find_outside_quotes(text, '}');
       if (end == std::string_view::npos)
         fail("a `${` is not closed", {origin}, "write `$${` for a literal `${`");
+      check_limits(expression.parts.size(), 0, 0, origin);
       expression.parts.push_back(
           {std::exchange(literal, {}), parse_reference(text.substr(2, end - 2), origin)});
       text.remove_prefix(end + 1);
