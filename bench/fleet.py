@@ -1,6 +1,7 @@
 """Whole fleets, beside reclass-rs, a plain writer of files, and yq."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -104,6 +105,8 @@ def shape_rows(hosts: int) -> Iterator[list[str]]:
 
 
 def main() -> None:
+    # With backtraces on, reclass-rs takes eight times as long, which would flatter lamina.
+    os.environ["RUST_BACKTRACE"] = "0"
     frame.table(f"A fleet of {HOSTS:,} hosts", ["measure", "lamina", "against", "ratio"], fleet_rows())
     hosts = frame.size(1000)
     frame.table(
