@@ -168,15 +168,12 @@ class RubyView {
   }
 
   const Node* binary(const Node& node) {
-    const auto decoded = std::make_shared<Source>();
-    decoded->text = decode_base64(node.text());
     try {
-      check_utf8(*decoded);
-    } catch (const Failure&) {
-      note_fault({"binary data that is not UTF-8 is not supported", {node.origin}});
+      return scalar(*decode_binary(arena_, node));
+    } catch (const Failure& failure) {
+      note_fault(failure.diagnostics.front());
       return &node;
     }
-    return scalar(*make_string(arena_, decoded->text, node.origin));
   }
 
   const Node* tagged_scalar(const Node& node) {
@@ -227,6 +224,18 @@ class RubyView {
 };
 
 }  // namespace
+
+const Node* decode_binary(Arena& arena, const Node& scalar) {
+  if (tag_name(scalar) != "binary") return &scalar;
+  const auto decoded = std::make_shared<Source>();
+  decoded->text = decode_base64(scalar.text());
+  try {
+    check_utf8(*decoded);
+  } catch (const Failure&) {
+    fail("binary data that is not UTF-8 is not supported", {scalar.origin});
+  }
+  return make_string(arena, decoded->text, scalar.origin);
+}
 
 DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
                            const Origin& asked_at, Arena::Use use) {

@@ -20,20 +20,21 @@ std::string_view take_until(std::string_view& text, char separator) {
   return part;
 }
 
-/// The last `modulepath = VALUE` of an `environment.conf`, and its place.
+/// The first `modulepath = VALUE` of an `environment.conf`, and its place. Only the main section counts.
 std::optional<std::string_view> find_modulepath(const Source& source, Origin& origin) {
-  std::optional<std::string_view> found;
+  bool in_main = true;
   std::string_view rest = source.text;
   for (std::uint32_t number = 1; !rest.empty(); ++number) {
-    std::string_view line = take_until(rest, '\n');
-    if (strip(take_until(line, '=')) != "modulepath") continue;
+    std::string_view line = strip(take_until(rest, '\n'));
+    if (line.starts_with('[')) in_main = line == "[main]";
+    if (!in_main || strip(take_until(line, '=')) != "modulepath") continue;
     line = strip(line);
     if (line.starts_with('"') || line.starts_with('\'')) line.remove_prefix(1);
     if (line.ends_with('"') || line.ends_with('\'')) line.remove_suffix(1);
-    found = line;
     origin = {&source, number, 1};
+    return line;
   }
-  return found;
+  return std::nullopt;
 }
 
 std::string with_setting(std::string path, std::string_view setting, std::string_view value) {
@@ -127,6 +128,11 @@ void Environment::read_module(const std::string& name, const std::string& folder
   documents_.push_back(file->document);
   file->check();
   if (config_version(*file) == 3) {
+    check_metadata(name, folder);
+    if (std::ranges::find(skipped_levels, name) != skipped_levels.end()) {
+      modules_.try_emplace(name);
+      return;
+    }
     workspace().warnings().add(
         {format("Puppet ignores module {}'s hiera.yaml, since it is of version 3", name),
          {Origin{file->document->source.get()}}});

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "hiera/data_file.hpp"
 #include "hiera/dotted_key.hpp"
 #include "hiera/rebuild.hpp"
 #include "value/format.hpp"
@@ -32,7 +33,7 @@ Scope::Variable Scope::find(std::string_view name, const Origin& origin) {
   for (PathStep& step : path) {
     if (value == nullptr) break;
     const bool in_list = value->is_list();
-    value = dig(value->is_null() ? *without_nulls(*value) : *value, {&step, 1}, origin);
+    value = dig(value->is_null() ? *sanitized(*value) : *value, {&step, 1}, origin);
     if (in_list) {
       step.key.clear();
     } else {
@@ -40,7 +41,7 @@ Scope::Variable Scope::find(std::string_view name, const Origin& origin) {
     }
   }
   if (questions_ != nullptr) questions_->push_back({to_string(path), origin, value != nullptr});
-  return {value != nullptr ? without_nulls(*value) : nullptr, {std::move(path), true}};
+  return {value != nullptr ? sanitized(*value) : nullptr, {std::move(path), true}};
 }
 
 const Node* Scope::built_in(std::string_view name) {
@@ -83,15 +84,15 @@ Draft Scope::given_mapping(std::string_view name) {
   return given != nullptr && given->is_mapping() ? Draft(arena_, *given) : Draft(arena_, Kind::mapping);
 }
 
-/// Puppet turns a null among facts into an empty string.
-const Node* Scope::without_nulls(const Node& fact) {
-  if (fact.is_list()) return map_items(arena_, fact, [&](const Node& item) { return without_nulls(item); });
+/// Puppet turns a null among facts into an empty string. Ruby saves some strings as `!binary`.
+const Node* Scope::sanitized(const Node& fact) {
+  if (fact.is_list()) return map_items(arena_, fact, [&](const Node& item) { return sanitized(item); });
   if (fact.is_mapping()) {
     return map_entries(arena_, fact, [&](const Entry& entry) {
-      return Entry{entry.key, without_nulls(*entry.value)};
+      return Entry{entry.key, sanitized(*entry.value)};
     });
   }
-  return fact.is_null() ? make_string(arena_, "", fact.origin) : &fact;
+  return fact.is_null() ? make_string(arena_, "", fact.origin) : decode_binary(arena_, fact);
 }
 
 }  // namespace lamina::hiera

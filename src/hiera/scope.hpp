@@ -32,7 +32,7 @@ class Scope {
  private:
   const Node* built_in(std::string_view name);
   Draft given_mapping(std::string_view name);
-  const Node* without_nulls(const Node& fact);
+  const Node* sanitized(const Node& fact);
 
   Arena& arena_;
   const Host& host_;
