@@ -142,6 +142,18 @@ def test_errors_fail_the_call(write, salt_call, files, message):
     assert message in salt_call("lamina.settings", "foo", fails=True)
 
 
+def test_a_jinja_error_quotes_no_imported_file(write, salt_call):
+    write(
+        {
+            "base/foo/settings.yml": "{% import_yaml 'foo/map.yaml' as map %}",
+            "base/foo/map.yaml": "password: hunter2\nport: {{ nonesuch }}",
+        }
+    )
+    output = salt_call("--log-level=quiet", "lamina.settings", "foo", fails=True)
+    assert "'nonesuch' is undefined" in output
+    assert "hunter2" not in output
+
+
 PROJECT = {
     "config/lamina.yaml": """\
 hosts: hosts.yaml

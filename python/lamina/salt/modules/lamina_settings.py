@@ -185,9 +185,10 @@ class _FileServer:
                 tpldot=folder.replace("/", "."),
             )
         except salt.exceptions.SaltRenderError as error:
-            # Its own text quotes the template, secrets and all.
+            # Its own text quotes the template, secrets and all, and so do the lines after the cause.
+            cause = str(error.error).partition("\n")[0]
             place = f"{path}:{error.line_num}" if error.line_num else path
-            raise salt.exceptions.CommandExecutionError(f"salt://{place}: {error.error}") from None
+            raise salt.exceptions.CommandExecutionError(f"salt://{place}: {cause}") from None
         if not rendered["result"]:
             raise salt.exceptions.CommandExecutionError(f"salt://{path}: {rendered['data']}")
         return str(rendered["data"]).encode()
