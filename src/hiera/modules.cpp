@@ -76,11 +76,13 @@ std::vector<std::string> Environment::module_folders(Origin& origin) {
     std::string path(take_until(modulepath, ':'));
     // The server's own modules are no part of a repository.
     if (path.empty() || with_setting(path, "basemodulepath", "").empty()) continue;
-    path = with_setting(with_setting(path, "environmentpath", "$codedir/environments"), "environment", name_);
+    // Puppet leaves `$environment` as it is here.
+    path = with_setting(path, "environmentpath", "$codedir/environments");
     path = with_setting(path, "codedir", "/etc/puppetlabs/code");
     if (path.find('$') != std::string::npos) {
       workspace().warnings().add(
-          {format("{} in `modulepath` is skipped: it needs a server's setting", path), {origin}});
+          {format("{} in `modulepath` is skipped: it has a setting that cannot be filled in", path),
+           {origin}});
       continue;
     }
     path = join_path(workspace().folder(), path);
