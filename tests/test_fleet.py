@@ -72,7 +72,7 @@ def plain_fleet(count, filler=1000):
 
 
 def contents(folder):
-    return {path.name: path.read_text() for path in folder.iterdir()}
+    return {path.name: path.read_text() if path.is_file() else None for path in folder.iterdir()}
 
 
 def assert_each_file_is_whole(folder, count, versions):

@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 
 #include "fleet/descriptor.hpp"
 #include "read/file_system.hpp"
+#include "read/paths.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 
@@ -42,6 +44,7 @@ PrivateFiles::PrivateFiles(std::string path, std::string name)
 }
 
 PrivateFiles::~PrivateFiles() {
+  if (!staging_.empty()) unlinkat(folder_, staging_.c_str(), AT_REMOVEDIR);
   if (folder_ >= 0) close(folder_);
 }
 
@@ -63,8 +66,6 @@ bool PrivateFiles::holds(const std::string& file, std::string_view text, std::st
 }
 
 void PrivateFiles::create_folder() {
-  const std::scoped_lock lock(creating_);
-  if (folder_ >= 0) return;
   for (std::size_t end = 0; end != std::string::npos;) {
     end = path_.find('/', end + 1);
     if (mkdir(path_.substr(0, end).c_str(), ACCESSPERMS) != 0 && errno != EEXIST)
@@ -74,18 +75,24 @@ void PrivateFiles::create_folder() {
   if (folder_ < 0) fail_to_write(name_, last_system_error());
 }
 
-void PrivateFiles::replace(const std::string& file, std::string_view text) {
+// Temporary files go in a small folder of their own: making and removing their names among thousands of
+// others is much of the kernel's work.
+std::string PrivateFiles::name_temporary() {
+  const std::scoped_lock lock(mutex_);
   if (folder_ < 0) create_folder();
-  // Hidden, without a host's extension, and short however long the host's name is.
-  static const pid_t process = getpid();
-  std::string temporary;
-  int descriptor = -1;
-  while (descriptor < 0) {
-    temporary = format(".lamina-{}-{}.tmp", process, next_temporary_++);
-    descriptor =
-        openat(folder_, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (descriptor < 0 && errno != EEXIST) fail_to_write(name_, last_system_error());
+  if (staging_.empty()) {
+    std::string path = join_path(path_, ".lamina-XXXXXX");
+    if (mkdtemp(path.data()) == nullptr) fail_to_write(name_, last_system_error());
+    staging_ = base_name(path);
   }
+  return format("{}/{}.tmp", staging_, next_temporary_++);
+}
+
+void PrivateFiles::replace(const std::string& file, std::string_view text) {
+  const std::string temporary = name_temporary();
+  const int descriptor =
+      openat(folder_, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0) fail_to_write(name_, last_system_error());
   std::error_code error = write_all(descriptor, text);
   if (close(descriptor) != 0 && !error) error = last_system_error();
   if (!error && renameat(folder_, temporary.c_str(), folder_, file.c_str()) != 0) error = last_system_error();

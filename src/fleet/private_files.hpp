@@ -34,13 +34,15 @@ class PrivateFiles {
 
  private:
   void create_folder();
+  std::string name_temporary();
 
   std::string path_;
   std::string name_;
   std::atomic<int> folder_ = -1;
-  std::mutex creating_;
+  std::mutex mutex_;
   std::vector<std::string> found_;
-  std::atomic<std::uint64_t> next_temporary_ = 0;
+  std::string staging_;
+  std::uint64_t next_temporary_ = 0;
 };
 
 }  // namespace lamina
