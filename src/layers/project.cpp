@@ -171,7 +171,7 @@ std::unique_ptr<Hierarchy> open_layers(const Loader& loader, DocumentPtr project
     own_paths.push_back(std::move(inventory->path));
   for (std::string& path : own_paths) {
     if (loader.workspace().files().kind(path) == FileKind::folder)
-      path = folder_of(loader.workspace().locate(path + "/.").path);
+      path = folder_of(loader.workspace().locate(join_path(path, ".")).path);
   }
   return std::make_unique<ProjectLayers>(loader, std::move(project), std::move(rules), std::move(own_paths),
                                          std::move(layering));

@@ -33,7 +33,10 @@ std::size_t skip_over(const Source& source, std::size_t offset, const char* char
   const std::string_view rest = std::string_view(source.text).substr(std::min(offset, source.text.size()));
   std::string hint;
   if (source.text.find('\0') != std::string::npos) hint = "the file holds NUL bytes; save it as UTF-8";
-  if (rest.starts_with('}') || rest.starts_with(']')) hint = "JSON allows no comma after the last item";
+  const std::string_view before = std::string_view(source.text).substr(0, offset);
+  const bool follows_comma = before.substr(0, before.find_last_not_of(json_space) + 1).ends_with(',');
+  if (follows_comma && (rest.starts_with('}') || rest.starts_with(']')))
+    hint = "JSON allows no comma after the last item";
   if (rest.starts_with('/') || rest.starts_with('#')) hint = "JSON has no comments; YAML has";
   if (rest.starts_with('\'')) hint = "JSON strings take double quotes";
   if (rest.starts_with("NaN") || rest.starts_with("Infinity")) hint = "JSON has no infinity and no NaN";

@@ -146,6 +146,13 @@ void find_private_keys(std::string_view text, std::vector<TextSpan>& spans) {
   }
 }
 
+// `eyaml edit` shows plain text as `DEC::PKCS7[text]!` or `DEC(1)::PKCS7[text]!`, which may get saved.
+void find_decrypted(std::string_view text, std::vector<TextSpan>& spans) {
+  const std::size_t begin = std::min(text.find("DEC::"), text.find("DEC("));
+  const std::size_t end = text.rfind("]!");
+  if (begin < end && end != no_offset) spans.push_back({begin, end + 2});
+}
+
 void find_encrypted(std::string_view text, std::vector<TextSpan>& spans) {
   constexpr std::string_view opening = "ENC[";
   for (std::size_t begin = text.find(opening); begin != no_offset; begin = text.find(opening, begin + 1)) {
@@ -171,6 +178,7 @@ std::vector<TextSpan> find_secrets(std::string_view text) {
   find_url_passwords(text, spans);
   find_private_keys(text, spans);
   find_encrypted(text, spans);
+  find_decrypted(text, spans);
   return join_spans(std::move(spans));
 }
 
