@@ -136,7 +136,8 @@ def test_a_kill_leaves_every_file_whole(write, run, binary):
             pass
         process.kill()
     assert_each_file_is_whole(folder / "out", 1000, [0, 1])
-    assert all(stat.S_IMODE(path.stat().st_mode) == 0o600 for path in (folder / "out").iterdir())
+    for path in (folder / "out").rglob("*"):
+        assert stat.S_IMODE(path.stat().st_mode) == (0o700 if path.is_dir() else 0o600)
     assert "left over" not in run("render", "--all", "--out", "out", "--set", "version=1").stderr
     assert_each_file_is_whole(folder / "out", 1000, [1])
 
