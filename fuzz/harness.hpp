@@ -11,7 +11,7 @@
 #include "read/equality.hpp"
 #include "read/paths.hpp"
 #include "report/explain_text.hpp"
-#include "report/lint.hpp"
+#include "report/lint/lint.hpp"
 #include "report/message.hpp"
 #include "write/writer.hpp"
 

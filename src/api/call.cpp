@@ -1,9 +1,9 @@
 #include "api/call.hpp"
 
 #include "api/access.hpp"
-#include "report/diff.hpp"
+#include "report/diff/diff.hpp"
 #include "report/explain.hpp"
-#include "report/lint.hpp"
+#include "report/lint/lint.hpp"
 #include "report/query.hpp"
 
 namespace lamina {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "report/diff.hpp"
+#include "report/diff/diff.hpp"
 
 namespace lamina {
 

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "read/paths.hpp"
-#include "report/lint.hpp"
+#include "report/lint/lint.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "report/line_secrets.hpp"
-#include "report/outline.hpp"
+#include "secrets/line_secrets.hpp"
+#include "secrets/outline.hpp"
 
 namespace lamina {
 namespace {

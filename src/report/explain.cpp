@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "report/record.hpp"
-#include "report/secret_map.hpp"
-#include "report/secret_text.hpp"
+#include "secrets/map.hpp"
+#include "secrets/text.hpp"
 
 namespace lamina {
 namespace {

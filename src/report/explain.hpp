@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "fleet/fleet.hpp"
-#include "report/secrets.hpp"
+#include "secrets/secrets.hpp"
 
 namespace lamina {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "report/message.hpp"
-#include "report/secrets.hpp"
+#include "secrets/secrets.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "fleet/failures.hpp"
 #include "fleet/fleet.hpp"
-#include "report/secrets.hpp"
+#include "secrets/secrets.hpp"
 
 namespace lamina {
 

@@ -6,7 +6,7 @@
 #include "read/equality.hpp"
 #include "report/detach.hpp"
 #include "report/record.hpp"
-#include "report/secret_text.hpp"
+#include "secrets/text.hpp"
 
 namespace lamina {
 namespace {

@@ -1,0 +1,129 @@
+#include "report/diff/compare.hpp"
+
+#include <algorithm>
+
+#include "read/equality.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t fewest_alike_pairs = std::size_t{1} << 8;
+constexpr std::size_t most_alike_pairs = std::size_t{1} << 16;
+
+bool typed_alike(const Node& left, const Node& right) {
+  return left.kind == right.kind && left.style == right.style && left.dialect == right.dialect &&
+         left.text() == right.text() && left.tag() == right.tag();
+}
+
+}  // namespace
+
+std::size_t AlikePairs::slot(const Pair& pair) const {
+  constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+  const std::hash<const Node*> hash;
+  return (((hash(pair.left) * golden) ^ hash(pair.right)) * golden >> 32U) & (pairs_.size() - 1);
+}
+
+bool AlikePairs::contains(const Node& left, const Node& right) const {
+  if (left.arena == 0 || right.arena == 0 || pairs_.empty()) return false;
+  const Pair pair{&left, &right, left.arena, right.arena};
+  return pairs_[slot(pair)] == pair;
+}
+
+void AlikePairs::add(const Node& left, const Node& right) {
+  if (left.arena == 0 || right.arena == 0) return;
+  if (++added_ > pairs_.size() && pairs_.size() < most_alike_pairs) {
+    pairs_.assign(std::max(fewest_alike_pairs, pairs_.size() * 4), {});
+  }
+  const Pair pair{&left, &right, left.arena, right.arena};
+  pairs_[slot(pair)] = pair;
+}
+
+void ResultComparer::compare(const Node& before, const Node& after, const Visitor& visit) {
+  keys_.clear();
+  alike(before, after, visit);
+}
+
+bool ResultComparer::alike(const Node& before, const Node& after, const Visitor& visit) {
+  if (&before == &after || alike_.contains(before, after)) return true;
+  if (before.is_scalar() && typed_alike(before, after)) return true;
+  if (before.is_mapping() && after.is_mapping()) {
+    if (!entries_alike(before, after, visit)) return false;
+  } else if (!equivalent(before, after)) {
+    report(&before, &after, visit);
+    return false;
+  }
+  alike_.add(before, after);
+  return true;
+}
+
+bool ResultComparer::entries_alike(const Node& before, const Node& after, const Visitor& visit) {
+  bool all_alike = true;
+  std::size_t in_both = 0;
+  for (const auto& [key, value] : after.entries()) {
+    // Keys seldom move, so the next old entry is worth a look first.
+    const bool in_step = in_both < before.size && before.entries()[in_both].key->text() == key->text();
+    const Node* old_value = in_step ? before.entries()[in_both].value : before.find(*key);
+    keys_.push_back(key);
+    if (old_value == nullptr) {
+      report(nullptr, value, visit);
+    } else {
+      ++in_both;
+      all_alike = alike(*old_value, *value, visit) && all_alike;
+    }
+    keys_.pop_back();
+  }
+  if (in_both == before.size) return all_alike && in_both == after.size;
+  for (const auto& [key, value] : before.entries()) {
+    keys_.push_back(key);
+    if (after.find(*key) == nullptr) report(value, nullptr, visit);
+    keys_.pop_back();
+  }
+  return false;
+}
+
+void ResultComparer::report(const Node* before, const Node* after, const Visitor& visit) const {
+  KeyPath path;
+  path.reserve(keys_.size());
+  for (const Node* key : keys_) path.push_back({std::string(key->text())});
+  visit(path, before, after);
+}
+
+// Stricter than `equivalent`: a path or a `!format` takes a fact as it was spelled.
+bool InputComparer::same_facts(const Node& before, const Node& after) {
+  if (before.kind != after.kind || before.size != after.size) return false;
+  if (before.is_list()) {
+    return std::equal(before.items().begin(), before.items().end(), after.items().begin(),
+                      [](const Node* left, const Node* right) { return same_facts(*left, *right); });
+  }
+  if (before.is_mapping()) {
+    return std::equal(before.entries().begin(), before.entries().end(), after.entries().begin(),
+                      [](const Entry& left, const Entry& right) {
+                        return typed_alike(*left.key, *right.key) && same_facts(*left.value, *right.value);
+                      });
+  }
+  return typed_alike(before, after);
+}
+
+bool InputComparer::same_files(const Selection& before, const Selection& after) {
+  return before.errors.empty() && after.errors.empty() && before.layers.size() == after.layers.size() &&
+         std::equal(
+             before.files.begin(), before.files.end(), after.files.begin(), after.files.end(),
+             [&](const DocumentPtr& left, const DocumentPtr& right) { return same_document(*left, *right); });
+}
+
+bool InputComparer::same_document(const Document& before, const Document& after) {
+  const bool shared = before.arena->id() != 0 && after.arena->id() != 0;
+  const std::uint64_t pair = std::uint64_t{before.arena->id()} << 32U | after.arena->id();
+  if (const auto known = verdicts_.find(pair); known != verdicts_.end()) return known->second;
+  const auto same_include = [&](const Document::Include& left, const Document::Include& right) {
+    return left.at.line == right.at.line && left.at.column == right.at.column &&
+           same_document(*left.document, *right.document);
+  };
+  const bool same = before.source->name == after.source->name && before.source->text == after.source->text &&
+                    std::equal(before.includes.begin(), before.includes.end(), after.includes.begin(),
+                               after.includes.end(), same_include);
+  if (shared) verdicts_.emplace(pair, same);
+  return same;
+}
+
+}  // namespace lamina

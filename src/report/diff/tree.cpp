@@ -1,0 +1,78 @@
+#include <map>
+
+#include "report/diff/diff.hpp"
+#include "report/record.hpp"
+
+namespace lamina {
+namespace {
+
+const Node* change_record(Arena& arena, const Change& change, const std::vector<const Node*>& names) {
+  Record record(arena);
+  record.text("key", change.key);
+  if (change.old_value != nullptr) record.value("old", change.old_value);
+  if (change.new_value != nullptr) record.value("new", change.new_value);
+  std::vector<const Node*> hosts;
+  for (const std::uint32_t host : change.hosts) {
+    if (names[host]->size != 0) hosts.push_back(names[host]);
+  }
+  record.list("hosts", hosts);
+  if (change.places.empty()) {
+    record.value("file", nullptr).value("line", nullptr);
+  } else {
+    record.text("file", change.places.front().file).number("line", change.places.front().line);
+  }
+
+  const auto add_sites = [&](std::string_view name, const std::vector<ChangeSite>& sites) {
+    std::vector<const Node*> items;
+    items.reserve(sites.size());
+    for (const auto& [file, line, on_old_side] : sites) {
+      items.push_back(Record(arena)
+                          .text("file", file)
+                          .number("line", line)
+                          .text("side", on_old_side ? "old" : "new")
+                          .build());
+    }
+    record.list(name, items);
+  };
+  if (change.places.size() > 1) add_sites("places", change.places);
+  if (change.is_caused_elsewhere()) add_sites("causes", change.causes);
+  return record.build();
+}
+
+std::vector<const Node*> failing_records(Arena& arena, const std::vector<Message>& errors) {
+  std::map<std::string, std::string> by_host;
+  for (Message error : errors) {
+    std::vector<std::string> hosts = std::exchange(error.hosts, {});
+    if (hosts.empty()) hosts.emplace_back();
+    const std::string text = to_text(error, "error", false);
+    for (const std::string& host : hosts) by_host[host] += text;
+  }
+  std::vector<const Node*> records;
+  records.reserve(by_host.size());
+  for (const auto& [host, text] : by_host)
+    records.push_back(Record(arena).text("host", host).text("error", text).build());
+  return records;
+}
+
+}  // namespace
+
+Tree to_tree(const DiffReport& report) {
+  const auto arena = std::make_shared<Arena>();
+  arena->keep(report.arena);
+  std::vector<const Node*> names;
+  names.reserve(report.hosts.size());
+  for (const std::string& name : report.hosts) names.push_back(make_string(*arena, name));
+  std::vector<const Node*> changes;
+  changes.reserve(report.changes.size());
+  for (const Change& change : report.changes) changes.push_back(change_record(*arena, change, names));
+  return {Record(*arena)
+              .list("changes", changes)
+              .texts("added_hosts", report.added_hosts)
+              .texts("removed_hosts", report.removed_hosts)
+              .texts("fixed_hosts", report.fixed_hosts)
+              .list("failing", failing_records(*arena, report.errors))
+              .build(),
+          arena};
+}
+
+}  // namespace lamina

@@ -1,0 +1,163 @@
+#include "report/lint/choices.hpp"
+
+#include <algorithm>
+
+#include "layers/facts.hpp"
+#include "read/paths.hpp"
+#include "report/lint/hiera.hpp"
+#include "value/format.hpp"
+
+namespace lamina::audit {
+namespace {
+
+/// A suggestion is looked for among the facts of this many hosts.
+constexpr std::size_t most_hosts_for_hint = 20;
+
+/// A branch that lost its only key would be null, and so no match. That matters if another could match.
+void note_rivals(const Host& host, const Layer& layer, Ledger& ledger) {
+  const std::span<const PathStep> path = layer.from;
+  const Node& table = *find_path(*layer.file->root, path.first(path.size() - 1));
+  const Node* fact = find_salt_fact(*host.facts.root, path[path.size() - 2].key);
+  const auto items = fact != nullptr ? items_of(fact) : std::span<const Node* const>{};
+  const Entry* chosen = nullptr;
+  bool has_rival = false;
+  for (const Entry& branch : table.entries()) {
+    if (branch.key->text() == path.back().key) {
+      chosen = &branch;
+    } else if (!has_rival) {
+      const auto fits = [&](const Node* item) {
+        return matches_fact(*branch.key, *item, branch.key->dialect);
+      };
+      has_rival = branch.key->text() == "default" || std::any_of(items.begin(), items.end(), fits);
+    }
+  }
+  if (!has_rival || chosen == nullptr) return;
+  ledger.tally(chosen->key->origin).marks |= needed;
+  ledger.tally(chosen->value->origin).marks |= needed;
+}
+
+/// A fact's name is a key path in a project, and has colons in a lookup table.
+KeyPath fact_path(const std::string& name) {
+  try {
+    return parse_key_path(name);
+  } catch (const Failure&) {
+    return {{name}};
+  }
+}
+
+/// Of the files that ask for facts, all but the project file and its includes hold lookup tables.
+bool is_settings_file(const Fleet& fleet, const std::string& name) {
+  if (fleet.is_hiera()) return false;
+  const std::vector<FileName> own = fleet.own_files(0);
+  return std::none_of(own.begin(), own.end(), [&](const FileName& file) { return file.name == name; });
+}
+
+/// The fact is missing as it was asked for, so finding it at all means that it has the wrong separator.
+std::string unknown_fact_hint(const Node& facts, const std::string& name, const KeyPath& path) {
+  if (find_path(facts, path) != nullptr) return "a lookup table nests facts with colons";
+  if (find_salt_fact(facts, name) != nullptr) return "only a lookup table nests facts with colons; use dots";
+  return missing_key_hint(facts, path);
+}
+
+}  // namespace
+
+void note_choices(const Fleet& fleet, const Host& host, const Selection& selection, Ledger& ledger) {
+  for (const Selection::Choice& choice : selection.choices) {
+    const bool of_layer = choice.form == Selection::Choice::Form::when;
+    ledger.tally(choice.origin).marks |= (of_layer ? is_when : is_branch) | (choice.taken ? hit : 0);
+    if (!of_layer) continue;
+    const Source& project = *choice.origin.source;
+    FileRecord& record = ledger.record(project);
+    if (record.document == nullptr)
+      record.document = fleet.loader().load({project.name, project.path}, {}, {});
+  }
+  for (const Layer& layer : selection.layers) {
+    // `lookup`, the fact and the branch; `config` has at most a module's name above it.
+    if (layer.from.size() >= 3) note_rivals(host, layer, ledger);
+  }
+}
+
+std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger) {
+  const Workspace& workspace = fleet.workspace();
+  std::map<std::string, std::string> pattern_by_file;
+  // A path without a placeholder must exist even if its `when` is never met.
+  std::vector<std::string> spared;
+  for (const std::string& pattern : fleet.hierarchy().patterns()) {
+    try {
+      for (FileName& file : workspace.glob(pattern, {})) {
+        if (ledger.has_record(file) || (fleet.is_hiera() && is_in_module(folder_of(file.path), workspace)))
+          continue;
+        if (!is_glob(pattern)) spared.push_back(file.name);
+        pattern_by_file.try_emplace(std::move(file.name), pattern);
+      }
+    } catch (const Failure& failure) {
+      workspace.warnings().add({format("cannot look for unused files in {}: {}", pattern, failure.what())});
+    }
+  }
+  for (const std::string& name : spared) pattern_by_file.erase(name);
+  std::vector<Finding> findings;
+  findings.reserve(pattern_by_file.size());
+  for (const auto& [name, pattern] : pattern_by_file) {
+    findings.push_back(
+        {.rule = LintRule::unused_file,
+         .file = name,
+         .message =
+             format("this file fits {}, but no host loads it; correct its name, or delete it", pattern)});
+  }
+  return findings;
+}
+
+void FactLog::add(const Selection& selection) {
+  for (const auto& [name, origin, answered] : selection.questions) {
+    const Fact fact(name, origin.source != nullptr ? origin.source->name : "");
+    if (answered) {
+      answered_.insert(fact);
+    } else if (origin.source != nullptr && !answered_.contains(fact)) {
+      unanswered_[fact].emplace(origin.source->name, origin.line, origin.column);
+    }
+  }
+}
+
+void FactLog::take(FactLog& other) {
+  answered_.merge(other.answered_);
+  for (auto& [fact, places] : other.unanswered_) unanswered_[fact].merge(places);
+}
+
+std::vector<Finding> FactLog::find_unknown(const Fleet& fleet) const {
+  struct Unknown {
+    const Fact* asked;
+    bool by_lookup;
+    KeyPath path;
+    std::string hint;
+  };
+  std::vector<Unknown> unknown;
+  for (const auto& [fact, places] : unanswered_) {
+    // Hiera also has variables that are no facts, so there an answer in any file counts.
+    const auto nearest = answered_.lower_bound({fact.first, fleet.is_hiera() ? "" : fact.second});
+    if (nearest != answered_.end() && (fleet.is_hiera() ? nearest->first == fact.first : *nearest == fact))
+      continue;
+    unknown.push_back({&fact, is_settings_file(fleet, fact.second), fact_path(fact.first)});
+  }
+  for (std::size_t index = 0; index < fleet.size() && !unknown.empty(); ++index) {
+    const Tree facts = fleet.host(index).facts;
+    std::erase_if(unknown, [&](const Unknown& fact) {
+      return (fact.by_lookup ? find_salt_fact(*facts.root, fact.asked->first)
+                             : find_path(*facts.root, fact.path)) != nullptr;
+    });
+    for (Unknown& fact : unknown) {
+      if (fact.hint.empty() && index < most_hosts_for_hint)
+        fact.hint = unknown_fact_hint(*facts.root, fact.asked->first, fact.path);
+    }
+  }
+  std::vector<Finding> findings;
+  for (const Unknown& fact : unknown) {
+    const std::string message =
+        format("no host has the fact `{}`; correct its name, or give it to the hosts{}", fact.asked->first,
+               fact.hint.empty() ? "" : format(" ({})", fact.hint));
+    for (const auto& [file, line, column] : unanswered_.at(*fact.asked))
+      findings.push_back({LintRule::unknown_fact, file, line, column, message});
+  }
+  return findings;
+}
+
+}  // namespace lamina::audit

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "fleet/fleet.hpp"
+#include "report/lint/ledger.hpp"
+#include "report/lint/lint.hpp"
+
+// The rules about what hosts' facts select.
+namespace lamina::audit {
+
+/// Notes the branches and the `when`s that a host was offered, and those that it took.
+void note_choices(const Fleet& fleet, const Host& host, const Selection& selection, Ledger& ledger);
+
+/// The files that fit a layer's pattern, and of which the ledger of all hosts knows nothing.
+std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger);
+
+/// The facts that layers have asked some hosts for.
+class FactLog {
+ public:
+  void add(const Selection& selection);
+  void take(FactLog& other);
+
+  [[nodiscard]] bool empty() const { return answered_.empty() && unanswered_.empty(); }
+
+  /// For the log of all hosts. Reads their facts again if it must, since not every host is asked for all.
+  [[nodiscard]] std::vector<Finding> find_unknown(const Fleet& fleet) const;
+
+ private:
+  using Where = std::tuple<std::string, std::uint32_t, std::uint32_t>;
+
+  /// A name, and the file that asks for it: `os:family` is nested in a settings file, and `os.family`
+  /// elsewhere.
+  using Fact = std::pair<std::string, std::string>;
+
+  std::set<Fact> answered_;
+  std::map<Fact, std::set<Where>> unanswered_;
+};
+
+}  // namespace lamina::audit

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/lint/ledger.hpp"
+#include "report/lint/lint.hpp"
+
+// The rules that need only a file and its includes.
+namespace lamina::audit {
+
+/// Its message must wait until the secrets of all hosts are known.
+struct AmbiguousScalar {
+  Place place;
+  std::string text;
+};
+
+/// In this file alone.
+void find_ambiguous_scalars(const Document& document, std::vector<AmbiguousScalar>& found);
+Finding to_finding(const AmbiguousScalar& scalar, const Secrets& secrets);
+
+/// Into the mappings of this file alone.
+void find_repeated_includes(const DocumentPtr& document, Ledger& ledger, std::vector<Finding>& found);
+
+}  // namespace lamina::audit

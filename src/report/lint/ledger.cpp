@@ -1,0 +1,140 @@
+#include "report/lint/ledger.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace lamina::audit {
+namespace {
+
+constexpr std::uint64_t countless = UINT64_MAX;
+
+bool holds_secret(const Node& node) {
+  if (!node.has(holds_marks)) return false;
+  if (node.has(secret)) return true;
+  if (node.is_list())
+    return std::any_of(node.items().begin(), node.items().end(),
+                       [](const Node* item) { return holds_secret(*item); });
+  return node.is_mapping() && std::any_of(node.entries().begin(), node.entries().end(),
+                                          [](const Entry& entry) { return holds_secret(*entry.value); });
+}
+
+/// For values that are equivalent.
+bool spelled_alike(const Node& left, const Node& right) {
+  if (left.is_list()) {
+    return std::equal(left.items().begin(), left.items().end(), right.items().begin(),
+                      [](const Node* one, const Node* other) { return spelled_alike(*one, *other); });
+  }
+  if (!left.is_mapping()) return left.text() == right.text();
+  return std::all_of(left.entries().begin(), left.entries().end(), [&](const Entry& entry) {
+    return spelled_alike(*entry.value, *right.find(*entry.key));
+  });
+}
+
+}  // namespace
+
+void add_uses(std::uint64_t& count, std::uint64_t more) { count += std::min(more, countless - count); }
+
+void Culprit::join(const Culprit& other) {
+  if (other.file == nullptr) return;
+  has_others = has_others || other.has_others;
+  if (file != nullptr) {
+    if (line == other.line && (file == other.file || file->name == other.file->name)) return;
+    has_others = true;
+    if (std::tie(file->name, line) < std::tie(other.file->name, other.line)) return;
+  }
+  file = other.file;
+  line = other.line;
+}
+
+bool Tally::is_idle() const { return idle > 0 && idle == uses && uses != countless; }
+
+bool Tally::is_overridden() const {
+  return overridden > 0 && overridden + removed == uses && uses != countless;
+}
+
+void Tally::join(const Tally& other) {
+  add_uses(uses, other.uses);
+  add_uses(idle, other.idle);
+  add_uses(overridden, other.overridden);
+  add_uses(removed, other.removed);
+  below.join(other.below);
+  above.join(other.above);
+  marks |= other.marks;
+}
+
+const Tally* FileRecord::find(const Origin& origin) const {
+  const auto found = tallies.find(place_of(origin));
+  return found != tallies.end() ? &found->second : nullptr;
+}
+
+bool FileRecord::has_suspects() const {
+  return std::any_of(tallies.begin(), tallies.end(), [](const auto& entry) {
+    const Tally& tally = entry.second;
+    return tally.is_idle() || tally.is_overridden() || (tally.has(is_omit | is_branch) && !tally.has(hit));
+  });
+}
+
+bool loses_secret(const Node& gone, const Node* stays) {
+  return (stays == nullptr || !stays->has(secret)) && holds_secret(gone);
+}
+
+std::string Ledger::real_path(const FileName& file) const {
+  std::error_code error;
+  const std::string real = workspace_.files().real_path(file.path, error);
+  return error ? file.path : real;
+}
+
+FileRecord& Ledger::record(const FileName& file) {
+  FileRecord*& known = by_path_[file.path];
+  if (known == nullptr) known = &records_[real_path(file)];
+  // The name must not depend on which link was seen first.
+  if (known->name.empty() || file.name < known->name) known->name = file.name;
+  return *known;
+}
+
+FileRecord& Ledger::record(const Source& source) {
+  FileRecord*& known = by_source_[&source];
+  if (known != nullptr) return *known;
+  if (source.path.empty()) {
+    known = &records_[source.name + '\0' + source.text];
+    known->name = source.name;
+  } else {
+    known = &record(FileName{source.name, source.path});
+  }
+  return *known;
+}
+
+Tally& Ledger::tally(const Origin& origin) {
+  if (origin.source == nullptr || origin.line == 0) return unwritten_;
+  return record(*origin.source).tallies[place_of(origin)];
+}
+
+Culprit Ledger::culprit(const Origin& origin) {
+  return {origin.source != nullptr ? &record(*origin.source) : nullptr, origin.line};
+}
+
+void Ledger::count_equal(const Node& higher, const Node& lower, std::uint64_t uses) {
+  if (loses_secret(higher, &lower)) return;
+  Tally& counts = tally(higher.origin);
+  add_uses(counts.idle, uses);
+  counts.below.join(culprit(lower.origin));
+  if (!spelled_alike(higher, lower)) counts.marks |= respelled;
+}
+
+void Ledger::forget_sources() { by_source_ = decltype(by_source_)(); }
+
+void Ledger::take(Ledger& other) {
+  records_.merge(other.records_);
+  for (auto& [path, theirs] : other.records_) {
+    FileRecord& ours = records_.at(path);
+    ours.name = theirs.name = std::min(ours.name, theirs.name);
+    if (!ours.document) ours.document = std::move(theirs.document);
+    ours.is_pinned = ours.is_pinned || theirs.is_pinned;
+    ours.is_value = ours.is_value || theirs.is_value;
+    for (const auto& [place, tally] : std::exchange(theirs.tallies, {})) ours.tallies[place].join(tally);
+  }
+  reads_spelling = reads_spelling || other.reads_spelling;
+  retain_would_reach = retain_would_reach || other.retain_would_reach;
+}
+
+}  // namespace lamina::audit

@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "merge/directives.hpp"
+#include "read/equality.hpp"
+#include "read/scalar.hpp"
+#include "report/excerpt.hpp"
+#include "report/lint/documents.hpp"
+#include "secrets/text.hpp"
+#include "value/format.hpp"
+
+namespace lamina::audit {
+namespace {
+
+constexpr std::size_t longest_quoted_scalar = 60;
+
+Node read_bare(std::string_view text, Dialect dialect) {
+  return {.kind = classify_plain(text, dialect),
+          .style = Style::plain,
+          .dialect = dialect,
+          .size = static_cast<std::uint32_t>(text.size()),
+          .data = text.data()};
+}
+
+/// How a program would print a decimal number that it had read, if that is shorter: `1.1` for `1.10`.
+/// Nobody misreads `1.0`, and `0x1F`, `1_000` and `1.5e+3` are plainly meant as numbers.
+std::optional<std::string> shortened(const Node& number) {
+  const std::string_view text = number.text();
+  if (!number.is_number() || text.find_first_not_of("+-.0123456789") != std::string_view::npos) return {};
+  if (number.kind == Kind::integer) {
+    if (text.front() != '+' && !has_leading_zero(text)) return {};
+    return json_number(number);
+  }
+  std::string printed = format("{}", to_double(number));
+  if (printed.find_first_not_of("-0123456789") == std::string::npos) printed += ".0";
+  const bool has_spare_zero = text.ends_with('0') && !text.ends_with(".0");
+  const bool loses_digits = value_key(read_bare(printed, Dialect::yaml)) != value_key(number);
+  if (!has_spare_zero && !loses_digits && text.front() != '+' && !has_leading_zero(text)) return {};
+  return printed;
+}
+
+std::string reading_of(const Node& scalar) {
+  if (scalar.kind == Kind::boolean) return is_true(scalar) ? "true" : "false";
+  if (scalar.is_number()) return json_number(scalar).value_or("a number");
+  return scalar.is_null() ? "null" : "a string";
+}
+
+std::string explain_scalar(std::string_view text) {
+  if (!dialects_disagree(text)) {
+    return format(
+        "`{}` is a number, which a reader would shorten to {}; quote it if its digits matter, or write that",
+        text, shortened(read_bare(text, Dialect::yaml)).value_or(""));
+  }
+  std::vector<std::string> readings;
+  for (const Dialect dialect : {Dialect::yaml, Dialect::salt, Dialect::puppet}) {
+    std::string reading = reading_of(read_bare(text, dialect));
+    if (std::find(readings.begin(), readings.end(), reading) == readings.end())
+      readings.push_back(std::move(reading));
+  }
+  std::string list;
+  for (const std::string& reading : readings) list += (list.empty() ? "" : " or ") + reading;
+  return format("`{}` is {}, depending on the reader; quote it, or write the value that you mean", text,
+                list);
+}
+
+void scan_scalars(const Node& node, std::vector<AmbiguousScalar>& found) {
+  if (node.has(aliased)) return;
+  if (node.is_mapping()) {
+    for (const Entry& entry : node.entries()) scan_scalars(*entry.value, found);
+  } else if (node.is_list()) {
+    for (const Node* item : node.items()) scan_scalars(*item, found);
+    for (const Node* omit : steering_of(node).all.omits) scan_scalars(*omit, found);
+  } else if (node.is_scalar() && node.style == Style::plain && node.tag().empty() &&
+             (dialects_disagree(node.text()) || shortened(node))) {
+    found.push_back({node.origin, std::string(node.text())});
+  }
+}
+
+}  // namespace
+
+void find_ambiguous_scalars(const Document& document, std::vector<AmbiguousScalar>& found) {
+  scan_scalars(*document.written, found);
+}
+
+Finding to_finding(const AmbiguousScalar& scalar, const Secrets& secrets) {
+  // The value is quoted only if an error would show its whole line.
+  bool is_shown = secrets.map() == nullptr;
+  bool is_hidden = false;
+  if (!is_shown) {
+    const std::string line = make_excerpt(scalar.place, {}, secrets).text;
+    const bool has_text = line.find(scalar.text) != std::string::npos;
+    const bool has_secret = line.find(hidden_text) != std::string::npos;
+    is_shown = has_text && !has_secret && !line.ends_with("...");
+    is_hidden = has_secret && !has_text;
+  }
+  const Origin& at = scalar.place.origin;
+  return {LintRule::ambiguous_scalar, at.source != nullptr ? at.source->name : "", at.line, at.column,
+          is_shown && scalar.text.size() <= longest_quoted_scalar
+              ? explain_scalar(scalar.text)
+              : format("a reader may take {} for another value; quote it",
+                       is_hidden ? hidden_text : "this bare scalar")};
+}
+
+}  // namespace lamina::audit
