@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "read/scalar.hpp"
-#include "read/scalar_syntax.hpp"
+#include "read/scalar/numeral.hpp"
 #include "value/format.hpp"
 
 namespace lamina {

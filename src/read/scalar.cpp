@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "read/scalar_syntax.hpp"
+#include "read/scalar/numeral.hpp"
 
 namespace lamina {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "read/git_revision.hpp"
+#include "read/git/revision.hpp"
 #include "read/paths.hpp"
 #include "read/replay.hpp"
 #include "value/format.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fleet/fleet.hpp"
-#include "read/git_files.hpp"
+#include "read/git/files.hpp"
 #include "report/diff/diff.hpp"
 
 namespace lamina {

@@ -1,8 +1,8 @@
-#include "read/git_listing.hpp"
+#include "read/git/listing.hpp"
 
 #include <algorithm>
 
-#include "read/git_process.hpp"
+#include "read/git/process.hpp"
 #include "read/paths.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"

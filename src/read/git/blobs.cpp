@@ -1,4 +1,4 @@
-#include "read/git_blobs.hpp"
+#include "read/git/blobs.hpp"
 
 #include <array>
 #include <bit>

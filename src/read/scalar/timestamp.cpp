@@ -1,6 +1,6 @@
 // Which texts the real readers take for dates and times. They go by shape, before asking a calendar.
 #include "read/scalar.hpp"
-#include "read/scalar_cursor.hpp"
+#include "read/scalar/cursor.hpp"
 
 namespace lamina {
 namespace {

@@ -1,9 +1,9 @@
-#include "read/git_revision.hpp"
+#include "read/git/revision.hpp"
 
 #include <string_view>
 #include <vector>
 
-#include "read/git_process.hpp"
+#include "read/git/process.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "read/file_system.hpp"
-#include "read/git_blobs.hpp"
-#include "read/git_listing.hpp"
+#include "read/git/blobs.hpp"
+#include "read/git/listing.hpp"
 
 namespace lamina {
 

@@ -1,4 +1,4 @@
-#include "read/git_process.hpp"
+#include "read/git/process.hpp"
 
 #include <spawn.h>
 #include <sys/mman.h>

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "read/scalar.hpp"
-#include "read/scalar_cursor.hpp"
-#include "read/scalar_syntax.hpp"
+#include "read/scalar/cursor.hpp"
+#include "read/scalar/numeral.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 

@@ -1,4 +1,4 @@
-#include "read/git_files.hpp"
+#include "read/git/files.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 // Which texts each real reader takes for numbers. The scanners see a text that has lost its sign.
-#include "read/scalar_syntax.hpp"
+#include "read/scalar/numeral.hpp"
 
 #include <algorithm>
 
-#include "read/scalar_cursor.hpp"
+#include "read/scalar/cursor.hpp"
 #include "value/failure.hpp"
 
 namespace lamina {

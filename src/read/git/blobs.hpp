@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "read/git_process.hpp"
+#include "read/git/process.hpp"
 
 namespace lamina {
 
