@@ -199,3 +199,11 @@ def test_long_integers_in_other_bases(render, run):
     assert render("yaml", huge) == huge
     assert "limit of 10,000 digits" in run("render", "in.yaml", "-o", "json", status=2).stderr
     assert render("yaml", "9" * 2_000_000, "-o", "json") == "9" * 2_000_000 + "\n"
+
+
+@each_dialect
+def test_a_lone_exclamation_mark_changes_no_kind(dialect, render):
+    document = "[! 12, ! '12', ! yes, ! \"true\", ! ~, ! 'a', ! 0644, ! [1]]"
+    expected = exact(really_read(dialect, [document])[0])
+    assert exact(json.loads(render(dialect, document, "-o", "json"))) == expected
+    assert exact(really_read(dialect, [render(dialect, document)])[0]) == expected

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "layers/facts.hpp"
-#include "read/json.hpp"
+#include "read/json_index.hpp"
 #include "read/paths.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"

@@ -1,4 +1,3 @@
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -7,7 +6,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 
+#include "read/descriptor.hpp"
 #include "read/file_system.hpp"
 #include "read/paths.hpp"
 
@@ -67,14 +68,10 @@ class Disk final : public FileSystem {
     error.clear();
     if (path == standard_input) return read_open_file(STDIN_FILENO, limit, access, error);
     const int strictness = access == Access::strict ? O_NOFOLLOW | O_NONBLOCK : 0;
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | strictness);
-    if (descriptor < 0) {
-      error = last_error();
-      return {};
-    }
-    const std::unique_ptr<const int, void (*)(const int*)> closer(&descriptor,
-                                                                  [](const int* open) { close(*open); });
-    return read_open_file(descriptor, limit, access, error);
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | strictness));
+    if (file.is_open()) return read_open_file(file.get(), limit, access, error);
+    error = last_error();
+    return {};
   }
 
   std::string real_path(const std::string& path, std::error_code& error) const override {
@@ -84,13 +81,14 @@ class Disk final : public FileSystem {
   }
 
   std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const override {
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), &closedir);
-    error = stream ? std::error_code{} : last_error();
     std::vector<FolderEntry> entries;
-    while (const dirent* entry = stream ? readdir(stream.get()) : nullptr) {
-      const std::string name = entry->d_name;
-      if (name == "." || name == "..") continue;
-      entries.push_back({name, entry->d_type == DT_REG ? FileKind::file : kind(join_path(folder, name))});
+    // It knows from the listing itself whether an entry is a file, so that few need a `stat`.
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+      std::error_code unknown;
+      const std::string& path = entry->path().native();
+      entries.push_back(
+          {std::string(base_name(path)), entry->is_regular_file(unknown) ? FileKind::file : kind(path)});
     }
     return entries;
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <memory>
-#include <string>
+#include <cstdint>
 
+#include "read/encoding.hpp"
 #include "value/node.hpp"
 
 namespace lamina {
@@ -19,14 +19,8 @@ struct Syntax {
   Notation notation = Notation::by_name;
 };
 
-/// Takes bytes as they were saved: UTF-8 or UTF-16, with a byte order mark or, for UTF-8, without.
-std::shared_ptr<Source> make_source(std::string name, std::string bytes, std::string path = {});
-
 /// One document as it was written: includes and `<<` are left for merge/compose.hpp. JSON if the name
 /// ends in `.json`, else YAML. An empty one is a blank null. The caller keeps the source alive.
 const Node* parse(Arena& arena, const Source& source, const Syntax& syntax);
-
-/// Fails at the first byte that is not UTF-8.
-void check_utf8(const Source& source);
 
 }  // namespace lamina

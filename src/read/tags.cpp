@@ -26,6 +26,7 @@ void steer(Arena& arena, Node& node, const Directive& directive, const Origin& a
   node.flags |= holds_steering;
 }
 
+/// One tag on one node. `standard` and `own` say whether the tag is of their family, and then apply it.
 class Tagging {
  public:
   Tagging(Arena& arena, Node& node, std::string_view tag, const Origin& at)
@@ -67,8 +68,7 @@ class Tagging {
     if (hint.empty())
       hint =
           "quote a value that starts with `!`; lamina's tags are !include, !text, !retain, !append, "
-          "!prepend, "
-          "!merge:FIELD, !omit, !delete, !ref, !format, !required and !secret";
+          "!prepend, !merge:FIELD, !omit, !delete, !ref, !format, !required and !secret";
     fail("unknown tag", {at_}, hint);
   }
 
@@ -173,8 +173,13 @@ class Tagging {
 
 void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at, const Syntax& syntax) {
   if (tag == "!" && !syntax.foreign_tags) {
-    // YAML's way to say "a string, whatever it looks like".
-    if (node.is_scalar() && node.kind != Kind::string) node = *make_string(arena, node.text(), node.origin);
+    // To YAML this makes a string. But each dialect's reader takes the text as if it were bare, even in
+    // quotes.
+    if (!node.is_scalar()) return;
+    const Kind kind = node.size == 0 ? Kind::string : classify_plain(node.text(), syntax.dialect);
+    if (kind != node.kind) node.style = kind == Kind::string ? Style::made : Style::plain;
+    node.kind = kind;
+    node.flags = (node.flags & ~holds_null) | (kind == Kind::null ? holds_null : 0);
     return;
   }
   const bool is_standard = tag.starts_with(standard_prefix);
@@ -188,16 +193,16 @@ void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at,
   }
 }
 
-void check_position(const Node& node, Position position, const Origin& at) {
-  if (node.has(omitted) && position != Position::item) {
+void check_standing(const Node& node, Standing standing, const Origin& at) {
+  if (node.has(omitted) && standing != Standing::item) {
     fail("!omit belongs on a list's item", {at},
          "write `key: !delete` to remove a key, or `key: [!omit item]` to remove an item");
   }
-  if (node.kind == Kind::deletion && position != Position::value) {
+  if (node.kind == Kind::deletion && standing != Standing::value) {
     fail("!delete belongs on a mapping's value", {at},
          "write `key: !delete` to remove a key, or `- !omit item` to remove an item");
   }
-  if (position == Position::key && node.has(secret))
+  if (standing == Standing::key && node.has(secret))
     fail("a key cannot be !secret", {at}, "write `key: !secret value`");
 }
 

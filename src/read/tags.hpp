@@ -10,10 +10,11 @@ namespace lamina {
 /// `at` is the tag's place.
 void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at, const Syntax& syntax);
 
-enum class Position : std::uint8_t { root, key, value, item };
+/// What a node is to its parent.
+enum class Standing : std::uint8_t { root, key, value, item };
 
 /// Fails if a tagged node, or an alias of one, cannot stand here.
-void check_position(const Node& node, Position position, const Origin& at);
+void check_standing(const Node& node, Standing standing, const Origin& at);
 
 /// Moves a new list's `!omit` items into its steering.
 void steer_by_omits(Arena& arena, Node& list, std::span<const Node* const> omits);

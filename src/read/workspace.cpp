@@ -4,8 +4,8 @@
 #include <cerrno>
 #include <mutex>
 
+#include "read/encoding.hpp"
 #include "read/glob.hpp"
-#include "read/parse.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
@@ -89,6 +89,11 @@ std::vector<FileName> Workspace::glob(std::string_view pattern, const Origin& as
 
 std::vector<FileName> Workspace::glob(std::string_view pattern, const FileName& beside,
                                       const Origin& asked_at) const {
+  // A broken link matches, as it does a wildcard, so that reading it can say what is wrong.
+  const auto is_match = [&](const FileName& file) {
+    const FileKind kind = files_->kind(file.path);
+    return kind == FileKind::file || (kind == FileKind::missing && exists(file));
+  };
   std::vector<std::string> names{pattern.starts_with('/') ? "/" : ""};
   for (std::string_view rest = pattern; !rest.empty();) {
     const std::string component(rest.substr(0, rest.find('/')));
@@ -99,8 +104,7 @@ std::vector<FileName> Workspace::glob(std::string_view pattern, const FileName& 
     for (const std::string& folder : names) {
       if (literal) {
         std::string name = join_path(folder, *literal);
-        if (!is_last || files_->kind(locate(name, beside).path) == FileKind::file)
-          matches.push_back(std::move(name));
+        if (!is_last || is_match(locate(name, beside))) matches.push_back(std::move(name));
         continue;
       }
       for (const FolderEntry& entry : list(locate(join_path(folder, "."), beside), asked_at)) {
@@ -138,6 +142,9 @@ std::shared_ptr<const Source> Workspace::read(const FileName& file, const Origin
   }
   if (means_missing(error)) return nullptr;
   if (error) fail_to_read(file, error, limit, asked_at);
+  if (is_encrypted_by_git_crypt(bytes))
+    fail(format("cannot read {}: it is encrypted with git-crypt", file.name), {asked_at},
+         "run `git-crypt unlock`");
   return make_source(file.name, std::move(bytes), file.path);
 }
 

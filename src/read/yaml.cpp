@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "read/libyaml.hpp"
 #include "read/scalar.hpp"
 #include "read/tags.hpp"
 #include "read/tree_builder.hpp"
+#include "read/yaml_events.hpp"
 #include "read/yaml_hints.hpp"
 #include "value/build.hpp"
 #include "value/failure.hpp"
@@ -30,49 +30,6 @@ Style style_of(yaml_scalar_style_t style) {
   }
 }
 
-/// A source's events, with their origins. Fails at a syntax error.
-class YamlEvents : public Libyaml {
- public:
-  explicit YamlEvents(const Source& source)
-      : Libyaml(std::string_view(source.text).substr(source.value_offset)),
-        source_(source),
-        first_column_(origin_at(source, source.value_offset).column) {}
-
-  yaml_event_type_t next() {
-    if (!advance()) report(parser());
-    return (*this)->type;
-  }
-
-  [[nodiscard]] Origin origin() const { return origin_of((*this)->start_mark); }
-
- private:
-  [[nodiscard]] Origin origin_of(const yaml_mark_t& mark) const {
-    return {&source_, static_cast<std::uint32_t>(mark.line + 1),
-            static_cast<std::uint32_t>(mark.column + (mark.line == 0 ? first_column_ : 1))};
-  }
-
-  [[noreturn]] void report(const yaml_parser_t& parser) const {
-    if (parser.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
-    if (parser.error == YAML_READER_ERROR) {
-      check_utf8(source_);
-      fail(format("invalid YAML: the control character U+{:04X} is not allowed", parser.problem_value),
-           {origin_at(source_, source_.value_offset + parser.problem_offset)},
-           parser.problem_value == 0 ? "if this is text, save it as UTF-8"
-                                     : "write it as an escape in double quotes");
-    }
-    const bool has_context = parser.context != nullptr;
-    // libyaml puts the end of the text on a line of its own, which the file may not have.
-    const bool is_at_end = parser.problem_mark.index >= count_characters(text());
-    const Origin origin = is_at_end ? origin_at(source_, source_.text.find_last_not_of("\r\n") + 1)
-                                    : origin_of(parser.problem_mark);
-    fail_yaml({parser.problem, origin, has_context ? parser.context : "",
-               has_context ? origin_of(parser.context_mark) : origin});
-  }
-
-  const Source& source_;
-  std::size_t first_column_;
-};
-
 class YamlReader {
  public:
   YamlReader(Arena& arena, const Source& source, const Syntax& syntax)
@@ -86,12 +43,12 @@ class YamlReader {
       const yaml_version_directive_t* version = events_->data.document_start.version_directive;
       asks_for_old_yaml_ = syntax_.dialect == Dialect::borgmatic && version != nullptr && version->minor == 1;
       events_.next();
-      if (root != nullptr && is_at_empty_scalar() && events_->data.scalar.tag == nullptr) {
+      if (root != nullptr && events_.is_at_empty_scalar() && events_->data.scalar.tag == nullptr) {
         events_.next();
         continue;
       }
       const Node* content =
-          node(source_.value_offset > 0 ? Position::value : Position::root, events_.origin());
+          node(source_.value_offset > 0 ? Standing::value : Standing::root, events_.origin());
       if (root == nullptr || root->is_blank()) {
         root = content;
       } else if (!content->is_blank()) {
@@ -110,12 +67,12 @@ class YamlReader {
 
  private:
   /// Reads the node that starts at the current event, and stops at its last event.
-  Node* node(Position position, const Origin& origin) {
+  Node* node(Standing standing, const Origin& origin) {
     const Origin at = events_.origin();
     Node* result = events_->type == YAML_ALIAS_EVENT    ? alias(origin)
                    : events_->type == YAML_SCALAR_EVENT ? scalar(origin)
                                                         : collection(origin);
-    if (result->has(omitted | holds_steering | secret)) check_position(*result, position, at);
+    if (result->has(omitted | holds_steering | secret)) check_standing(*result, standing, at);
     return result;
   }
 
@@ -129,7 +86,7 @@ class YamlReader {
     node->dialect = syntax_.dialect;
     if (style == Style::double_quoted) keep_escapes(*node);
     if (asks_for_old_yaml_ && style == Style::plain) reject_if_version_matters(text);
-    if (data.tag != nullptr && is_at_empty_scalar()) reject_text_after_tag();
+    if (data.tag != nullptr || data.anchor != nullptr) events_.check_properties();
     if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
     if (data.anchor != nullptr) define_anchor(std::string(yaml_text(data.anchor)), *node);
     return node;
@@ -140,20 +97,6 @@ class YamlReader {
     if (!dialects_disagree(text) && text != "y" && text != "Y" && text != "n" && text != "N") return;
     fail("YAML 1.1, which this file asks for, reads this scalar differently", {events_.origin()},
          "remove the `%YAML 1.1` line, or write the value so that it is not in doubt: true, 420 or 'yes'");
-  }
-
-  [[nodiscard]] bool is_at_empty_scalar() const {
-    return events_->type == YAML_SCALAR_EVENT && events_->data.scalar.length == 0 &&
-           events_->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-  }
-
-  // libyaml ends the node at a second tag or an alias, and then stumbles over it.
-  void reject_text_after_tag() {
-    const std::string_view typed = events_.typed();
-    std::string_view rest = events_.text().substr(typed.data() + typed.size() - events_.text().data());
-    rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-    if (rest.starts_with('!') || rest.starts_with('*'))
-      fail_after_tag(yaml_text(events_->data.scalar.tag), rest, events_.origin());
   }
 
   void keep_escapes(Node& node) {
@@ -185,7 +128,7 @@ class YamlReader {
 
   Node* list(const Origin& origin, std::vector<const Node*>& omits) {
     while (events_.next() != YAML_SEQUENCE_END_EVENT) {
-      const Node* item = node(Position::item, events_.origin());
+      const Node* item = node(Standing::item, events_.origin());
       if (item->has(omitted)) {
         check_limits(omits.size() + 1, 0, 0, item->origin);
         omits.push_back(item);
@@ -198,7 +141,7 @@ class YamlReader {
 
   Node* mapping(const Origin& origin) {
     while (events_.next() != YAML_MAPPING_END_EVENT) {
-      Node* key = node(Position::key, events_.origin());
+      Node* key = node(Standing::key, events_.origin());
       if (!key->is_scalar()) {
         fail(format("a key must be a scalar, but this is {}", describe(*key)), {key->origin},
              jinja_hint(key->origin));
@@ -206,7 +149,7 @@ class YamlReader {
       key->hash = hash_key(key->text());
       tree_.add_key(key);
       const bool is_alias = events_.next() == YAML_ALIAS_EVENT;
-      const Node* value = node(Position::value, key->origin);
+      const Node* value = node(Standing::value, key->origin);
       if (key->text() == "<<" && merges(*key, *value, is_alias)) key->flags |= has_merge_key;
       tree_.add_value(value);
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "read/yaml.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 
@@ -17,16 +18,25 @@ struct Advice {
   std::string_view hint;
 };
 
+constexpr std::string_view anchor_hint =
+    "an anchor's name takes only letters, digits, `-` and `_`; quote a value that starts with `&`";
+constexpr std::string_view backslash_hint =
+    "in double quotes a backslash starts an escape; use single quotes, as in 'C:\\dir'";
+
+/// The first that fits is given.
 constexpr std::array advice{
     Advice{"scanning an alias",
            "a value that starts with `*` is an alias unless it is quoted: write '*.pyc'"},
-    Advice{"scanning an anchor",
-           "an anchor's name takes only letters, digits, `-` and `_`; quote a value that starts with `&`"},
+    Advice{"scanning an anchor", anchor_hint},
     Advice{"a tag",
            "a tag needs a space after it, as in `{a: !delete }`; quote a value that starts with `!`"},
     Advice{"tag handle", "quote a value that starts with `!`"},
-    Advice{"escape", "in double quotes a backslash starts an escape; use single quotes, as in 'C:\\dir'"},
-    Advice{"hexdecimal", "in double quotes a backslash starts an escape; use single quotes, as in 'C:\\dir'"},
+    Advice{"invalid Unicode character",
+           "YAML has no surrogate pairs: write the character itself, or \\U0001F600 for \\ud83d\\ude00; "
+           "JSON is read as JSON from a file whose name ends in .json"},
+    Advice{"escape", backslash_hint},
+    Advice{"hexdecimal", backslash_hint},
+    Advice{"incompatible YAML", "the version in a `%YAML` line must be 1.1 or 1.2"},
     Advice{"scanning a quoted scalar", "close the quote"},
     Advice{"mapping values are not allowed",
            "quote a value that holds `: `, or check this line's indentation"},
@@ -41,10 +51,17 @@ constexpr std::array advice{
     Advice{"parsing a flow", "close the bracket, or quote a value that starts with one"},
 };
 
+/// A column counts characters.
+std::string_view text_before(std::string_view line, std::size_t column) {
+  std::size_t size = 0;
+  while (size < line.size() && ((line[size] & 0xC0) == 0x80 || --column > 0)) ++size;
+  return line.substr(0, size);
+}
+
 std::string yaml_hint(const YamlProblem& problem) {
   const std::string_view line = problem.origin.source->line(problem.origin.line);
   const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
-  const std::string_view before = line.substr(0, problem.origin.column - 1);
+  const std::string_view before = text_before(line, problem.origin.column);
   if (mentions(indent, "\t") && (indent == line || before.size() <= indent.size())) {
     return indent == line ? "this line holds only a tab; empty it"
                           : "YAML does not allow a tab in indentation; use spaces";
@@ -60,8 +77,13 @@ std::string yaml_hint(const YamlProblem& problem) {
     const std::string_view near = problem.origin.source->line(number);
     if (mentions(near, ":\u00A0") || near.starts_with("\u00A0"))
       return format("line {} has a no-break space (U+00A0); replace it with a plain one", number);
-    if (near.starts_with("\uFEFF")) return format("line {} starts with a byte order mark; remove it", number);
   }
+  const std::string_view rest = line.substr(before.size());
+  if (rest.starts_with(':') && problem.origin.column > longest_simple_key && !mentions(before, ": "))
+    return "a key of more than 1024 characters needs `? ` before it, and its colon on the next line";
+  if (mentions(problem.context, "scanning a tag") && !rest.empty() && (rest.front() & 0x80) != 0)
+    return "a tag takes only ASCII; write other bytes as in a URL, such as %C3%A9, or quote a value that "
+           "starts with `!`";
   for (const auto& [said, hint] : advice) {
     if (mentions(problem.problem, said) || mentions(problem.context, said)) return std::string(hint);
   }
@@ -93,6 +115,10 @@ void fail_after_tag(std::string_view tag, std::string_view rest, const Origin& o
        rest.starts_with("!include") ? format("write `key: {} {{<<: !include a.yaml}}`", shown)
        : rest.starts_with("!text")  ? "write `!secret:text` for a secret file"
                                     : "remove one, or quote a value that starts with `!`");
+}
+
+void fail_anchor_name(const Origin& origin) {
+  fail("invalid YAML: this anchor's name holds `:` or `?`", {origin}, std::string(anchor_hint));
 }
 
 std::string jinja_hint(const Origin& origin) {

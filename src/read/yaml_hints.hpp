@@ -21,6 +21,8 @@ struct YamlProblem {
 /// `rest` starts with a second tag or an alias, neither of which may follow a tag.
 [[noreturn]] void fail_after_tag(std::string_view tag, std::string_view rest, const Origin& origin);
 
+[[noreturn]] void fail_anchor_name(const Origin& origin);
+
 /// A hint if the line is a template's, else nothing.
 std::string jinja_hint(const Origin& origin);
 

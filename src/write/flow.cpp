@@ -10,10 +10,7 @@ void put_flow(Buffer& out, const Node& node, Dialect dialect) {
     put_yaml_scalar(out, node, dialect, Position::flow);
     return;
   }
-  if (const std::string_view tag = written_tag(node); !tag.empty()) {
-    out.put(tag);
-    out.put(' ');
-  }
+  put_tag_and_space(out, node);
   out.put(node.is_list() ? '[' : '{');
   for (std::size_t i = 0; i < node.size; ++i) {
     if (i != 0) out.put(", ");

@@ -33,6 +33,7 @@ bool is_valid_plain(std::string_view text, Position position) {
   if (text.empty() || !starts_as_plain(text, position) || is_space_or_tab(text.back())) return false;
   if (text.back() == ':' && position != Position::key) return false;
   if (position == Position::flow && text.find_first_of(",[]{}") != std::string_view::npos) return false;
+  if (position == Position::flow && text.find(":?") != std::string_view::npos) return false;  // to libyaml
   return std::adjacent_find(text.begin(), text.end(), [](char c, char next) {
            return (c == ':' && is_space_or_tab(next)) || (next == '#' && is_space_or_tab(c));
          }) == text.end();
@@ -141,6 +142,12 @@ std::string_view written_tag(const Node& node) {
   }
 }
 
+void put_tag_and_space(Buffer& out, const Node& node) {
+  const std::string_view tag = written_tag(node);
+  out.put(tag);
+  if (!tag.empty()) out.put(' ');
+}
+
 void put_yaml_scalar(Buffer& out, const Node& scalar, Dialect dialect, Position position) {
   std::string_view tag = written_tag(scalar);
   // Psych merges at a `<<` key even if it is quoted.
@@ -166,10 +173,7 @@ bool suits_block(const Node& scalar) {
 }
 
 void put_block_header(Buffer& out, const Node& scalar) {
-  if (const std::string_view tag = written_tag(scalar); !tag.empty()) {
-    out.put(tag);
-    out.put(' ');
-  }
+  put_tag_and_space(out, scalar);
   const std::string_view text = scalar.text();
   out.put('|');
   if (is_space_or_tab(text[text.find_first_not_of('\n')])) out.put('2');

@@ -22,6 +22,8 @@ void put_yaml_scalar(Buffer& out, const Node& scalar, Dialect dialect, Position 
 
 /// The tag that is written before a node, or nothing.
 std::string_view written_tag(const Node& node);
+/// Writes nothing if there is no tag.
+void put_tag_and_space(Buffer& out, const Node& node);
 
 /// Whether the scalar is best written as a `|` block, and that would be exact.
 bool suits_block(const Node& scalar);

@@ -1,5 +1,6 @@
 // Block-style YAML. Each `put_` of a value starts in the middle of a line and ends its last line, so the
 // text of a list or mapping is the same after `- ` as on a line of its own.
+#include "read/yaml.hpp"
 #include "write/escape.hpp"
 #include "write/tree_writer.hpp"
 #include "write/yaml_scalar.hpp"
@@ -8,8 +9,6 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t yaml_step = 2;
-/// Parsers look no further than this for a key's colon.
-constexpr std::size_t longest_simple_key = 1024;
 
 /// Writes into room a scalar that needs no thought, and returns the end; or null for any other node.
 [[gnu::always_inline]] inline char* copy_as_typed(char* to, const Node& node, Dialect dialect) {

@@ -1,7 +1,9 @@
 // The values of numbers.
 #include <algorithm>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <vector>
 
@@ -70,13 +72,9 @@ std::string tidy_decimal(std::string_view body) {
 }
 
 double decimal_to_double(std::string_view body) {
-  const std::string text = tidy_decimal(body);
-  double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc{}) return value;
-  // Out of range, one way or the other.
-  const std::size_t exponent = text.find_first_of("eE");
-  const bool is_tiny = exponent == std::string::npos ? text[0] == '0' : text[exponent + 1] == '-';
-  return is_tiny ? 0 : infinite;
+  // Not from_chars, which does not say whether a number out of range is huge or tiny.
+  static auto* const c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
+  return strtod_l(tidy_decimal(body).c_str(), nullptr, c_locale);
 }
 
 /// The parts between colons. Ruby's to_i and to_f stop at a `_` that is not between two digits.

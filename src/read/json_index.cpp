@@ -1,0 +1,126 @@
+#include "read/json_index.hpp"
+
+#include <utility>
+
+#include "read/json.hpp"
+#include "read/json_tokens.hpp"
+#include "value/build.hpp"
+#include "value/key_path.hpp"
+#include "value/limits.hpp"
+
+namespace lamina {
+namespace {
+
+/// Keeps the last string, and stops at the limit on nesting.
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON names a handler's functions.
+struct JsonChecker : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonChecker> {
+  bool String(const char* start, rapidjson::SizeType size, bool /*copy*/) {
+    text.assign(start, size);
+    return true;
+  }
+  bool StartArray() { return ++depth <= limits::nesting; }
+  bool StartObject() { return StartArray(); }
+  bool EndArray(rapidjson::SizeType /*count*/) {
+    --depth;
+    return true;
+  }
+  bool EndObject(rapidjson::SizeType count) { return EndArray(count); }
+
+  std::string text;
+  std::size_t depth = 0;
+};
+// NOLINTEND(readability-identifier-naming)
+
+/// Finds the members of top-level objects. It skips a list or an object by its brackets alone, ten times
+/// as fast as RapidJSON can check one, and leaves the check to whoever reads that member.
+class JsonSkimmer {
+ public:
+  explicit JsonSkimmer(const Source& source) : source_(source), locator_(source) {}
+
+  void each_member(const std::function<void(JsonMember)>& visit) {
+    while (skip_space() < source_.text.size()) {
+      object_start_ = at_;
+      if (!take('{')) fail_json(source_, at_, "expected an object that maps each host to its facts");
+      if (take('}')) continue;
+      do {
+        visit(member());
+      } while (take(','));
+      if (!take('}')) report_fault();
+    }
+  }
+
+ private:
+  std::size_t skip_space() { return at_ = skip_over(source_, at_, json_space); }
+
+  bool take(char c) {
+    if (source_.text[skip_space()] != c) return false;
+    ++at_;
+    return true;
+  }
+
+  JsonMember member() {
+    const std::size_t offset = skip_space();
+    if (source_.text[offset] != '"') report_fault();
+    JsonMember member{read_value(), locator_.advance_to(offset), offset};
+    reject_surrogates(member.key, member.origin);
+    if (!take(':')) report_fault();
+    if (take('{') || take('[')) {
+      skip_to_closing_bracket();
+    } else {
+      read_value();
+    }
+    return member;
+  }
+
+  /// Passes a value, and returns its text if it is a string.
+  std::string read_value() {
+    DigitHidingCursor cursor(source_, at_);
+    JsonChecker checker;
+    const rapidjson::ParseResult result = read_json_value(cursor, checker);
+    if (checker.depth > limits::nesting)
+      check_limits(0, 0, checker.depth, origin_at(source_, cursor.Tell() - 1));
+    check_json(source_, result);
+    at_ = cursor.Tell();
+    return std::move(checker.text);
+  }
+
+  void skip_to_closing_bracket() {
+    const std::string& text = source_.text;
+    std::size_t quotes = 0;
+    for (std::size_t depth = 1; depth > 0;) {
+      const std::size_t passed = std::strcspn(&text[at_], "{}[]\\");
+      quotes += count_bytes({&text[at_], passed}, '"');
+      const char stop = text[at_ += passed];
+      if (stop == '\0' || (stop == '\\' && text[++at_] == '\0')) report_fault();
+      if (quotes % 2 == 0 && stop != '\\') depth = stop == '{' || stop == '[' ? depth + 1 : depth - 1;
+      ++at_;
+    }
+  }
+
+  // The fault may lie in a member that was skipped.
+  [[noreturn]] void report_fault() {
+    const std::size_t noticed_at = std::exchange(at_, object_start_);
+    read_value();
+    fail_json(source_, noticed_at, "expected a host's name and its facts");
+  }
+
+  const Source& source_;
+  Locator locator_;
+  std::size_t at_ = 0;
+  std::size_t object_start_ = 0;
+};
+
+}  // namespace
+
+void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit) {
+  check_utf8(source);
+  JsonSkimmer(source).each_member(visit);
+}
+
+const Node* parse_json_member(Arena& arena, const Origin& origin, std::size_t offset, const Syntax& syntax) {
+  const std::string_view member = std::string_view(origin.source->text).substr(offset);
+  const std::size_t start = offset + find_outside_quotes(member, ':') + 1;
+  return parse_json_value(arena, Locator(origin, offset).advance_to(start), start, syntax).root;
+}
+
+}  // namespace lamina

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "read/parse.hpp"
+
+// A JSON inventory is indexed first, so that each host's facts can be parsed alone, on any thread.
+namespace lamina {
+
+/// A member of a top-level object, whose value has not been read yet.
+struct JsonMember {
+  std::string key;
+  Origin origin;       ///< of the key
+  std::size_t offset;  ///< of the key
+};
+
+/// The members of one JSON object, or of several in a row.
+void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit);
+
+/// The value of the member whose key starts at this origin and offset.
+const Node* parse_json_member(Arena& arena, const Origin& origin, std::size_t offset, const Syntax& syntax);
+
+}  // namespace lamina
