@@ -261,21 +261,6 @@ def test_markdown_fits_a_comment(compare, new, status):
     assert MarkdownIt("commonmark").parse(text)[-2].content.startswith("Shortened")
 
 
-def test_files_of_any_size_come_from_the_disk_only_if_they_are_unchanged(run, write, tmp_path):
-    """Sizes around a hash's block. Without their objects, only the disk can give the unchanged files."""
-    texts = {f"t{size}": "x" * size for size in range(1, 140)}
-    layer = "".join(f"{name}: !text {name}\n" for name in texts)
-    write(texts | ONE_FILE | {"hosts.json": '{"a": {}}', "common.yaml": layer})
-    commit(tmp_path)
-    ids = subprocess.check_output(["git", "hash-object", *list(texts)[1:]], cwd=tmp_path, text=True)
-    for blob in ids.split():
-        (tmp_path / ".git/objects" / blob[:2] / blob[2:]).unlink()
-    write({"t1": "y"})
-    assert "t1: x -> " in run("diff", status=1).stdout
-    write({"t2": "yy"})
-    assert "git does not have the contents of `t2`" in run("diff", status=2).stderr
-
-
 def test_the_manuals_hook_judges_what_is_staged(root, binary, write, tmp_path):
     (hook,) = re.findall(r"^#!/bin/sh\n.*?(?=^```)", (root / "docs/review.md").read_text(), re.M | re.S)
     write(ONE_FILE | {"hosts.json": '{"a": {}}', "common.yaml": "x: 1"})

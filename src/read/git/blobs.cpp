@@ -1,115 +1,112 @@
 #include "read/git/blobs.hpp"
 
-#include <array>
-#include <bit>
-#include <charconv>
-#include <cstdint>
+#include <random>
 
+#include "read/encoding.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
 namespace {
 
-/// FIPS 180-4, section 6.1.
-class Sha1 {
- public:
-  void add(std::string_view bytes) {
-    while (!bytes.empty()) {
-      const std::size_t used = length_ % block_.size();
-      const std::size_t count = bytes.copy(&block_[used], block_.size() - used);
-      bytes.remove_prefix(count);
-      length_ += count;
-      if (used + count == block_.size()) compress();
+constexpr const char* compare_checkouts =
+    "check the revision out with `git worktree add FOLDER REVISION`, and give `lamina diff` that folder";
+
+std::string random_object_id() {
+  std::random_device random;
+  return format("{:08x}{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random(), random());
+}
+
+/// A batch takes a line for each request, and trims the name in it. Its `-z` needs git 2.38.
+bool fits_batch(std::string_view name) {
+  return name.find_first_of("\r\n") == std::string_view::npos && !name.starts_with(' ') &&
+         !name.starts_with('\t');
+}
+
+/// Git says so, but then goes on with the bytes as they are, unless a filter is `required`.
+bool reports_failed_conversion(std::string_view errors) {
+  while (!errors.empty()) {
+    const std::string_view line = take_git_field(errors, '\n');
+    if (!line.starts_with("error: ") && !line.starts_with("fatal: ")) continue;
+    // It is a long-running filter that hangs up: git has no other peer here.
+    for (const std::string_view word : {"filter", "subprocess", "hung up", "encod"}) {
+      if (line.find(word) != std::string_view::npos) return true;
     }
   }
+  return false;
+}
 
-  std::string finish() {
-    std::array<char, 72> padding{'\x80'};
-    const std::size_t size = 72 - (length_ + 8) % 64;
-    for (std::size_t i = 0; i < 8; ++i) padding[size - 1 - i] = static_cast<char>(length_ * 8 >> (8 * i));
-    add({padding.data(), size});
-    return format("{:08x}{:08x}{:08x}{:08x}{:08x}", state_[0], state_[1], state_[2], state_[3], state_[4]);
+std::string contents_from(GitProcess::Outcome answer, std::string_view name) {
+  if (reports_failed_conversion(answer.errors)) {
+    fail({.title = format("git cannot convert `{}` as its attributes ask", name),
+          .hint = "`git check-attr --all FILE` names the file's filter and its encoding",
+          .notes = notes_from_git(answer.errors)});
   }
-
- private:
-  void compress() {
-    std::array<std::uint32_t, 16> words{};
-    for (std::size_t i = 0; i < block_.size(); ++i) {
-      words[i / 4] = words[i / 4] << 8U | static_cast<unsigned char>(block_[i]);
-    }
-    auto [a, b, c, d, e] = state_;
-#pragma GCC unroll 80
-    for (std::size_t round = 0; round < 80; ++round) {
-      std::uint32_t& word = words[round % 16];
-      if (round >= 16) {
-        word =
-            std::rotl(words[(round + 13) % 16] ^ words[(round + 8) % 16] ^ words[(round + 2) % 16] ^ word, 1);
-      }
-      const std::uint32_t mixed = round < 20   ? ((b & c) | (~b & d)) + 0x5a827999
-                                  : round < 40 ? (b ^ c ^ d) + 0x6ed9eba1
-                                  : round < 60 ? ((b & c) | (b & d) | (c & d)) + 0x8f1bbcdc
-                                               : (b ^ c ^ d) + 0xca62c1d6;
-      const std::uint32_t next = std::rotl(a, 5) + mixed + e + word;
-      e = d;
-      d = c;
-      c = std::rotl(b, 30);
-      b = a;
-      a = next;
-    }
-    state_ = {state_[0] + a, state_[1] + b, state_[2] + c, state_[3] + d, state_[4] + e};
+  if (!answer.succeeded) {
+    fail({.title = format("git does not have the contents of `{}`", name),
+          .hint = "lamina never fetches: clone without `--filter`, or look for damage with `git fsck`",
+          .notes = notes_from_git(answer.errors)});
   }
-
-  std::array<std::uint32_t, 5> state_{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0};
-  std::array<char, 64> block_{};
-  std::uint64_t length_ = 0;
-};
-
-/// The size in `ID blob SIZE`. Git's other answer is `ID missing`.
-std::optional<std::size_t> announced_size(std::string_view header) {
-  std::size_t size = 0;
-  header.remove_prefix(header.rfind(' ') + 1);
-  if (std::from_chars(header.begin(), header.end(), size).ec != std::errc()) return std::nullopt;
-  return size;
+  if (answer.output.starts_with("version https://git-lfs.github.com/spec/")) {
+    fail(format("the revision keeps `{}` in Git LFS, from which lamina never fetches", name), {},
+         compare_checkouts);
+  }
+  if (is_encrypted_by_git_crypt(answer.output)) {
+    fail(format("the revision's `{}` is encrypted with git-crypt", name), {},
+         format("run `git-crypt unlock`; if the file is no longer encrypted, {}", compare_checkouts));
+  }
+  return std::move(answer.output);
 }
 
 }  // namespace
 
-std::string blob_id(std::string_view bytes) {
-  Sha1 hash;
-  hash.add(format("blob {}{}", bytes.size(), '\0'));
-  hash.add(bytes);
-  return hash.finish();
-}
+GitBlobs::GitBlobs(std::string work_tree) : work_tree_(std::move(work_tree)), end_mark_(random_object_id()) {}
 
-std::unique_ptr<GitProcess> GitBlobs::take_reader() {
+std::unique_ptr<GitProcess> GitBlobs::take_batch() {
   const std::lock_guard lock(mutex_);
   if (idle_.empty()) {
-    return std::make_unique<GitProcess>(work_tree_, std::vector<std::string>{"cat-file", "--batch"});
+    return std::make_unique<GitProcess>(work_tree_,
+                                        std::vector<std::string>{"cat-file", "--batch", "--filters"});
   }
-  std::unique_ptr<GitProcess> reader = std::move(idle_.back());
+  std::unique_ptr<GitProcess> batch = std::move(idle_.back());
   idle_.pop_back();
-  return reader;
+  return batch;
 }
 
-std::optional<std::string> GitBlobs::read(std::string_view id, std::size_t limit, std::string_view name) {
-  std::unique_ptr<GitProcess> reader = take_reader();
-  reader->send(format("{}\n", id));
-  const std::optional<std::size_t> size = announced_size(reader->read_line().value_or(""));
-  if (size && *size > limit) return std::nullopt;
-  std::optional<std::string> bytes = size ? reader->read(*size + 1) : std::nullopt;
-  if (!bytes) {
-    Diagnostic error{
-        .title = format("git does not have the contents of `{}`", name),
-        .hint = "lamina never fetches: clone without `--filter`, or look for damage with `git fsck`"};
-    const std::string complaint = reader->finish().complaint;
-    if (!complaint.empty()) error.notes.push_back("git said: " + complaint);
-    fail(std::move(error));
+// The answer is `ID missing`, or `ID blob SIZE` and the contents, each with a newline. But that size is from
+// before the conversion, so the end is found by asking next for an object that is sure to be missing.
+GitProcess::Outcome GitBlobs::ask_batch(std::string_view id, std::string_view name, std::size_t limit) {
+  constexpr std::size_t most_framing = 256;
+  const std::string end = format("\n{} missing\n", end_mark_);
+  std::unique_ptr<GitProcess> batch = take_batch();
+  batch->send(format("{} {}\n{}\n", id, name, end_mark_));
+  std::string answer;
+  while (!answer.ends_with(end)) {
+    if (answer.size() > limit + most_framing) return {true, std::move(answer)};
+    if (!batch->receive(answer)) return {false, {}, batch->finish().errors};
   }
-  bytes->pop_back();
+  answer.resize(answer.size() - end.size());
+  const std::size_t header_end = answer.find('\n');
+  if (header_end == std::string::npos) return {false, {}, batch->take_errors()};
+  answer.erase(0, header_end + 1);
+  std::string errors = batch->take_errors();
   const std::lock_guard lock(mutex_);
-  idle_.push_back(std::move(reader));
-  return bytes;
+  idle_.push_back(std::move(batch));
+  return {true, std::move(answer), std::move(errors)};
+}
+
+std::optional<std::string> GitBlobs::checked_out(std::string_view id, std::string_view name,
+                                                 std::size_t limit) {
+  GitProcess::Outcome answer =
+      fits_batch(name)
+          ? ask_batch(id, name, limit)
+          : run_git(work_tree_, {"cat-file", "--filters", format("--path={}", name), std::string(id)});
+  if (answer.output.size() > limit) return std::nullopt;
+  return contents_from(std::move(answer), name);
+}
+
+std::string GitBlobs::link_target(std::string_view id, std::string_view name) const {
+  return contents_from(run_git(work_tree_, {"cat-file", "blob", std::string(id)}), name);
 }
 
 }  // namespace lamina

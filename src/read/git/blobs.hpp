@@ -11,21 +11,23 @@
 
 namespace lamina {
 
-/// The id that a SHA-1 repository gives to a file with these bytes.
-std::string blob_id(std::string_view bytes);
-
 /// The contents of a repository's files, by id. Any thread may use it: each busy one has a git of its own.
+/// Both functions fail if git cannot give the contents. A `name` is a path from the work tree.
 class GitBlobs {
  public:
-  explicit GitBlobs(std::string work_tree) : work_tree_(std::move(work_tree)) {}
+  explicit GitBlobs(std::string work_tree);
 
-  /// Nothing if it is larger than `limit`. Fails if git cannot give it; `name` is for that message.
-  std::optional<std::string> read(std::string_view id, std::size_t limit, std::string_view name);
+  /// What a checkout would write at `name`: git converts line ends and encodings, and runs the user's
+  /// filters. Nothing if it is larger than `limit`.
+  std::optional<std::string> checked_out(std::string_view id, std::string_view name, std::size_t limit);
+  [[nodiscard]] std::string link_target(std::string_view id, std::string_view name) const;
 
  private:
-  std::unique_ptr<GitProcess> take_reader();
+  GitProcess::Outcome ask_batch(std::string_view id, std::string_view name, std::size_t limit);
+  std::unique_ptr<GitProcess> take_batch();
 
   std::string work_tree_;
+  std::string end_mark_;  ///< the id of no object, and in no file
   std::mutex mutex_;
   std::vector<std::unique_ptr<GitProcess>> idle_;
 };

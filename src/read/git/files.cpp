@@ -1,12 +1,9 @@
 #include "read/git/files.hpp"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <climits>
+#include <filesystem>
 
 #include "read/paths.hpp"
 #include "value/failure.hpp"
@@ -88,15 +85,15 @@ GitFiles::Found GitFiles::look_at(const std::string& path) const {
 }
 
 std::string GitFiles::link_target(const Found& link, std::error_code& error) const {
-  if (link.item == nullptr) {
-    std::array<char, PATH_MAX> target{};
-    const ssize_t size = readlink(link.path.c_str(), target.data(), target.size());
-    if (size < 0) error.assign(errno, std::generic_category());
-    return {target.data(), size < 0 ? 0 : static_cast<std::size_t>(size)};
+  if (link.item == nullptr || link.item->is_on_disk) {
+    std::string target = std::filesystem::read_symlink(link.path, error);
+    // Under `core.symlinks=false` the disk has a plain file in a link's place.
+    if (!error || link.item == nullptr) return target;
+    error.clear();
   }
   const std::lock_guard lock(mutex_);
   std::string& target = link_targets_[link.item->id];
-  if (target.empty()) target = blobs_.read(link.item->id, PATH_MAX, link.path).value_or("");
+  if (target.empty()) target = blobs_.link_target(link.item->id, inside(link.path).value());
   if (target.empty()) error = std::make_error_code(std::errc::no_such_file_or_directory);
   return target;
 }
@@ -145,12 +142,15 @@ GitFiles::Found GitFiles::resolve(const std::string& path, bool follow_last, std
 }
 
 std::string GitFiles::read_blob(const Found& file, std::size_t limit, std::error_code& error) const {
-  std::error_code disk_error;
-  std::string on_disk = disk_->read(file.path, limit, Access::strict, disk_error);
-  if (!disk_error && blob_id(on_disk) == file.item->id) return on_disk;
+  if (file.item->is_on_disk) {
+    std::error_code disk_error;
+    std::string bytes = disk_->read(file.path, limit, Access::strict, disk_error);
+    if (!disk_error) return bytes;
+  }
   try {
     check();
-    if (std::optional<std::string> bytes = blobs_.read(file.item->id, limit, *inside(file.path))) {
+    if (std::optional<std::string> bytes =
+            blobs_.checked_out(file.item->id, inside(file.path).value(), limit)) {
       return std::move(*bytes);
     }
     error = std::make_error_code(std::errc::file_too_large);

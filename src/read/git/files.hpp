@@ -17,8 +17,9 @@ namespace lamina {
 /// The disk as it would be with a git tree checked out, so that names and boundaries are those of the work
 /// tree. What git does not keep (ignored files, submodules, all outside the work tree) is the disk's own.
 ///
-/// Git takes longer to find a small file than lamina takes to render its host. So a file is taken from the
-/// disk if its bytes there have the blob's id. Asking the index instead would trust times and flags.
+/// As with a checkout, a file that git finds unchanged stays as it is on the disk, and git converts the
+/// others by their attributes. That is also quick: git takes longer to find a small file than lamina takes to
+/// render its host.
 class GitFiles final : public FileSystem {
  public:
   /// Something that git does not hold, and that was read.

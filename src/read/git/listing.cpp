@@ -1,6 +1,7 @@
 #include "read/git/listing.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "read/git/process.hpp"
 #include "read/paths.hpp"
@@ -14,15 +15,17 @@ std::string ask_git_to_list(const std::string& work_tree, std::vector<std::strin
   GitProcess::Outcome outcome = run_git(work_tree, std::move(arguments));
   if (!outcome.succeeded) {
     fail({.title = format("git cannot list the files of the repository in {}", work_tree),
-          .notes = {"git said: " + outcome.complaint}});
+          .notes = notes_from_git(outcome.errors)});
   }
   return std::move(outcome.output);
 }
 
-std::string_view take_git_field(std::string_view& text, char end) {
-  const std::string_view field = text.substr(0, text.find(end));
-  text.remove_prefix(std::min(text.size(), field.size() + 1));
-  return field;
+/// `TAG MODE ID STAGE<tab>PATH` for each file in the index. A failure only makes git give every file itself.
+std::string ask_git_for_index(const std::string& work_tree) {
+  GitProcess::Outcome outcome =
+      run_git(work_tree, {"-c", "core.trustctime=true", "-c", "core.checkStat=default", "ls-files", "-z",
+                          "-v", "--stage", "--cached", "--modified"});
+  return outcome.succeeded ? std::move(outcome.output) : "";
 }
 
 GitListing::Item::Form form_of_git_mode(std::string_view mode) {
@@ -35,9 +38,17 @@ GitListing::Item::Form form_of_git_mode(std::string_view mode) {
 }  // namespace
 
 GitListing::GitListing(std::string work_tree, const std::string& tree, std::vector<std::string> extra)
-    : work_tree_(std::move(work_tree)),
-      text_(ask_git_to_list(work_tree_, {"ls-tree", "-r", "-t", "-z", "--full-tree", tree})),
-      extra_(std::move(extra)) {
+    : work_tree_(std::move(work_tree)), extra_(std::move(extra)) {
+  std::future<std::string> index =
+      std::async(std::launch::async | std::launch::deferred, ask_git_for_index, work_tree_);
+  read_tree(tree);
+  mark_unchanged(index.get());
+  std::erase_if(extra_, [&](const std::string& path) { return find(path) != nullptr; });
+}
+
+// `MODE TYPE ID<tab>PATH`, with each folder before what it holds.
+void GitListing::read_tree(const std::string& tree) {
+  text_ = ask_git_to_list(work_tree_, {"ls-tree", "-r", "-t", "-z", "--full-tree", tree});
   items_.reserve(static_cast<std::size_t>(std::count(text_.begin(), text_.end(), '\0')) + 1);
   items_.emplace("", Item{Item::Form::folder});
   for (std::string_view rest = text_; !rest.empty();) {
@@ -48,9 +59,23 @@ GitListing::GitListing(std::string work_tree, const std::string& tree, std::vect
     const auto parent = items_.find(folder_of(path));
     if (parent == items_.end() || !is_plain_file_name(base_name(path))) continue;
     parent->second.names.push_back(base_name(path));
-    items_.emplace(path, Item{form, id});
+    items_.emplace(path, Item{.form = form, .id = id});
   }
-  std::erase_if(extra_, [&](const std::string& path) { return find(path) != nullptr; });
+}
+
+// A modified or missing file comes a second time, with the tag `C`. Only `H` means that git has looked at the
+// file: other tags are for those that it was told to overlook, and for conflicts.
+void GitListing::mark_unchanged(std::string_view index) {
+  while (!index.empty()) {
+    const std::string_view tag = take_git_field(index, ' ');
+    const Item::Form form = form_of_git_mode(take_git_field(index, ' '));
+    const std::string_view id = take_git_field(index, ' ');
+    take_git_field(index, '\t');
+    const auto found = items_.find(take_git_field(index, '\0'));
+    if (found == items_.end()) continue;
+    Item& item = found->second;
+    item.is_on_disk = tag == "H" && form == item.form && id == item.id;
+  }
 }
 
 const GitListing::Item* GitListing::find(std::string_view path) const {

@@ -17,6 +17,7 @@ class GitListing {
   struct Item {
     enum class Form : std::uint8_t { file, folder, link, submodule };
     Form form;
+    bool is_on_disk = false;  ///< unchanged in the work tree, as `git status` judges it
     std::string_view id;
     std::vector<std::string_view> names;  ///< in a folder
   };
@@ -32,10 +33,12 @@ class GitListing {
 
  private:
   using Paths = std::set<std::string, std::less<>>;
+  void read_tree(const std::string& tree);
+  void mark_unchanged(std::string_view index);
   const Paths& ignored() const;
 
   std::string work_tree_;
-  std::string text_;
+  std::string text_;  ///< which the items point into
   std::unordered_map<std::string_view, Item> items_;
   std::vector<std::string> extra_;
   mutable std::mutex mutex_;

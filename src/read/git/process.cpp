@@ -9,26 +9,31 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <set>
 #include <system_error>
 #include <utility>
 
+#include "read/paths.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
 namespace {
 
-std::vector<std::string> git_environment() {
-  std::vector<std::string> variables = {"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
-                                        "GIT_ALLOW_PROTOCOL=", "LC_ALL=C"};
+std::string_view variable_name(std::string_view variable) { return variable.substr(0, variable.find('=')); }
+
+std::vector<std::string> git_environment(const std::string& work_tree) {
+  std::vector<std::string> variables = {
+      "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
+      "GIT_ALLOW_PROTOCOL=",  // none, for a git that is too old to know the one above
+      "GIT_LFS_SKIP_SMUDGE=1", "LC_ALL=C",
+      // Else `core.worktree`, or a `.git` that is no repository, would make git speak of other files.
+      "GIT_WORK_TREE=" + work_tree, format("GIT_CEILING_DIRECTORIES={}", folder_of(work_tree))};
   // A hook's variables are relative to its own folder, and may mean another repository than the project's.
-  constexpr auto dropped = std::to_array<std::string_view>(
-      {"GIT_OPTIONAL_LOCKS", "GIT_NO_LAZY_FETCH", "GIT_ALLOW_PROTOCOL", "LC_ALL", "GIT_DIR", "GIT_WORK_TREE",
-       "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"});
+  std::set<std::string, std::less<>> dropped = {"GIT_DIR", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"};
+  for (const std::string& variable : variables) dropped.emplace(variable_name(variable));
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view variable = *entry;
-    const std::string_view name = variable.substr(0, variable.find('='));
-    if (std::find(dropped.begin(), dropped.end(), name) == dropped.end()) variables.emplace_back(variable);
+    if (!dropped.contains(variable_name(*entry))) variables.emplace_back(*entry);
   }
   return variables;
 }
@@ -51,22 +56,16 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 
 }  // namespace
 
-void GitProcess::Descriptor::reset(int number) {
-  if (number_ >= 0) close(number_);
-  number_ = number;
-}
-
 GitProcess::GitProcess(const std::string& work_tree, std::vector<std::string> arguments) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start_git(errno);
-  channel_.reset(ends[0]);
-  Descriptor far_end;
-  far_end.reset(ends[1]);
-  errors_.reset(memfd_create("git errors", MFD_CLOEXEC));
-  if (errors_.get() < 0) fail_to_start_git(errno);
+  channel_ = Descriptor(ends[0]);
+  const Descriptor far_end(ends[1]);
+  errors_ = Descriptor(memfd_create("git errors", MFD_CLOEXEC));
+  if (!errors_.is_open()) fail_to_start_git(errno);
 
   arguments.insert(arguments.begin(), {"git", "-C", work_tree, "-c", "core.fsmonitor=false"});
-  std::vector<std::string> environment = git_environment();
+  std::vector<std::string> environment = git_environment(work_tree);
   const std::vector<char*> words = null_terminated(arguments);
   const std::vector<char*> variables = null_terminated(environment);
 
@@ -80,17 +79,19 @@ GitProcess::GitProcess(const std::string& work_tree, std::vector<std::string> ar
   if (error != 0) fail_to_start_git(error);
 }
 
-GitProcess::~GitProcess() { wait(); }
+GitProcess::~GitProcess() {
+  if (id_ != 0) wait_for_status();
+}
 
-bool GitProcess::wait() {
-  if (id_ == 0) return false;
+std::optional<int> GitProcess::wait_for_status() {
   // Closing is not enough if the program has forked since: the child would hold git's input open.
   shutdown(channel_.get(), SHUT_RDWR);
+  const pid_t id = std::exchange(id_, 0);
   int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(id, &status, 0) < 0) {
+    if (errno != EINTR) return std::nullopt;
   }
-  id_ = 0;
-  return status == 0;
+  return status;
 }
 
 void GitProcess::send(std::string_view request) const {
@@ -98,48 +99,54 @@ void GitProcess::send(std::string_view request) const {
   }
 }
 
-bool GitProcess::receive() {
+bool GitProcess::receive(std::string& output) const {
   std::array<char, std::size_t{1} << 16> block;  // NOLINT(*-member-init): filled by the read
   while (true) {
-    const ssize_t count = ::read(channel_.get(), block.data(), block.size());
-    if (count > 0) unread_.append(block.data(), static_cast<std::size_t>(count));
+    const ssize_t count = read(channel_.get(), block.data(), block.size());
+    if (count > 0) output.append(block.data(), static_cast<std::size_t>(count));
     if (count >= 0 || errno != EINTR) return count > 0;
   }
 }
 
-std::optional<std::string> GitProcess::read_line() {
-  while (unread_.find('\n') == std::string::npos) {
-    if (!receive()) return std::nullopt;
+std::string GitProcess::take_errors() {
+  std::string errors;
+  std::array<char, 1024> block{};
+  for (ssize_t count = 0; (count = pread(errors_.get(), block.data(), block.size(), errors_taken_)) > 0;) {
+    errors.append(block.data(), static_cast<std::size_t>(count));
+    errors_taken_ += count;
   }
-  const std::size_t end = unread_.find('\n');
-  std::string line = unread_.substr(0, end);
-  unread_.erase(0, end + 1);
-  return line;
-}
-
-std::optional<std::string> GitProcess::read(std::size_t bytes) {
-  unread_.reserve(bytes);
-  while (unread_.size() < bytes) {
-    if (!receive()) return std::nullopt;
-  }
-  std::string text = std::exchange(unread_, unread_.substr(bytes));
-  text.resize(bytes);
-  return text;
+  return errors;
 }
 
 GitProcess::Outcome GitProcess::finish() {
   shutdown(channel_.get(), SHUT_WR);
-  while (receive()) {
+  Outcome outcome;
+  while (receive(outcome.output)) {
   }
-  const bool succeeded = wait();
-  std::array<char, 1024> block{};
-  const ssize_t count = pread(errors_.get(), block.data(), block.size(), 0);
-  const std::string_view errors(block.data(), count > 0 ? static_cast<std::size_t>(count) : 0);
-  return {succeeded, std::move(unread_), std::string(errors.substr(0, errors.find('\n')))};
+  const std::optional<int> status = wait_for_status();
+  outcome.errors = take_errors();
+  outcome.succeeded = status ? *status == 0 : outcome.errors.empty();
+  return outcome;
 }
 
 GitProcess::Outcome run_git(const std::string& work_tree, std::vector<std::string> arguments) {
   return GitProcess(work_tree, std::move(arguments)).finish();
+}
+
+std::string_view take_git_field(std::string_view& output, char end) {
+  const std::string_view field = output.substr(0, output.find(end));
+  output.remove_prefix(std::min(output.size(), field.size() + 1));
+  return field;
+}
+
+// Warnings, traces and a filter's own words may come first.
+std::vector<std::string> notes_from_git(std::string_view errors) {
+  while (!errors.empty()) {
+    const std::string_view line = take_git_field(errors, '\n');
+    if (errors.empty() || line.starts_with("fatal: ") || line.starts_with("error: "))
+      return {format("git said: {}", line)};
+  }
+  return {};
 }
 
 }  // namespace lamina

@@ -15,7 +15,7 @@ std::optional<std::string> git_object_id(const std::string& work_tree, const std
   // Git would take these for an option, and for the exclusion of a commit.
   if (name.starts_with('-') || name.starts_with('^')) return std::nullopt;
   const GitProcess::Outcome outcome = run_git(work_tree, {"rev-parse", "--verify", "--quiet", name});
-  if (!outcome.succeeded) return std::nullopt;
+  if (!outcome.succeeded || outcome.output.empty()) return std::nullopt;
   return outcome.output.substr(0, outcome.output.find('\n'));
 }
 
@@ -30,9 +30,8 @@ std::string suggest_revision(const std::string& work_tree, const std::string& re
   const std::string listing = run_git(work_tree, {"for-each-ref", "--format=%(refname:short)"}).output;
   std::vector<std::string_view> names = {"HEAD"};
   for (std::string_view rest = listing; !rest.empty();) {
-    names.push_back(rest.substr(0, rest.find('\n')));
+    names.push_back(take_git_field(rest, '\n'));
     if (names.back() == "origin/" + revision) return format("did you mean `{}`?", names.back());
-    rest.remove_prefix(std::min(rest.size(), names.back().size() + 1));
   }
   return did_you_mean(revision, names);
 }
@@ -52,8 +51,12 @@ void fail_for_revision(const std::string& work_tree, const std::string& revision
   const GitProcess::Outcome shallow = run_git(work_tree, {"rev-parse", "--is-shallow-repository"});
   if (!shallow.succeeded) {
     fail({.title = format("git cannot read the repository in {}", work_tree),
-          .notes = {"git said: " + shallow.complaint}});
+          .notes = notes_from_git(shallow.errors)});
   }
+  if (run_git(work_tree, {"rev-parse", "--verify", revision}).errors.find("is ambiguous") !=
+      std::string::npos)
+    fail(format("`{}` is the start of more than one git object's id", revision), {},
+         "give more of its digits");
   if (revision.starts_with("HEAD") && !git_object_id(work_tree, "HEAD")) {
     fail(format("there is no revision `{}`: this branch has no commits yet", revision), {},
          "commit the project first, or compare two folders");
