@@ -48,6 +48,16 @@ def layers(n: int) -> Files:
     return {"lamina.yaml": "layers:\n" + lines("  - parts/#.yaml", n), **parts}
 
 
+def list_changes(change: str, project: str) -> Callable[[int], Files]:
+    """A list of n items, and n files that each change one."""
+    return lambda n: {
+        "lamina.yaml": project,
+        "base.yaml": "list:\n" + lines("  - {id: #}", n),
+        "all.yaml": "<<: !include [base.yaml, parts/*.yaml]\n",
+        **numbered("parts/#.yaml", f"list: {change}\n", n),
+    }
+
+
 def fleet(n: int, common: str = "port: 80\n") -> Files:
     """Each host repeats one value of the common file, and has one of its own."""
     return {
@@ -75,6 +85,8 @@ def changed_hosts(n: int) -> Files:
 
 
 BOTH = "render a.yaml b.yaml"
+OMIT = "[!omit {id: #}, new#]"
+MERGE = "!merge:id [{id: #, new: 1}]"
 WORKLOADS = [
     Workload("wide mappings", 20_000, pair("key#: #", "key#: new#"), BOTH),
     Workload("deletes", 20_000, pair("key#: #", "key#: !delete"), BOTH),
@@ -85,6 +97,16 @@ WORKLOADS = [
     Workload("anchors", 10_000, pair("a#: &a# {x: #}\nb#: {<<: *a#, y: 1}\nc#: *a#", "c#: {z: 2}"), BOTH),
     Workload("includes", 2_000, includes, "render a.yaml"),
     Workload("layers", 2_000, layers, "render"),
+    Workload(
+        "layers with an `!omit`", 2_000, list_changes(OMIT, "layers: [base.yaml, parts/*.yaml]"), "render"
+    ),
+    Workload(
+        "layers with a `!merge:FIELD`",
+        2_000,
+        list_changes(MERGE, "layers: [base.yaml, parts/*.yaml]"),
+        "render",
+    ),
+    Workload("includes with an `!omit`", 2_000, list_changes(OMIT, "layers: [all.yaml]"), "render"),
     Workload("`explain`: layers", 2_000, layers, "explain list"),
     Workload("`explain`: includes", 2_000, includes, "explain list a.yaml"),
     Workload(

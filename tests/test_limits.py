@@ -186,6 +186,42 @@ def test_small_files_that_would_grow_without_bound(capped, write, bomb):
     assert "limit" in capped("render", "main.yaml", status=2).stderr
 
 
+@pytest.mark.parametrize("value", ["!ref db.main.port", "!format ${db.main.port}/x"])
+def test_values_that_are_all_references(check_edge, value):
+    head = "ok: 1\ndb: {main: {port: 1}}\nk:\n"
+    check_edge(lambda n: {"main.yaml": head + f"- {value}\n" * (n - 6)}, 2_000_000, "2 million")
+
+
+def wide(value):
+    return "{" + "".join(f"k{at}: {value} ," for at in range(999)) + "}"
+
+
+def million(tag, leaf):
+    return f"ok: 1\na: &a {wide(leaf)}\nk: {tag} {wide('*a')}"
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [million("", "!append []"), million("!retain", "!append []"), million("!retain", "null")],
+    ids=["merged", "retained", "with nulls"],
+)
+def test_layers_that_aliases_make_large_take_little_memory(capped, write, layer):
+    write({"a.yaml": layer})
+    assert capped("get", "ok", *["a.yaml"] * 30, seconds=20, memory=256 * MIB).stdout == "1\n"
+
+
+def test_layers_that_replace_what_they_merged(capped, write):
+    write({"a.yaml": million("!retain", "[]"), "b.yaml": million("", "!append []")})
+    assert "limit of 768 MiB" in capped("get", "ok", *["a.yaml", "b.yaml"] * 30, status=2, seconds=5).stderr
+
+
+def test_very_many_required_values(capped, write):
+    write({"main.yaml": "k:\n" + "- !required\n" * 100_000})
+    error = capped("render", "main.yaml", status=2, seconds=5).stderr
+    assert error.count("is required") == 10_000
+    assert "limit of 10,000 keys" in error
+
+
 def test_a_required_value_that_doubles(capped, write):
     write(doubling("!required why", "!include [LOWER, LOWER]", 19))
     assert "shown at up to 25 keys" in capped("render", "main.yaml", status=2).stderr

@@ -1,5 +1,6 @@
 """Merge tags across includes and layers, against an independent model, on seeded random trees."""
 
+import functools
 import json
 import random
 from dataclasses import dataclass, replace
@@ -114,9 +115,10 @@ def patch(low, high, append):
 class Generator:
     """Makes YAML text together with the node that the model composes from it."""
 
-    def __init__(self, seed, folder):
+    def __init__(self, seed, folder, clashes=0.02):
         self.random = random.Random(seed)
         self.folder = folder
+        self.clashes = clashes
         self.files = 0
         self.clashed = False
 
@@ -151,7 +153,7 @@ class Generator:
     def value(self, key, depth, level):
         if self.chance(0.1):
             return "!delete ", Node(None, tag="delete", cuts=True)
-        if self.chance(0.02):
+        if self.chance(self.clashes):
             key = "l" if key == "s" else "s"
         if key == "s":
             value = self.random.choice([1, 2, 3, None])
@@ -187,6 +189,26 @@ class Generator:
         return f"{'!' + tag if tag else ''} [{', '.join(texts)}]", node
 
 
+def long_list(generator, length):
+    """One list, long enough to keep its index from one operand to the next, and many small changes to it."""
+    pick = generator.random
+
+    def change(tag, count, omitted):
+        items = [generator.item(pick.randrange(length), True, 0) for _ in range(count)]
+        omits = tuple(
+            pick.choice([{"id": pick.randrange(length)}, {"id": pick.randrange(length), "s": 1}])
+            for _ in range(omitted)
+        )
+        texts = [text for text, _ in items] + [f"!omit {json.dumps(omit)}" for omit in omits]
+        node = Node([item for _, item in items], tag=tag, omits=omits, list_tag=tag, all_omits=omits)
+        return f"k: !{tag} [{', '.join(texts)}]", Node({"k": node})
+
+    tags = ["append", "prepend", "merge:id", "merge:id"]
+    return [change("append", length, 0)] + [
+        change(pick.choice(tags), pick.randrange(6), pick.randrange(4)) for _ in range(60)
+    ]
+
+
 def expected_result(layers, append):
     result = layers[0]
     for layer in layers[1:]:
@@ -206,3 +228,15 @@ def test_tags_agree_with_the_model(run, tmp_path, seed):
     else:
         # As text, so that the order of keys counts.
         assert json.dumps(json.loads(done.stdout)) == json.dumps(expected_result(layers, append))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_many_changes_to_a_long_list_agree_with_the_model(run, write, tmp_path, seed):
+    texts, nodes = zip(*long_list(Generator(seed, tmp_path, clashes=0), 40 + 3 * seed), strict=True)
+    files = {f"part{at:02}.yaml": text for at, text in enumerate(texts)}
+    write(files | {"all.yaml": "<<: !include part*.yaml"})
+    assert json.loads(run("render", *files, "-o", "json").stdout) == expected_result(nodes, False)
+
+    included = functools.reduce(include, nodes)
+    stack = ["render", "part00.yaml", "all.yaml", "-o", "json"]
+    assert json.loads(run(*stack).stdout) == expected_result([nodes[0], included], False)

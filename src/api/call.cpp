@@ -57,7 +57,7 @@ Value on_fleet(const Call& call, const Inputs& inputs, const std::function<Harve
   try {
     harvest = work(*fleet);
   } catch (const Failure& failure) {
-    raise_messages(to_messages(*fleet, {{0, failure}}, call.show_secrets));
+    raise_messages(to_messages(*fleet, {0, failure}, call.show_secrets));
   }
   pass_on_warnings(call, *fleet);
   Value value = ValueAccess::make(harvest.tree, fleet->hierarchy().dialect());

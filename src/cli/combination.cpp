@@ -56,8 +56,7 @@ void check_inputs(const Inputs& inputs) {
 }
 
 void check_output(const Arguments& arguments) {
-  const Inputs& inputs = arguments.inputs;
-  const bool picks_hosts = inputs.host || inputs.all || !inputs.where.empty();
+  const bool picks_hosts = arguments.inputs.picks_hosts();
   const std::string how_to_pick = "pick a project's hosts with `--all`, `--where` or `--host`";
   if (arguments.annotate && arguments.output != Output::yaml) {
     fail("`--annotate` adds comments, which JSON does not have", {},

@@ -14,7 +14,7 @@ int with_fleet(const Arguments& arguments, const std::function<int(const Fleet&)
     return status;
   } catch (const Failure& failure) {
     print_warnings(fleet->workspace().warnings());
-    std::vector<Message> messages = to_messages(*fleet, {{0, failure}}, arguments.show_secrets);
+    std::vector<Message> messages = to_messages(*fleet, {0, failure}, arguments.show_secrets);
     // What has no place, or escapes the work on several hosts, is no one host's fault.
     for (Message& message : messages) {
       if (message.places.empty() || fleet->size() > 1) message.hosts.clear();

@@ -5,7 +5,6 @@
 #include <set>
 #include <span>
 
-#include "report/counting.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -160,8 +159,7 @@ class Digester {
       if (has_causes && change->causes.empty()) continue;
       for (const ChangeSite& site : change->is_caused_elsewhere() ? change->causes : change->places) {
         const std::string name = format("{}:{}{}", site.file, site.line, site.on_old_side ? " (old)" : "");
-        if (known.insert(name).second && known.size() <= most_places_named)
-          text += (text.empty() ? "" : ", ") + name;
+        if (known.insert(name).second && known.size() <= most_places_named) add_listed(text, name);
       }
     }
     if (known.size() > most_places_named) {

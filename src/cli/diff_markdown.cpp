@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "cli/diff_digest.hpp"
-#include "report/counting.hpp"
 #include "value/format.hpp"
 
 namespace lamina {

@@ -47,19 +47,12 @@ int run_explain(const Arguments& arguments) {
     Secrets secrets(arguments.show_secrets);
     secrets.learn(fleet, with_progress_bar(arguments.jobs));
     ExplanationPrinter printer(fleet, arguments.output);
-    FailureLog failures;
     bool is_missing = false;
-    for (std::size_t index = 0; index < fleet.size(); ++index) {
-      Explanation explanation;
-      try {
-        explanation = explain(fleet, index, key, secrets);
-      } catch (const Failure& failure) {
-        failures.add(index, failure);
-        continue;
-      }
-      printer.add(explanation);
-      is_missing |= explanation.value == nullptr;
-    }
+    const FailureLog failures =
+        explain_all(fleet, key, secrets, {arguments.jobs}, [&](const Explanation& explanation) {
+          printer.add(explanation);
+          is_missing |= explanation.value == nullptr;
+        });
     printer.finish();
     print_errors(to_messages(fleet, failures, secrets));
     if (!failures.empty()) return exit_error;

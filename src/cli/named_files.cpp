@@ -6,18 +6,6 @@
 #include "value/format.hpp"
 
 namespace lamina {
-namespace {
-
-bool opens_as_project(const Inputs& inputs) {
-  try {
-    static_cast<void>(Fleet(inputs));
-    return true;
-  } catch (const Failure&) {
-    return false;
-  }
-}
-
-}  // namespace
 
 void check_named_files(const Inputs& inputs) {
   if (inputs.files.size() != 1 || inputs.module || inputs.files.front().name == "-") return;
@@ -26,13 +14,13 @@ void check_named_files(const Inputs& inputs) {
   Inputs meant;
   if (kind == FileKind::missing) {
     meant.host = name;
-    if (!opens_as_project(meant)) return;
+    if (!can_open(meant)) return;
     fail(format("cannot read {}: there is no such file", name), {},
          format("to pick that host, write `--host {}`", name));
   }
   if (kind == FileKind::folder) {
     meant.project = name;
-    if (!opens_as_project(meant)) return;
+    if (!can_open(meant)) return;
     fail(format("cannot read {}: it is a folder, not a file", name), {},
          format("to use the project in it, write `--project {}`", name));
   }

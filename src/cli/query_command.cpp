@@ -2,7 +2,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "report/counting.hpp"
 #include "report/glance.hpp"
 #include "report/query.hpp"
 #include "value/format.hpp"

@@ -85,8 +85,8 @@ void print_warnings(Warnings& warnings) {
       line = to_string(warning.places.front().origin) + ": ";
     line += warning.title;
     if (!warning.hint.empty()) line += "; " + warning.hint;
-    print_aside(format(
-        "{} {}\n", has_colour(Stream::error) ? "\x1b[1;33mwarning:\x1b[0m" : "warning:", printable(line)));
+    print_aside(
+        format("{} {}\n", inked("warning:", Ink::warning, has_colour(Stream::error)), printable(line)));
   }
 }
 

@@ -17,6 +17,9 @@ class FailureLog {
     std::vector<std::size_t> hosts;  ///< indexes in the fleet
   };
 
+  FailureLog() = default;
+  FailureLog(std::size_t host, const Failure& failure) { add(host, failure); }
+
   void add(std::size_t host, const Failure& failure);
   /// Moves here all that `later` holds.
   void take(FailureLog& later);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fleet/picking.hpp"
+#include "fleet/project_search.hpp"
 #include "layers/assignment.hpp"
 #include "layers/facts.hpp"
 #include "layers/project.hpp"
@@ -14,30 +15,6 @@
 
 namespace lamina {
 namespace {
-
-std::shared_ptr<const FileSystem> files_of(const Inputs& inputs) {
-  return inputs.file_system ? inputs.file_system : disk();
-}
-
-std::string real_folder(const FileSystem& files, const std::string& folder, std::string_view shown) {
-  std::error_code error;
-  std::string real = files.real_path(folder, error);
-  if (error) fail(format("cannot open the folder {}: {}", shown, error.message()));
-  return real;
-}
-
-std::string directory_of(const Inputs& inputs) {
-  return inputs.directory.empty() ? working_directory() : inputs.directory;
-}
-
-std::optional<std::string> project_file_in(const FileSystem& files, const std::string& folder) {
-  for (const std::string_view name : {"lamina.yaml", "hiera.yaml"}) {
-    if (std::string path = join_path(folder, name); files.kind(path) == FileKind::file) return path;
-  }
-  return std::nullopt;
-}
-
-bool picks_hosts(const Inputs& inputs) { return inputs.host || inputs.all || !inputs.where.empty(); }
 
 bool has_hiera_options(const HieraOptions& options) {
   return options.environment || options.merge || !options.skipped_levels.empty();
@@ -52,26 +29,6 @@ DocumentPtr document_of(const std::string& name, const Tree& data) {
 
 }  // namespace
 
-std::string find_project_file(const Inputs& inputs) {
-  const auto files = files_of(inputs);
-  if (inputs.project) {
-    const std::string path = join_path(directory_of(inputs), *inputs.project);
-    const FileKind kind = files->kind(path);
-    if (kind == FileKind::missing) fail(format("there is no project at {}", *inputs.project));
-    if (kind == FileKind::file)
-      return join_path(real_folder(*files, std::string(folder_of(path)), *inputs.project), base_name(path));
-    if (auto file = project_file_in(*files, real_folder(*files, path, *inputs.project))) return *file;
-    fail(format("the folder {} has neither lamina.yaml nor hiera.yaml", *inputs.project));
-  }
-  for (std::string folder = directory_of(inputs);; folder = std::string(folder_of(folder))) {
-    if (const auto file = project_file_in(*files, folder))
-      return join_path(real_folder(*files, folder, folder), base_name(*file));
-    if (folder == "/" || folder.empty()) break;
-  }
-  fail("there is no lamina.yaml or hiera.yaml here or above", {},
-       "name the files to read, or a project with --project");
-}
-
 Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)) {
   if (inputs.files.empty() && inputs.module)
     fail("--module needs the file or folder that holds the module's defaults");
@@ -82,7 +39,7 @@ Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)) {
 }
 
 void Fleet::open_files(const Inputs& inputs) {
-  if (inputs.project || inputs.inventory || picks_hosts(inputs)) {
+  if (inputs.project || inputs.inventory || inputs.picks_hosts()) {
     fail("--project, --hosts, --host, --where and --all are for a project, but files were named", {},
          "give a stack of files its facts with --facts or --fact");
   }
@@ -113,45 +70,49 @@ void Fleet::open_files(const Inputs& inputs) {
 }
 
 void Fleet::open_project(const Inputs& inputs) {
-  const auto files = files_of(inputs);
   const std::string path = find_project_file(inputs);
   const std::string folder(folder_of(path));
-  std::vector<std::string> boundary{find_work_tree(*files, folder).value_or(folder)};
-  for (const std::string& allowed : inputs.allowed)
-    boundary.push_back(real_folder(*files, join_path(directory_, allowed), allowed));
-  workspace_ = std::make_unique<Workspace>(files, folder, std::move(boundary));
+  workspace_ = std::make_unique<Workspace>(files_of(inputs), folder, find_boundary(inputs, folder));
   loader_ = std::make_unique<Loader>(*workspace_);
   const FileName& file = project_file_.emplace(workspace_->locate(base_name(path)));
-  is_hiera_ = file.name.starts_with("hiera");
+  is_hiera_ = is_hiera_file(*loader_, file);
   std::optional<FileName> hosts;
   if (inputs.inventory) hosts = named_by_user(*inputs.inventory);
+  is_hiera_ ? open_hiera_project(inputs, file, hosts) : open_lamina_project(inputs, file, hosts);
+}
 
-  if (is_hiera_) {
-    if (!inputs.assignments.empty() || inputs.lists ||
-        inputs.dialect.value_or(Dialect::puppet) != Dialect::puppet) {
-      fail(
-          "--set, --set-string, --lists and --dialect do not apply to a hiera.yaml, which follows Puppet's "
-          "rules");
-    }
-    hierarchy_ = open_hiera(*loader_, file, inputs.hiera);
-    if (const FileName usual = workspace_->locate("facts"); !hosts && workspace_->exists(usual))
-      hosts = usual;
-    return open_inventory(inputs, hosts, {});
-  }
+void Fleet::open_hiera_project(const Inputs& inputs, const FileName& file,
+                               const std::optional<FileName>& hosts) {
+  if (!inputs.assignments.empty() || inputs.lists ||
+      inputs.dialect.value_or(Dialect::puppet) != Dialect::puppet)
+    fail(
+        "--set, --set-string, --lists and --dialect do not apply to a hiera.yaml, which follows Puppet's "
+        "rules");
+  hierarchy_ = open_hiera(*loader_, file, inputs.hiera);
+  own_inventory_ = workspace_->locate("facts");
+  open_inventory(inputs, hosts || !workspace_->exists(*own_inventory_) ? hosts : own_inventory_, {});
+}
+
+void Fleet::open_lamina_project(const Inputs& inputs, const FileName& file,
+                                const std::optional<FileName>& hosts) {
   project_document_ = loader_->require(file, {}, {});
   ProjectFile project = read_project_file(*project_document_->root);
   ignored_lint_rules_ = project.ignored_lint_rules;
-  const bool names_hosts = !hosts && project.hosts != nullptr;
-  if (names_hosts) hosts = workspace_->locate(expand_home(project.hosts->text()));
+  if (project.hosts != nullptr) own_inventory_ = workspace_->locate(expand_home(project.hosts->text()));
+  std::vector<std::string> own_paths{file.path};
+  for (const std::optional<FileName>& inventory : {hosts, own_inventory_}) {
+    if (inventory) own_paths.push_back(inventory->path);
+  }
   hierarchy_ = open_layers(
-      *loader_, project_document_, std::move(project.layers), {file.path, hosts ? hosts->path : ""},
+      *loader_, project_document_, std::move(project.layers), std::move(own_paths),
       layering(inputs, project.dialect.value_or(Dialect::yaml), project.lists.value_or(Lists::replace)));
-  open_inventory(inputs, hosts, names_hosts ? project.hosts->origin : Origin{});
+  if (hosts || project.hosts == nullptr) return open_inventory(inputs, hosts, {});
+  open_inventory(inputs, own_inventory_, project.hosts->origin);
 }
 
 void Fleet::open_inventory(const Inputs& inputs, const std::optional<FileName>& file,
                            const Origin& asked_at) {
-  if (!picks_hosts(inputs) && !(inputs.all_by_default && file)) return;
+  if (!inputs.picks_hosts() && !(inputs.all_by_default && file)) return;
   if (!file) {
     fail("the project has no inventory to pick hosts from", {},
          is_hiera_ ? "put each host's facts in facts/, or name them with --hosts"
@@ -256,6 +217,15 @@ std::vector<FileName> Fleet::own_files(std::size_t index) const {
   }
   add(fact_files_);
   return files;
+}
+
+bool can_open(const Inputs& inputs) {
+  try {
+    static_cast<void>(Fleet(inputs));
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
 }
 
 }  // namespace lamina

@@ -12,9 +12,6 @@ namespace lamina {
 
 struct Layering;
 
-/// The project file that these inputs mean, as an absolute path. Fails if there is none.
-std::string find_project_file(const Inputs& inputs);
-
 /// One run's view of its files: a hierarchy, and the hosts that were picked. Without a project, or with no
 /// host picked, it has one nameless host. Any thread may use it. Trees outlive it.
 class Fleet {
@@ -40,6 +37,8 @@ class Fleet {
   /// All hosts, picked or not. Empty if none was picked.
   [[nodiscard]] const Inventory& inventory() const { return inventory_; }
 
+  /// Where the project keeps its inventory, even if `--hosts` names another.
+  [[nodiscard]] const std::optional<FileName>& own_inventory() const { return own_inventory_; }
   [[nodiscard]] bool is_project() const { return project_file_.has_value(); }
   [[nodiscard]] bool is_hiera() const { return is_hiera_; }
   /// Null unless this is a `lamina.yaml`.
@@ -53,6 +52,9 @@ class Fleet {
  private:
   void open_files(const Inputs& inputs);
   void open_project(const Inputs& inputs);
+  /// `hosts` is the file that `--hosts` names.
+  void open_hiera_project(const Inputs& inputs, const FileName& file, const std::optional<FileName>& hosts);
+  void open_lamina_project(const Inputs& inputs, const FileName& file, const std::optional<FileName>& hosts);
   void read_facts(const Inputs& inputs);
   void open_inventory(const Inputs& inputs, const std::optional<FileName>& file, const Origin& asked_at);
   [[nodiscard]] Layering layering(const Inputs& inputs, Dialect usual_dialect, Lists usual_lists) const;
@@ -67,11 +69,15 @@ class Fleet {
   DocumentPtr project_document_;
   bool is_hiera_ = false;
   std::span<const Node* const> ignored_lint_rules_;
+  std::optional<FileName> own_inventory_;
   Inventory inventory_;
   std::optional<std::vector<std::size_t>> picked_;
   bool by_host_ = false;
   std::vector<DocumentPtr> fact_files_;
   std::vector<Tree> fact_overrides_;
 };
+
+/// Whether these inputs give a Fleet.
+bool can_open(const Inputs& inputs);
 
 }  // namespace lamina

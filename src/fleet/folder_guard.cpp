@@ -1,12 +1,8 @@
 #include "fleet/folder_guard.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <climits>
+#include <filesystem>
 
-#include "layers/project.hpp"
 #include "read/glob.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -37,15 +33,9 @@ std::string future_path(const FileSystem& files, const std::string& path, int& l
   // What is missing may be undone by a `..`, and lead to a link after all.
   const std::string folder = future_path(files, std::string(folder_of(path)), links);
   std::string folded = fold_path(join_path(folder, base_name(path)));
-  std::array<char, PATH_MAX> target{};
-  const ssize_t size = readlink(folded.c_str(), target.data(), target.size());
-  if (size <= 0 || ++links > most_dangling_links) return folded;
-  return future_path(files, join_path(folder, {target.data(), static_cast<std::size_t>(size)}), links);
-}
-
-std::optional<FileName> fleet_own_inventory(const Fleet& fleet) {
-  if (fleet.is_hiera()) return fleet.workspace().locate("facts");
-  return own_inventory(fleet.workspace(), *fleet.project_document());
+  const std::string target = std::filesystem::read_symlink(folded, error);
+  if (error || ++links > most_dangling_links) return folded;
+  return future_path(files, join_path(folder, target), links);
 }
 
 }  // namespace
@@ -73,7 +63,7 @@ void FolderGuard::protect(const Fleet& fleet, std::vector<std::string> targets) 
       refuse(targets_.front(), "that folder is the inventory");
     }
   }
-  if (const auto own = fleet_own_inventory(fleet)) {
+  if (const auto& own = fleet.own_inventory()) {
     const std::string real = resolve(own->path);
     if (real == folder_) refuse(targets_.front(), "that folder is the inventory");
     note(own->path);

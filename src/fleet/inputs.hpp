@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hiera/hiera.hpp"
+#include "read/paths.hpp"
 
 namespace lamina {
 
@@ -49,6 +50,16 @@ struct Inputs {
 
   std::shared_ptr<const FileSystem> file_system;  ///< the disk if not given
   std::string directory;                          ///< the working directory if empty
+
+  [[nodiscard]] bool picks_hosts() const { return host || all || !where.empty(); }
 };
+
+inline std::shared_ptr<const FileSystem> files_of(const Inputs& inputs) {
+  return inputs.file_system ? inputs.file_system : disk();
+}
+
+inline std::string directory_of(const Inputs& inputs) {
+  return inputs.directory.empty() ? working_directory() : inputs.directory;
+}
 
 }  // namespace lamina

@@ -10,25 +10,19 @@
 namespace lamina {
 namespace {
 
-/// Has each host read its files, for the guard to see. The picked hosts follow those of the inventory.
-class ReadingWorker final : public Worker {
- public:
-  explicit ReadingWorker(const Fleet& fleet) : fleet_(fleet) {}
-
-  void work(std::size_t index) override {
-    const Inventory& all = fleet_.inventory();
+/// Has each host read its files, for the guard to see: those of the inventory, then the picked ones if their
+/// facts differ.
+void read_all_layers(const Fleet& fleet, bool overrides_facts, const Schedule& schedule) {
+  const Inventory& all = fleet.inventory();
+  for_each_index(all.size() + (overrides_facts ? fleet.size() : 0), schedule, [&](std::size_t index) {
     try {
       const Host host =
-          index < all.size() ? Host{all.name(index), all.facts(index)} : fleet_.host(index - all.size());
-      static_cast<void>(fleet_.hierarchy().select(host));
+          index < all.size() ? Host{all.name(index), all.facts(index)} : fleet.host(index - all.size());
+      static_cast<void>(fleet.hierarchy().select(host));
     } catch (const Failure&) {  // without facts it reads nothing
     }
-  }
-  void publish() override {}
-
- private:
-  const Fleet& fleet_;
-};
+  });
+}
 
 /// What the workers of one update share.
 struct FolderUpdate {
@@ -114,9 +108,7 @@ std::vector<std::string> leftover_files(const FolderUpdate& update) {
 OutputFolder::OutputFolder(std::string name, Inputs& inputs)
     : name_(std::move(name)),
       overrides_facts_(!inputs.facts.empty() || !inputs.fact_files.empty()),
-      guard_(std::make_shared<FolderGuard>(
-          inputs.file_system ? inputs.file_system : disk(),
-          join_path(inputs.directory.empty() ? working_directory() : inputs.directory, name_), name_)) {
+      guard_(std::make_shared<FolderGuard>(files_of(inputs), join_path(directory_of(inputs), name_), name_)) {
   inputs.file_system = guard_;
 }
 
@@ -132,8 +124,7 @@ FolderReport OutputFolder::update(const Fleet& fleet, const WriteOptions& option
   // can be taken back, which saves that pass for an empty folder.
   const auto exists = [&](const std::string& file) { return files.had(file); };
   if (fleet.workspace().allows(guard_->folder()) && std::any_of(targets.begin(), targets.end(), exists)) {
-    run_in_order(fleet.inventory().size() + (overrides_facts_ ? fleet.size() : 0), schedule,
-                 [&] { return std::make_unique<ReadingWorker>(fleet); });
+    read_all_layers(fleet, overrides_facts_, schedule);
     guard_->check();
   }
   try {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 
 #include "fleet/descriptor.hpp"
 #include "read/file_system.hpp"
@@ -66,11 +67,9 @@ bool PrivateFiles::holds(const std::string& file, std::string_view text, std::st
 }
 
 void PrivateFiles::create_folder() {
-  for (std::size_t end = 0; end != std::string::npos;) {
-    end = path_.find('/', end + 1);
-    if (mkdir(path_.substr(0, end).c_str(), ACCESSPERMS) != 0 && errno != EEXIST)
-      fail_to_write(name_, last_system_error());
-  }
+  std::error_code error;
+  std::filesystem::create_directories(path_, error);
+  if (error) fail_to_write(name_, error);
   folder_ = open(path_.c_str(), folder_flags);
   if (folder_ < 0) fail_to_write(name_, last_system_error());
 }

@@ -143,6 +143,9 @@ const Node* as_key(Arena& arena, const Node& scalar) {
                                             : ruby_text(scalar);
   if (text == scalar.text() && scalar.hash == hash_key(text)) return &scalar;
   Node* key = make_scalar(arena, scalar.kind, text, scalar.origin);
+  // Reports must still see what it is a copy of.
+  key->flags |= scalar.flags & (Flag::aliased | Flag::anchored | Flag::secret);
+  if (scalar.is_computed()) key->extra = scalar.extra;
   key->hash = hash_key(text);
   return key;
 }

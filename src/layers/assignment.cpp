@@ -14,7 +14,7 @@ DocumentPtr load_assignment(const Loader& loader, std::string option, std::strin
   if (equals == std::string_view::npos) fail(format("{} expects KEY=VALUE, but there is no `=`", option));
   const KeyPath key = parse_key_path(std::string_view(text).substr(0, equals));
   if (key.empty()) fail(format("{} needs a key before its `=`", option));
-  if (std::any_of(key.begin(), key.end(), [](const PathStep& step) { return step.index.has_value(); })) {
+  if (has_index(key)) {
     fail(format("{} cannot set a list's item by its index: `{}`", option, to_string(key)), {},
          "set the whole list, or change it with !append, !omit or !merge:FIELD");
   }

@@ -16,7 +16,7 @@ constexpr std::size_t most_described_items = 8;
 
 const Node& first_deferred(const Node& node) {
   for (std::size_t at = 0; !node.is_deferred() && at < node.size; ++at) {
-    const Node& child = node.is_list() ? *node.items()[at] : *node.entries()[at].value;
+    const Node& child = *node.child(at);
     if (child.has(holds_deferred)) return first_deferred(child);
   }
   return node;
@@ -59,7 +59,7 @@ std::string python_text(const Node& node, bool is_nested) {
   for (std::size_t at = 0; at < node.size; ++at) {
     if (at > 0) text += ", ";
     if (node.is_mapping()) text += python_text(*node.entries()[at].key, true) + ": ";
-    text += python_text(node.is_list() ? *node.items()[at] : *node.entries()[at].value, true);
+    text += python_text(*node.child(at), true);
   }
   return text + (node.is_list() ? "]" : "}");
 }
@@ -95,7 +95,8 @@ const Node* as_facts(Arena& arena, const Node& facts) {
     const Node& deferred = first_deferred(facts);
     fail(format("a fact cannot be {}", describe(deferred)), {deferred.origin});
   }
-  return strip_steering(arena, facts);
+  Rewrites stripped;
+  return strip_steering(arena, facts, stripped);
 }
 
 const Node* override_facts(Arena& arena, const Node& facts, const Node& overrides) {

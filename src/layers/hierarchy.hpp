@@ -33,7 +33,6 @@ struct Selection {
     enum class Form : std::uint8_t { branch, when };
     Form form;
     Origin origin;
-    std::string name;
     bool taken;
   };
   /// A fact that a path, a `when` or a lookup table asked for.

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_paths = 100'000;
 
 void add_reason(std::string& reasons, const std::string& reason) {
-  if (reasons.find(reason) == std::string::npos) reasons += (reasons.empty() ? "" : ", ") + reason;
+  if (reasons.find(reason) == std::string::npos) add_listed(reasons, reason);
 }
 
 class PathExpansion {
@@ -91,8 +91,7 @@ class PathExpansion {
     const bool hold = std::all_of(rule_.when.begin(), rule_.when.end(),
                                   [&](const Condition& condition) { return holds(condition); });
     if (chooser_.explains) {
-      chooser_.selection.choices.push_back(
-          {Selection::Choice::Form::when, rule_.when_origin, std::string(rule_.written->text()), hold});
+      chooser_.selection.choices.push_back({Selection::Choice::Form::when, rule_.when_origin, hold});
     }
     return hold;
   }
@@ -109,8 +108,7 @@ class PathExpansion {
     }
     if (chooser_.explains) {
       std::string wanted;
-      for (const Node* glob : condition.globs)
-        wanted += format("{}{}", wanted.empty() ? "" : " or ", glob->text());
+      for (const Node* glob : condition.globs) add_listed(wanted, glob->text(), " or ");
       skip(format("{}, not {}", describe_fact(to_string(condition.fact), *fact), wanted));
     }
     return false;

@@ -158,17 +158,9 @@ class ProjectLayers final : public Layered {
 
 }  // namespace
 
-std::optional<FileName> own_inventory(const Workspace& workspace, const Document& project) {
-  const Node* hosts = read_project_file(*project.root).hosts;
-  if (hosts == nullptr) return std::nullopt;
-  return workspace.locate(expand_home(hosts->text()));
-}
-
 std::unique_ptr<Hierarchy> open_layers(const Loader& loader, DocumentPtr project,
                                        std::vector<LayerRule> rules, std::vector<std::string> own_paths,
                                        Layering layering) {
-  if (auto inventory = own_inventory(loader.workspace(), *project))
-    own_paths.push_back(std::move(inventory->path));
   for (std::string& path : own_paths) {
     if (loader.workspace().files().kind(path) == FileKind::folder)
       path = folder_of(loader.workspace().locate(join_path(path, ".")).path);

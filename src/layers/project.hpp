@@ -15,7 +15,4 @@ std::unique_ptr<Hierarchy> open_layers(const Loader& loader, DocumentPtr project
                                        std::vector<LayerRule> rules, std::vector<std::string> own_paths,
                                        Layering layering);
 
-/// The inventory that a project file names. It stays the project's own file when `--hosts` names another.
-std::optional<FileName> own_inventory(const Workspace& workspace, const Document& project);
-
 }  // namespace lamina

@@ -21,12 +21,8 @@ void expect_shape(bool fits, const Node& node, std::string_view what, std::strin
 
 void expect_word(const Node& word, std::string_view what, Words known) {
   if (std::find(known.begin(), known.end(), word.text()) != known.end()) return;
-  std::string hint = did_you_mean(word.text(), {known.begin(), known.end()});
-  if (hint.empty()) {
-    for (const std::string_view choice : known)
-      hint += format("{}{}", hint.empty() ? "expected one of: " : ", ", choice);
-  }
-  fail(format("unknown {} `{}`", what, word.text()), {word.origin}, std::move(hint));
+  fail(format("unknown {} `{}`", what, word.text()), {word.origin},
+       hint_among(word.text(), {known.begin(), known.end()}));
 }
 
 void expect_keys(const Node& mapping, std::string_view what, Words known) {
@@ -105,9 +101,7 @@ LayerRule read_layer(const Node& layer) {
     rule.under = parse_key_path(under->text(), under->origin);
     if (!rule.is_settings)
       fail("`under` goes with `settings`", {under->origin}, "in a layer, write `key: !include FILE`");
-    for (const PathStep& step : rule.under) {
-      if (step.index) fail("`under` cannot name a list's item", {under->origin});
-    }
+    if (has_index(rule.under)) fail("`under` cannot name a list's item", {under->origin});
   }
   if (const Node* when = layer.find("when")) {
     rule.when = read_conditions(*when);

@@ -62,7 +62,7 @@ SettingsFile::SettingsFile(DocumentPtr file, const std::optional<std::string>& m
     } else if (key->text() == "lookup") {
       read_lookup(*value, extended(path, "lookup"));
     } else if (value->kind != Kind::deletion) {
-      warnings.add({format("`{}` is ignored: settings have only `config` and `lookup`", key->text()),
+      warnings.add({format("`{}` is ignored: settings have only `config` and `lookup`", name_of(*key)),
                     {key->origin},
                     did_you_mean(key->text(), settings_keys)});
     }
@@ -83,11 +83,11 @@ void SettingsFile::read_tables(const Node& tables, const KeyPath& path) {
   expect_mapping(tables, "`lookup`, or each item of it,", shape);
   for (const auto& [fact, branches] : tables.entries()) {
     if (adds_nothing(branches)) continue;
-    expect_mapping(*branches, format("the table for `{}`", fact->text()), shape);
+    expect_mapping(*branches, format("the table for `{}`", name_of(*fact)), shape);
     Table& table = tables_.emplace_back(Table{fact});
     for (const auto& [name, value] : branches->entries()) {
       if (value->kind == Kind::deletion) continue;
-      if (!value->is_null()) expect_mapping(*value, format("the branch `{}`", name->text()), shape);
+      if (!value->is_null()) expect_mapping(*value, format("the branch `{}`", name_of(*name)), shape);
       table.branches.push_back(
           value->is_null() ? Part{name}
                            : read_part(name, *value, extended(extended(path, fact->text()), name->text())));
@@ -136,7 +136,6 @@ void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std
     selection.questions.push_back({std::string(fact_name), table.fact->origin, fact != nullptr});
     for (const Part& branch : branches) {
       selection.choices.push_back({Selection::Choice::Form::branch, branch.name->origin,
-                                   std::string(branch.name->text()),
                                    std::find(matched.begin(), matched.end(), &branch) != matched.end()});
     }
     reason = fact != nullptr ? describe_fact(fact_name, *fact, deciding_item)
@@ -146,7 +145,7 @@ void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std
     } else if (deciding_item == nullptr) {
       reason += ", so the default branch applies";
     } else if (chosen->name->text() != deciding_item->text()) {
-      reason += format(", which matches {}", chosen->name->text());
+      reason += format(", which matches {}", name_of(*chosen->name));
     }
     if (!role.empty()) reason = format("{} and {}", role, reason);
   }

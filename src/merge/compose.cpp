@@ -12,10 +12,6 @@
 namespace lamina {
 namespace {
 
-// Values that are merged and then overridden leave no trace in the result, so they get a bound of their own.
-constexpr std::size_t most_merge_work = 10 * limits::values;
-constexpr std::size_t most_arena_bytes = 768 * limits::mebibyte;
-
 bool is_include(const Node& node) {
   return (node.kind == Kind::include || node.kind == Kind::include_list) && !node.has(aliased);
 }
@@ -221,9 +217,13 @@ class Composer {
   }
 
   void spend(std::size_t work, const Origin& origin) {
-    work_ += work;
-    if (!syntax_.unlimited && (work_ > most_merge_work || arena_.bytes() > most_arena_bytes)) {
-      check_limits(limits::values + 1, 0, 0, origin);
+    if (syntax_.unlimited) return;
+    check_working_bytes(arena_.bytes(), origin);
+    // A value is counted when its source is found, and again when it is merged.
+    if ((work_ += work) > 2 * limits::merged_values) {
+      fail(format("this file merges more than the limit of {} million values",
+                  limits::merged_values / 1'000'000),
+           {origin}, "values that are merged and then overridden count too");
     }
   }
 

@@ -10,22 +10,25 @@
 namespace lamina {
 namespace {
 
-constexpr Steering no_steering{};
 constexpr std::size_t most_idle_tags = 20;
 
-Directive combine(Arena& arena, const Directive& lower, const Directive& higher, const Origin& origin) {
-  Directive both = higher.list_tag != ListTag::none ? higher : lower;
-  both.retain = lower.retain || higher.retain;
-  both.omits = lower.omits.empty() ? higher.omits : lower.omits;
-  if (!lower.omits.empty() && !higher.omits.empty()) {
-    const std::size_t count = lower.omits.size() + higher.omits.size();
-    check_limits(count, 0, 0, origin);
-    auto* omits = static_cast<const Node**>(arena.allocate(count * sizeof(void*)));
-    std::copy(higher.omits.begin(), higher.omits.end(),
-              std::copy(lower.omits.begin(), lower.omits.end(), omits));
-    both.omits = {omits, count};
+/// The lower `!omit`s and then those that `kept` has. A fold adds to its own in place.
+void gather_omits(Arena& arena, const Below& below, Steering& kept) {
+  const auto lower = below.steering.all.omits;
+  const auto higher = kept.all.omits;
+  kept.room_for_omits = 0;
+  if (lower.empty()) return;
+  std::size_t room = below.is_draft ? below.steering.room_for_omits : 0;
+  auto* omits = const_cast<const Node**>(lower.data());
+  if (higher.size() > room) {
+    check_limits(lower.size() + higher.size(), 0, 0, kept.origin);
+    room = higher.size() + lower.size();
+    omits = static_cast<const Node**>(arena.allocate((lower.size() + room) * sizeof(void*)));
+    std::copy(lower.begin(), lower.end(), omits);
   }
-  return both;
+  std::copy(higher.begin(), higher.end(), omits + lower.size());
+  kept.all.omits = {omits, lower.size() + higher.size()};
+  kept.room_for_omits = room - higher.size();
 }
 
 std::string tag_name(const Directive& directive) {
@@ -64,19 +67,21 @@ void find_idle_tags(const Node& node, std::unordered_set<const Node*>& seen,
 
 }  // namespace
 
-const Steering& steering_of(const Node& node) {
-  return node.steering() != nullptr ? *node.steering() : no_steering;
-}
-
-const Node* pass_on_steering(Arena& arena, const Node& result, Kind lower_kind, const Steering& lower,
-                             const Steering& higher) {
-  const bool afresh = lower.afresh || lower_kind == Kind::deletion;
+const Node* pass_on_steering(Arena& arena, const Node& result, const Below& below, const Steering& higher) {
+  const Steering& lower = below.steering;
+  const bool afresh = lower.afresh || below.kind == Kind::deletion;
   if (&lower == &no_steering && &higher == &no_steering && !afresh) return &result;
+
   Steering kept = higher;
   kept.afresh = afresh;
-  if (lower_kind != Kind::deletion) kept.unspent = {};
-  kept.all = combine(arena, lower.all, higher.all, result.origin);
-  if (lower_kind == result.kind) {
+  if (below.kind != Kind::deletion) kept.unspent = {};
+  kept.all.retain = higher.all.retain || lower.all.retain;
+  if (higher.all.list_tag == ListTag::none) {
+    kept.all.list_tag = lower.all.list_tag;
+    kept.all.field = lower.all.field;
+  }
+  gather_omits(arena, below, kept);
+  if (below.kind == result.kind) {
     kept.unspent = lower.unspent;
     if (!lower.unspent.empty() || &higher == &no_steering) kept.origin = lower.origin;
   }
@@ -86,23 +91,26 @@ const Node* pass_on_steering(Arena& arena, const Node& result, Kind lower_kind, 
   return steered;
 }
 
-const Node* strip_steering(Arena& arena, const Node& value) {
+const Node* strip_steering(Arena& arena, const Node& value, Rewrites& stripped) {
   if (!value.has(holds_steering)) return &value;
-  if (!value.is_list() && !value.is_mapping()) {
+  if (!value.is_collection()) {
     Node* scalar = shallow_copy(arena, value);
     edit_extra(arena, *scalar).steering = nullptr;
     scalar->flags &= ~holds_steering;
     return scalar;
   }
-  Draft copy(arena, value);
-  if (value.is_list()) {
-    for (const Node*& item : copy.items()) item = strip_steering(arena, *item);
-  } else {
-    for (Entry& entry : copy.entries()) {
-      entry.value = entry.value->kind == Kind::deletion ? nullptr : strip_steering(arena, *entry.value);
+  return stripped.once(arena, value, [&] {
+    Draft copy(arena, value);
+    const auto strip = [&](const Node*& child) {
+      child = child->kind == Kind::deletion ? nullptr : strip_steering(arena, *child, stripped);
+    };
+    if (value.is_list()) {
+      for (const Node*& item : copy.items()) strip(item);
+    } else {
+      for (Entry& entry : copy.entries()) strip(entry.value);
     }
-  }
-  return copy.seal();
+    return copy.seal();
+  });
 }
 
 void reject_idle_tags(const Node& root) {

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "merge/matching.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 #include "value/limits.hpp"
@@ -17,7 +16,7 @@ class Merge {
 
   const Node* run(const Node* lower) {
     const Node& higher = *operand_.value;
-    if (operand_.rules == Rules::base) return replace(lower, higher, strip_steering(arena_, higher));
+    if (operand_.rules == Rules::base) return replace(lower, higher, stripped(higher));
     const bool is_shallow = operand_.rules == Rules::anchor || operand_.rules == Rules::over_anchor;
     if (is_shallow && lower != nullptr) return mappings(*lower, higher, &Merge::shallow);
     return (this->*rules())(lower, higher);
@@ -37,21 +36,20 @@ class Merge {
     if (lower == nullptr || above.afresh) return replace(lower, higher, &higher);
     if (lower->kind == Kind::required && higher.is_blank()) return lower;
 
-    const Steering& below = steering_of(*lower);
-    const Kind lower_kind = lower->kind;
+    const Below below(*lower);
     const Node* result = nullptr;
-    if (above.unspent.retain || lower_kind == Kind::deletion || (lower->is_scalar() && higher.is_scalar())) {
+    if (above.unspent.retain || below.kind == Kind::deletion || (lower->is_scalar() && higher.is_scalar())) {
       result = replace(lower, higher, &higher);
     } else if (lower->is_deferred() || higher.is_deferred()) {
       reject_merge_with_ref(*lower, higher, true);
       result = replace(lower, higher, &higher);
-    } else if (lower_kind != higher.kind) {
+    } else if (below.kind != higher.kind) {
       reject_different_kinds(*lower, higher);
     } else {
       result =
           higher.is_list() ? lists(*lower, higher, above.unspent) : mappings(*lower, higher, &Merge::include);
     }
-    return pass_on_steering(arena_, *result, lower_kind, below, above);
+    return pass_on_steering(arena_, *result, below, above);
   }
 
   const Node* shallow(const Node* lower, const Node& higher) {
@@ -84,21 +82,25 @@ class Merge {
     const bool has_patches = higher.is_mapping()
                                  ? higher.has(holds_steering | holds_null)
                                  : higher.is_list() && steering_of(higher).all.list_tag == ListTag::merge;
-    if (!has_patches) return strip_steering(arena_, higher);
-    MergeObserver* const observer = std::exchange(observer_, nullptr);
-    Draft result(arena_, higher);
-    if (higher.is_list()) {
-      for (const Node*& item : result.items()) item = new_item(*item, ListTag::merge);
-    } else {
-      for (Entry& entry : result.entries()) entry.value = patch(nullptr, *entry.value);
-    }
-    observer_ = observer;
-    return result.seal();
+    if (!has_patches) return stripped(higher);
+    return patched_.once(arena_, higher, [&] {
+      MergeObserver* const observer = std::exchange(observer_, nullptr);
+      Draft result(arena_, higher);
+      if (higher.is_list()) {
+        for (const Node*& item : result.items()) item = new_item(*item, ListTag::merge);
+      } else {
+        for (Entry& entry : result.entries()) entry.value = patch(nullptr, *entry.value);
+      }
+      observer_ = observer;
+      return result.seal();
+    });
   }
+
+  const Node* stripped(const Node& value) { return strip_steering(arena_, value, stripped_); }
 
   const Node* mappings(const Node& lower, const Node& higher, RuleSet meet) {
     Draft result = start_merging(lower, higher, Action::merge);
-    if (fold_.options_.record_sources) record_source(*result.node(), lower, higher);
+    if (fold_.options_.record_sources && !fold_.path_.empty()) record_source(*result.node(), lower, higher);
     for (const auto& [key, value] : higher.entries()) {
       Entry* entry = result.find(*key);
       const Node* below = entry != nullptr ? entry->value : nullptr;
@@ -121,7 +123,8 @@ class Merge {
     if (directive.list_tag == ListTag::merge) {
       merge_by_field(result, higher, directive.field);
     } else if (directive.list_tag == ListTag::prepend) {
-      result.push_front((is_patch() ? *strip_steering(arena_, higher) : higher).items());
+      result.push_front((is_patch() ? *stripped(higher) : higher).items());
+      fold_.indexes_.note_prepended(result, higher.size);
     } else {
       for (const Node* item : higher.items()) result.push_back(new_item(*item, ListTag::append));
     }
@@ -129,43 +132,47 @@ class Merge {
   }
 
   void omit(Draft& list, std::span<const Node* const> omits) {
-    Matcher matcher(omits, Matcher::Mappings::some_keys);
-    const auto items = list.items();
-    std::size_t kept = 0;
-    for (const Node* item : items) {
-      const auto matches = matcher.find(*seal(item), observer_ != nullptr ? most_reported_omits : 1);
-      if (matches.empty()) items[kept++] = item;
-      for (const std::size_t match : matches) {
-        if (observer_ != nullptr) observer_->omitted(fold_.path_, *omits[match], *item);
-      }
+    ItemIndex& index = fold_.indexes_.of(list, {});
+    for (const Node* omit : omits) {
+      if (observer_ != nullptr && !index.find(*omit, 1).empty()) observer_->omitted(fold_.path_, *omit);
     }
-    fold_.work_ += lookup_work * (items.size() + omits.size());
-    list.truncate(kept);
+    for (const Node* omit : omits) {
+      for (const std::size_t match : index.find(*omit, SIZE_MAX)) list.items()[match] = nullptr;
+    }
+    fold_.work_ += lookup_work * index.take_work();
   }
 
   void merge_by_field(Draft& list, const Node& higher, std::string_view field) {
-    std::vector<const Node*> names;
-    for (const Node* item : list.items()) names.push_back(seal(item->find(field)));
-    fold_.work_ += lookup_work * (names.size() + higher.size);
-    Matcher matcher(names, Matcher::Mappings::all_keys);
+    constexpr std::size_t no_match = SIZE_MAX;
+    // All are matched first, since an item meets only those that were below its list.
+    std::vector<std::pair<const Node*, std::size_t>> meetings;
+    ItemIndex& index = fold_.indexes_.of(list, field);
     std::size_t copied_values = 0;
-    fold_.path_.push_back(nullptr);
     for (const Node* item : higher.items()) {
       const Node* name = item->find(field);
-      const auto matches = name != nullptr ? matcher.find(*name, SIZE_MAX) : std::span<const std::size_t>{};
-      if (matches.empty()) list.push_back(new_item(*item, ListTag::merge));
+      const auto matches = name != nullptr ? index.find(*name, SIZE_MAX) : std::span<const std::size_t>{};
       check_limits(copied_values += matches.size() * item->values, 0, 0, item->origin);
-      for (const std::size_t match : matches)
+      if (matches.empty()) meetings.emplace_back(item, no_match);
+      for (const std::size_t match : matches) meetings.emplace_back(item, match);
+    }
+    fold_.work_ += lookup_work * index.take_work();
+    fold_.most_values_ += copied_values;
+
+    fold_.path_.push_back(nullptr);
+    for (const auto& [item, match] : meetings) {
+      if (match == no_match) {
+        list.push_back(new_item(*item, ListTag::merge));
+      } else {
         list.items()[match] = (this->*rules())(list.items()[match], *item);
+        fold_.indexes_.note_changed(list, match);
+      }
     }
     fold_.path_.pop_back();
-    fold_.most_values_ += copied_values;
   }
 
   const Node* new_item(const Node& item, ListTag tag) {
     if (!is_patch()) return &item;
-    return tag == ListTag::merge && item.is_mapping() ? patch_over_nothing(item)
-                                                      : strip_steering(arena_, item);
+    return tag == ListTag::merge && item.is_mapping() ? patch_over_nothing(item) : stripped(item);
   }
 
   Draft start_merging(const Node& lower, const Node& higher, Action action) {
@@ -180,10 +187,9 @@ class Merge {
   void record_source(Node& result, const Node& lower, const Node& higher) {
     if (&result != &lower)
       edit_extra(arena_, result).sources = arena_.make(Sources{{{&lower, Rules::include, {}}}});
-    const bool is_root = fold_.path_.empty();
+
     // The draft is this fold's own, and so are its sources.
-    const_cast<Sources*>(result.sources())
-        ->operands.push_back({&higher, is_root ? operand_.rules : Rules::include, operand_.via});
+    const_cast<Sources*>(result.sources())->operands.push_back({&higher, Rules::include, operand_.via});
   }
 
   const Node* replace(const Node* lower, const Node& higher, const Node* result) {
@@ -204,14 +210,14 @@ class Merge {
   [[nodiscard]] std::string where() const {
     std::string text;
     for (const Node* key : fold_.path_) {
-      text +=
-          key == nullptr ? "[]" : (text.empty() ? "" : ".") + to_string(KeyPath{{std::string(key->text())}});
+      text += key == nullptr ? "[]"
+                             : (text.empty() ? "" : ".") + to_string(KeyPath{{std::string(name_of(*key))}});
     }
     return text.empty() ? "the top" : format("`{}`", text);
   }
 
   [[noreturn]] void reject_different_kinds(const Node& lower, const Node& higher) const {
-    const bool can_retain = higher.is_list() || higher.is_mapping();
+    const bool can_retain = higher.is_collection();
     fail(format("cannot merge {} over {} at {}", describe(higher), describe(lower), where()),
          {{higher.origin, std::string(describe(higher))},
           {lower.origin, format("{} below it", describe(lower))}},
@@ -233,19 +239,21 @@ class Merge {
          "write `null` to delete the key, or remove the line to keep the value");
   }
 
-  static constexpr std::size_t most_reported_omits = 64;
   static constexpr std::size_t lookup_work = 4;  ///< matching an item, in units of copying one
 
   Fold& fold_;
   Arena& arena_;
   MergeObserver* observer_;
   const Operand& operand_;
+  Rewrites stripped_;
+  Rewrites patched_;
 };
 
 Fold::Fold(Arena& arena, const Node* start, Options options)
     : arena_(arena),
       options_(options),
       value_(start),
+      arena_bytes_at_start_(arena.bytes()),
       most_values_(start != nullptr ? start->values : 0),
       most_bytes_(start != nullptr ? start->bytes : 0) {}
 
@@ -254,7 +262,12 @@ void Fold::add(const Operand& operand) {
   value_ = Merge(*this, operand).run(value_);
   most_values_ += operand.value->values;
   most_bytes_ += operand.value->bytes;
-  if (most_values_ > limits::values || most_bytes_ > limits::result_bytes) result();
+  if (value_ != nullptr && (most_values_ > limits::values || most_bytes_ > limits::result_bytes)) {
+    // Sealing would count too, but the next operand would then copy all that it changes.
+    const Extent extent = measure(*value_);
+    check_limits(most_values_ = extent.values, most_bytes_ = extent.bytes, 0, value_->origin);
+  }
+  check_working_bytes(arena_.bytes() - arena_bytes_at_start_, operand.value->origin);
 }
 
 const Node* Fold::result() {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "merge/directives.hpp"
+#include "merge/matching.hpp"
 #include "value/build.hpp"
 #include "value/key_path.hpp"
 
@@ -54,8 +55,8 @@ class MergeObserver {
   /// `higher` meets `lower`, which is null if nothing is there. For `set` and `remove`, `lower` is sealed,
   /// and what is inside the two is not reported. Otherwise it may be a draft, valid only in this call.
   virtual void met(Path path, const Node* lower, const Node& higher, Action action) = 0;
-  /// An `!omit` removed an item. Comes after `met` for its list.
-  virtual void omitted(Path /*path*/, const Node& /*omit*/, const Node& /*item*/) {}
+  /// An `!omit` removed at least one item. Comes after `met` for its list.
+  virtual void omitted(Path /*path*/, const Node& /*omit*/) {}
 };
 
 /// The one merge: a left fold of operands, lowest first. It is not associative.
@@ -63,7 +64,7 @@ class Fold {
  public:
   struct Options {
     MergeObserver* observer = nullptr;
-    bool record_sources = false;  ///< on each mapping that is merged
+    bool record_sources = false;  ///< on each mapping that is merged, below the top
   };
 
   /// `start` is the result so far, or null for nothing.
@@ -86,6 +87,8 @@ class Fold {
   Options options_;
   const Node* value_;
   std::vector<const Node*> path_;
+  ItemIndexes indexes_;
+  std::size_t arena_bytes_at_start_;
   std::size_t most_values_ = 0;  ///< upper bounds, so that limits seldom need a count
   std::size_t most_bytes_ = 0;
   std::size_t work_ = 0;

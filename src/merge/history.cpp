@@ -51,17 +51,12 @@ bool cuts_off(const Node* node) {
          (node->kind == Kind::deletion || steering_of(*node).afresh || steering_of(*node).all.retain);
 }
 
-const Node* at_keys(const Node* node, Keys keys) {
-  for (const PathStep& step : keys) node = node != nullptr ? find_step(*node, step) : nullptr;
-  return node;
-}
-
 /// Moves a step to the `!delete` or `!retain` that cut off what was below `keys`, which may be in an include.
 void blame_cut(const Node& node, Keys keys, Step& step) {
   if (const Sources* sources = node.sources()) {
     const auto& operands = sources->operands;
     const auto cut = std::find_if(operands.begin(), operands.end(), [&](const Operand& operand) {
-      return cuts_off(at_keys(operand.value, keys));
+      return cuts_off(find_path(*operand.value, keys));
     });
     if (cut != operands.end()) {
       blame_cut(*cut->value, keys, step);
@@ -103,7 +98,7 @@ class Tracer {
                        .parent = depth + watcher.deepest.depth,
                        .replaces_parent = watcher.deepest.action == Action::set});
         const Keys parent = rest.first(watcher.deepest.depth);
-        if (cuts_off(at_keys(operands[index].value, parent)))
+        if (cuts_off(find_path(*operands[index].value, parent)))
           blame_cut(*operands[index].value, parent, own.back());
       }
       for (Step& step : own) {
@@ -188,10 +183,8 @@ class Tracer {
 }  // namespace
 
 std::vector<Step> trace(Arena& arena, std::span<const Operand> layers, const KeyPath& key) {
-  const bool has_index =
-      std::any_of(key.begin(), key.end(), [](const PathStep& step) { return step.index.has_value(); });
   Tracer tracer(arena, key);
-  return has_index ? tracer.follow_item(layers) : tracer.replay(layers, 0, true);
+  return has_index(key) ? tracer.follow_item(layers) : tracer.replay(layers, 0, true);
 }
 
 }  // namespace lamina

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <optional>
 
 #include "read/equality.hpp"
@@ -10,35 +9,41 @@
 namespace lamina {
 namespace {
 
-/// A leaf's place in a value, hashed with its text and with its value. An empty list or mapping is a leaf
-/// unless it is the whole value, since `!omit {}` matches every mapping.
+constexpr std::size_t fewest_buckets = 64;
+constexpr std::size_t longest_short_list = 64;
+
+/// A leaf's place in a value, hashed with its text and with its value. A leaf is what holds nothing else.
 using LeafHashes = std::array<std::uint64_t, 2>;
 
+bool has_spellings(const Node& node) { return node.is_scalar() && node.kind != Kind::string; }
+
 std::uint64_t mix_into(std::uint64_t place, std::uint64_t part) {
-  return (place + part + 1) * 0x9E3779B97F4A7C15;
+  return ((place ^ (place >> 29U)) + part + 1) * 0x9E3779B97F4A7C15;
+}
+
+std::uint64_t hash_of_empty(Kind kind, std::uint64_t place) {
+  return mix_into(~place, kind == Kind::list ? 1 : 0);
 }
 
 template <typename Visit>
 void for_each_leaf(const Node& node, std::uint64_t place, const Visit& visit) {
-  const bool is_collection = node.is_mapping() || node.is_list();
-  const std::hash<std::string_view> hash;
-  if (node.is_scalar()) {
-    visit(LeafHashes{mix_into(place, hash(node.text())), mix_into(place + 1, hash(value_key(node)))});
-  } else if (!is_collection || (node.size == 0 && place != 0)) {
-    const std::uint64_t leaf = mix_into(place, hash(node.text()));
-    visit(LeafHashes{leaf, leaf});
-  } else if (node.is_mapping()) {
-    for (const Entry& entry : node.entries())
-      for_each_leaf(*entry.value, mix_into(place, entry.key->hash), visit);
-  } else {
+  if (node.is_collection() && node.size > 0) {
     for (std::size_t at = 0; at < node.size; ++at)
-      for_each_leaf(*node.items()[at], mix_into(place, at), visit);
+      for_each_leaf(*node.child(at), mix_into(place, node.is_list() ? at : node.entries()[at].key->hash),
+                    visit);
+    return;
   }
+  const std::hash<std::string_view> hash;
+  const std::uint64_t by_text =
+      node.is_collection() ? hash_of_empty(node.kind, place) : mix_into(place, hash(node.text()));
+  visit(LeafHashes{by_text, has_spellings(node) ? mix_into(place + 1, hash(value_key(node))) : by_text});
 }
 
 bool fits(const Node& pattern, const Node& value, bool needs_all_keys) {
-  if (pattern.is_scalar() && value.is_scalar())
-    return pattern.text() == value.text() || value_key(pattern) == value_key(value);
+  if (pattern.is_scalar() && value.is_scalar()) {
+    return pattern.text() == value.text() ||
+           (has_spellings(pattern) && has_spellings(value) && value_key(pattern) == value_key(value));
+  }
   if (pattern.kind != value.kind) return false;
   if (pattern.is_list()) {
     return std::equal(pattern.items().begin(), pattern.items().end(), value.items().begin(),
@@ -55,44 +60,119 @@ bool fits(const Node& pattern, const Node& value, bool needs_all_keys) {
 
 }  // namespace
 
-Matcher::Matcher(std::span<const Node* const> patterns, Mappings mappings)
-    : patterns_(patterns), mappings_(mappings) {
-  std::unordered_map<std::uint64_t, std::size_t> uses;
-  for (const Node* pattern : patterns) {
-    if (pattern != nullptr && !pattern->is_scalar())
-      for_each_leaf(*pattern, 0, [&](const LeafHashes& leaf) { ++uses[leaf[1]]; });
-  }
-  by_scalar_.reserve(2 * patterns.size());
-  for (std::size_t position = 0; position < patterns.size(); ++position) {
-    if (patterns[position] == nullptr) continue;
-    std::optional<LeafHashes> rarest;
-    for_each_leaf(*patterns[position], 0, [&](const LeafHashes& leaf) {
-      if (!rarest || uses[leaf[1]] < uses[(*rarest)[1]]) rarest = leaf;
-    });
-    if (rarest) {
-      for (const std::uint64_t hash : *rarest) by_scalar_[hash].push_back(position);
-    } else {
-      without_scalars_.push_back(position);
-    }
-  }
+void ItemIndex::update(std::span<const Node* const> items) {
+  items_ = items;
+  if (buckets_.empty()) buckets_.resize(fewest_buckets);
+  std::sort(unfiled_.begin(), unfiled_.end());
+  unfiled_.erase(std::unique(unfiled_.begin(), unfiled_.end()), unfiled_.end());
+  for (const std::int32_t item : unfiled_) file(item + prepended_);
+  unfiled_.clear();
+  for (; filed_ < items.size(); ++filed_) file(filed_);
 }
 
-std::span<const std::size_t> Matcher::find(const Node& value, std::size_t most) {
-  found_.clear();
-  const auto try_all = [&](const std::vector<std::size_t>& candidates) {
-    for (auto at = candidates.begin(); at != candidates.end() && found_.size() < most; ++at) {
-      if (fits(*patterns_[*at], value, mappings_ == Mappings::all_keys)) found_.push_back(*at);
-    }
+void ItemIndex::note_prepended(std::size_t count) {
+  for (std::size_t added = 0; added < count; ++added) unfiled_.push_back(-++prepended_);
+  filed_ += count;
+}
+
+void ItemIndex::note_changed(std::size_t position) {
+  if (position < filed_) unfiled_.push_back(static_cast<std::int32_t>(position) - prepended_);
+}
+
+void ItemIndex::reset(std::string_view field) {
+  field_ = field;
+  filed_ = 0;
+  prepended_ = 0;
+  unfiled_.clear();
+  links_.clear();
+  buckets_.clear();
+}
+
+// Sealed, so that a later change makes another node.
+const Node* ItemIndex::subject_at(std::size_t position) const {
+  const Node* item = items_[position];
+  return seal(item == nullptr || field_.empty() ? item : item->find(field_));
+}
+
+void ItemIndex::file(std::size_t position) {
+  const Node* subject = subject_at(position);
+  if (subject == nullptr) return;
+  const auto add_under = [&](std::uint64_t hash) {
+    add({hash, subject, static_cast<std::int32_t>(position) - prepended_});
   };
-  try_all(without_scalars_);
-  for_each_leaf(value, 0, [&](const LeafHashes& leaf) {
-    for (const std::uint64_t hash : leaf) {
-      if (const auto filed = by_scalar_.find(hash); filed != by_scalar_.end()) try_all(filed->second);
-    }
+  for_each_leaf(*subject, 0, [&](const LeafHashes& leaf) {
+    add_under(leaf[0]);
+    if (leaf[1] != leaf[0]) add_under(leaf[1]);
+    ++work_;
   });
+  // `!omit {}` matches every mapping.
+  if (field_.empty() && subject->is_mapping() && subject->size > 0)
+    add_under(hash_of_empty(Kind::mapping, 0));
+}
+
+void ItemIndex::add(Link link) {
+  if (links_.size() == buckets_.size()) {
+    buckets_.assign(4 * buckets_.size(), {});
+    std::vector<Link> filed = std::exchange(links_, {});
+    links_.reserve(buckets_.size());
+    for (const Link& earlier : filed) add(earlier);
+  }
+  Bucket& chain = bucket(link.hash);
+  link.next = std::exchange(chain.first, static_cast<std::uint32_t>(links_.size()));
+  ++chain.size;
+  links_.push_back(link);
+}
+
+std::span<const std::size_t> ItemIndex::find(const Node& pattern, std::size_t most) {
+  LeafHashes rarest{};
+  std::size_t fewest = SIZE_MAX;
+  for_each_leaf(pattern, 0, [&](const LeafHashes& leaf) {
+    const std::size_t candidates = std::size_t{bucket(leaf[0]).size} + bucket(leaf[1]).size;
+    if (candidates < fewest) rarest = leaf;
+    fewest = std::min(fewest, candidates);
+    ++work_;
+  });
+  found_.clear();
+  search(rarest[0], pattern, most);
+  if (rarest[1] != rarest[0]) search(rarest[1], pattern, most);
   std::sort(found_.begin(), found_.end());
   found_.erase(std::unique(found_.begin(), found_.end()), found_.end());
   return found_;
+}
+
+void ItemIndex::search(std::uint64_t hash, const Node& pattern, std::size_t most) {
+  Bucket& chain = bucket(hash);
+  for (std::uint32_t* at = &chain.first; *at != none && found_.size() < most; ++work_) {
+    Link& link = links_[*at];
+    const std::size_t position = link.item + prepended_;
+    if (link.hash == hash && subject_at(position) != link.subject) {
+      *at = link.next;
+      --chain.size;
+      continue;
+    }
+    if (link.hash == hash && fits(pattern, *link.subject, !field_.empty())) found_.push_back(position);
+    at = &link.next;
+  }
+}
+
+ItemIndex& ItemIndexes::of(Draft& list, std::string_view field) {
+  const bool is_short = list.items().size() <= longest_short_list;
+  if (is_short) for_short_list_.reset(field);
+  ItemIndex& index = is_short ? for_short_list_ : kept_[list.node()].try_emplace(field, field).first->second;
+  index.update(list.items());
+  return index;
+}
+
+void ItemIndexes::note_prepended(const Draft& list, std::size_t count) {
+  const auto indexes = kept_.find(list.node());
+  if (indexes == kept_.end()) return;
+  for (auto& [field, index] : indexes->second) index.note_prepended(count);
+}
+
+void ItemIndexes::note_changed(const Draft& list, std::size_t position) {
+  const auto indexes = kept_.find(list.node());
+  if (indexes == kept_.end()) return;
+  for (auto& [field, index] : indexes->second) index.note_changed(position);
 }
 
 }  // namespace lamina

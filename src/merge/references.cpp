@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "merge/required.hpp"
 #include "value/build.hpp"
 #include "value/expression.hpp"
 #include "value/failure.hpp"
@@ -11,28 +12,6 @@
 
 namespace lamina {
 namespace {
-
-// Aliases and includes can put one `!required` in a million places.
-constexpr std::size_t most_required_copies = 25;
-
-using VisitCounts = std::unordered_map<const Node*, std::size_t>;
-
-void find_required(const Node& node, KeyPath& path, VisitCounts& visits, std::vector<Diagnostic>& errors) {
-  if (++visits[&node] > most_required_copies) return;
-  if (node.kind == Kind::required) {
-    errors.push_back({format("`{}` is required{}{}", to_string(path), node.size > 0 ? ": " : "", node.text()),
-                      {node.origin},
-                      "set it in a higher layer"});
-  }
-  if (!node.is_list() && !node.is_mapping()) return;
-  for (std::size_t at = 0; at < node.size; ++at) {
-    const Node& child = node.is_list() ? *node.items()[at] : *node.entries()[at].value;
-    if (!child.has(holds_deferred)) continue;
-    path.push_back(node.is_list() ? PathStep{{}, at} : PathStep{std::string(node.entries()[at].key->text())});
-    find_required(child, path, visits, errors);
-    path.pop_back();
-  }
-}
 
 class Resolver {
  public:
@@ -46,7 +25,7 @@ class Resolver {
 
   Resolved resolve(const Node& node, std::size_t depth) {
     if (!node.has(holds_deferred)) return {&node};
-    if (node.kind == Kind::required) fail_required();
+    if (node.kind == Kind::required) fail_required(root_);
     if (depth > limits::nesting) check_limits(0, 0, depth, node.origin);
     return once(resolved_, node, [&] {
       return node.kind == Kind::ref      ? ref(node, depth)
@@ -96,49 +75,49 @@ class Resolver {
   }
 
   Resolved ref(const Node& node, std::size_t depth) {
-    const Resolved found = find(*node.expression()->parts.front().reference, node);
+    const Resolved found = find_target(node);
     const Resolved target = resolve(*found.node, depth);
     return {derive(*shallow_copy(arena_, *target.node), node, {&target.node, 1}),
             std::max(found.chain, target.chain)};
   }
 
   Resolved formatted(const Node& node) {
-    const auto& parts = node.expression()->parts;
+    std::vector<std::string_view> texts;
     std::vector<const Node*> values;
     std::size_t chain = 0;
-    std::size_t size = 0;
-    for (const auto& [literal, reference] : parts) {
-      size += literal.size();
-      if (!reference) continue;
-      const Resolved found = find(*reference, node);
-      if (const Node& end = *follow(*found.node).node; end.is_list() || end.is_mapping()) {
-        fail(format("!format takes scalars, but `{}` is {}", to_string(*reference), describe(end)),
+    PieceReader pieces(node);
+    while (const std::optional<Piece> piece = pieces.next()) {
+      texts.push_back(piece->literal);
+      if (!piece->path) continue;
+      const Resolved found = find(*piece, node);
+      if (const Node& end = *follow(*found.node).node; end.is_collection()) {
+        fail(format("!format takes scalars, but `{}` is {}",
+                    to_string(Reference{parse_key_path(*piece->path), piece->is_fact}), describe(end)),
              {node.origin}, "use !ref to copy a list or a mapping");
       }
       const Resolved value = resolve(*found.node, 0);
       values.push_back(value.node);
-      size += value.node->size;
+      texts.push_back(value.node->text());
       chain = std::max({chain, found.chain, value.chain});
     }
-    check_limits(0, formatted_bytes_ += size, 0, node.origin);
+    return {derive(concatenate(texts, node.origin), node, values), chain};
+  }
 
-    Node* result = make_string(arena_, "");
+  Node& concatenate(std::span<const std::string_view> texts, const Origin& origin) {
+    std::size_t size = 0;
+    for (const std::string_view text : texts) size += text.size();
+    check_limits(0, formatted_bytes_ += size, 0, origin);
+    Node& result = *make_string(arena_, "");
     auto* end = static_cast<char*>(arena_.allocate(size + 1));
-    result->data = end;
-    result->size = result->bytes = static_cast<std::uint32_t>(size);
-    auto value = values.begin();
-    for (const auto& [literal, reference] : parts) {
-      end = std::copy(literal.begin(), literal.end(), end);
-      if (!reference) continue;
-      const std::string_view text = (*value++)->text();
-      end = std::copy(text.begin(), text.end(), end);
-    }
-    return {derive(*result, node, values), chain};
+    result.data = end;
+    result.size = result.bytes = static_cast<std::uint32_t>(size);
+    for (const std::string_view text : texts) end = std::copy(text.begin(), text.end(), end);
+    return result;
   }
 
   const Node* derive(Node& result, const Node& tagged, std::span<const Node* const> inputs) {
     Extra& extra = edit_extra(arena_, result);
-    extra.expression = tagged.expression();
+    extra.formula = &tagged;
     extra.made_from = arena_.copy(inputs);
     extra.sources = nullptr;
     result.origin = tagged.origin;
@@ -152,19 +131,24 @@ class Resolver {
   Resolved follow(const Node& node) {
     if (node.kind != Kind::ref) return {&node};
     return once(followed_, node, [&] {
-      const Resolved next = find(*node.expression()->parts.front().reference, node);
+      const Resolved next = find_target(node);
       const Resolved end = follow(*next.node);
       return Resolved{end.node, std::max(next.chain, end.chain)};
     });
   }
 
-  Resolved find(const Reference& reference, const Node& asker) {
-    Resolved found{reference.is_fact ? &facts_ : &root_};
-    for (std::size_t at = 0; at < reference.path.size(); ++at) {
+  Resolved find_target(const Node& ref) { return find(PieceReader(ref).next().value(), ref); }
+
+  Resolved find(const Piece& placeholder, const Node& asker) {
+    const std::string_view text = placeholder.path.value();
+    Resolved found{placeholder.is_fact ? &facts_ : &root_};
+    KeyPathReader path(text, asker.origin);
+    for (std::size_t at = 0; const PathStep* step = path.next(); ++at) {
       const Resolved parent = follow(*found.node);
-      if (parent.node->kind == Kind::required) fail_required();
-      found = {find_step(*parent.node, reference.path[at]), std::max(found.chain, parent.chain)};
-      if (found.node == nullptr) fail_missing(reference, at, *parent.node, asker);
+      if (parent.node->kind == Kind::required) fail_required(root_);
+      found = {find_step(*parent.node, *step), std::max(found.chain, parent.chain)};
+      if (found.node == nullptr)
+        fail_missing({parse_key_path(text), placeholder.is_fact}, at, *parent.node, asker);
     }
     return found;
   }
@@ -179,17 +163,6 @@ class Resolver {
     fail(format("there is no {} `{}` for this {}", reference.is_fact ? "fact" : "key", to_string(path),
                 asker.kind == Kind::ref ? "!ref" : "!format"),
          {asker.origin}, std::move(hint));
-  }
-
-  [[noreturn]] void fail_required() const {
-    KeyPath path;
-    std::vector<Diagnostic> errors;
-    VisitCounts visits;
-    find_required(root_, path, visits, errors);
-    if (std::any_of(visits.begin(), visits.end(),
-                    [](auto& visit) { return visit.second > most_required_copies; }))
-      errors.back().notes.push_back(format("one !required is shown at up to {} keys", most_required_copies));
-    throw Failure(std::move(errors));
   }
 
   [[noreturn]] void fail_cycle(std::size_t start) const {

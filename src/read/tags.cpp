@@ -154,9 +154,8 @@ class Tagging {
     } else if (tag_ == "!ref" || tag_ == "!format") {
       const bool is_ref = tag_ == "!ref";
       expect(node_.is_scalar(), is_ref ? "a key path" : "a string", "quote text that starts with `{` or `[`");
-      edit_extra(arena_, node_).expression =
-          arena_.make(is_ref ? parse_ref(node_.text(), at_) : parse_format(node_.text(), at_));
       become(is_ref ? Kind::ref : Kind::format, holds_deferred | holds_marks);
+      check_expression(node_.kind, node_.text(), at_);
     } else {
       return false;
     }

@@ -3,6 +3,7 @@
 #include "value/build.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/key_path.hpp"
 #include "value/limits.hpp"
 
 namespace lamina {
@@ -35,7 +36,7 @@ Node* TreeBuilder::close_mapping(const Origin& origin) {
       flags |= has_merge_key | holds_uncomposed;
     } else if (const Entry* first = mapping.find(*key); first != nullptr && !first->key->has(has_merge_key)) {
       if (syntax_.dialect == Dialect::yaml || syntax_.dialect == Dialect::salt) {
-        fail(format("duplicate key `{}`", key->text()),
+        fail(format("duplicate key `{}`", name_of(*key)),
              {{key->origin, "set again here"}, {first->key->origin, "first set here"}},
              "keep one of the two");
       }

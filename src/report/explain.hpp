@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/failures.hpp"
 #include "fleet/fleet.hpp"
 #include "secrets/secrets.hpp"
 
@@ -47,6 +48,10 @@ struct Explanation {
 
 /// For the picked host with this index, after `secrets.learn(fleet)`. Fails where `get` would.
 Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets);
+
+/// Hands on the explanation of each picked host, in order, and gives the errors of those that fail.
+FailureLog explain_all(const Fleet& fleet, const KeyPath& key, const Secrets& secrets,
+                       const Schedule& schedule, const std::function<void(const Explanation&)>& take);
 
 /// `{"key", "found", "value", "history": [...], "made_from": [...], "skipped": [...]}`, which JSON can hold.
 Tree to_tree(const Explanation& explanation);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "report/glance.hpp"
-#include "report/message.hpp"
+#include "report/printable.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
 
@@ -90,10 +90,9 @@ class ExplanationText {
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     }
     if (rest.empty()) return;
-    const auto more = std::count(rest.begin(), rest.end() - 1, '\n') + 1;
-    text_ += paint(Ink::faint,
-                   format("  ... and {} more line{}; `-o json` shows all", more, more == 1 ? "" : "s")) +
-             '\n';
+    const std::size_t more = std::count(rest.begin(), rest.end() - 1, '\n') + 1;
+    text_ +=
+        paint(Ink::faint, format("  ... and {}; `-o json` shows all", counted(more, "more line"))) + '\n';
   }
 
   void add_history() {

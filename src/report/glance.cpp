@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "report/message.hpp"
-#include "secrets/secrets.hpp"
+#include "report/printable.hpp"
+#include "secrets/redaction.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
 
@@ -14,7 +14,7 @@ constexpr std::size_t least_scalar_width = 24;
 
 struct Glance {
   void add(const Node& node) {
-    if (node.is_list() || node.is_mapping()) {
+    if (node.is_collection()) {
       add_collection(node);
       return;
     }
@@ -39,7 +39,7 @@ struct Glance {
         add(*node.entries()[at].key);
         text += ": ";
       }
-      add(node.is_list() ? *node.items()[at] : *node.entries()[at].value);
+      add(*node.child(at));
     }
     text += node.is_list() ? ']' : '}';
   }

@@ -1,11 +1,13 @@
+#include "report/printable.hpp"
+
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 
-#include "report/message.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -106,6 +108,13 @@ std::string shorten(std::string_view text, std::size_t characters) {
   std::size_t end = 0;
   for (; characters > 0 && end < text.size(); --characters) end += first_character(text.substr(end)).bytes;
   return end + 3 >= text.size() ? std::string(text) : format("{}...", text.substr(0, end));
+}
+
+std::string list_hosts(const std::vector<std::string>& hosts, std::size_t most) {
+  std::string text;
+  const std::size_t shown = std::min(hosts.size(), most);
+  for (std::size_t at = 0; at < shown; ++at) add_listed(text, printable(hosts[at]));
+  return shown == hosts.size() ? text : format("{} and {} more", text, hosts.size() - shown);
 }
 
 }  // namespace lamina

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "fleet/map_hosts.hpp"
 #include "read/equality.hpp"
 #include "report/detach.hpp"
 #include "report/record.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 /// A larger value keeps its host's tree alive instead, most of which is shared with other hosts.
 constexpr std::size_t most_detached_values = 256;
+constexpr std::size_t hosts_asked_for_hints = 100;
 
 /// One host's answer.
 struct Sighting {
@@ -44,8 +46,6 @@ class Tally {
                                                 : make_string(*census_.arena, hidden_text);
   }
 
-  FailureLog failures;
-
  private:
   std::size_t group_of(const Sighting& sighting) {
     const auto [first, last] = by_print_.equal_range(sighting.print);
@@ -71,49 +71,23 @@ class Tally {
   std::unordered_multimap<std::uint64_t, std::size_t> by_print_;
 };
 
-class QueryWorker final : public Worker {
- public:
-  QueryWorker(const Fleet& fleet, const KeyPath& key, const Secrets& secrets, Tally& tally)
-      : fleet_(fleet), key_(key), secrets_(secrets), tally_(tally) {}
-
-  void work(std::size_t index) override {
-    try {
-      const Host host = fleet_.host(index);
-      const Tree tree = fleet_.hierarchy().render_key(host, key_);
-      Sighting sighting{.host = index, .value = find_path(*tree.root, key_)};
-      if (sighting.value != nullptr) {
-        sighting.arena = std::make_shared<Arena>();
-        sighting.arena->keep(tree.arena);
-        sighting.shown = secrets_.redact(*sighting.arena, key_, *sighting.value, tree.root);
-        sighting.print = fingerprint(*sighting.value);
-      } else if (index < hosts_asked_for_hints) {
-        sighting.hint = find_path(*host.facts.root, key_) != nullptr
-                            ? "that is a fact, and query looks at the configuration; `--where FACT=GLOB` "
-                              "picks hosts by a fact"
-                            : missing_key_hint(*tree.root, key_);
-      }
-      sightings_.push_back(std::move(sighting));
-    } catch (const Failure& failure) {
-      failures_.add(index, failure);
-    }
+Sighting look_at_host(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets) {
+  const Host host = fleet.host(index);
+  const Tree tree = fleet.hierarchy().render_key(host, key);
+  Sighting sighting{.host = index, .value = find_path(*tree.root, key)};
+  if (sighting.value != nullptr) {
+    sighting.arena = std::make_shared<Arena>();
+    sighting.arena->keep(tree.arena);
+    sighting.shown = secrets.redact(*sighting.arena, key, *sighting.value, tree.root);
+    sighting.print = fingerprint(*sighting.value);
+  } else if (index < hosts_asked_for_hints) {
+    sighting.hint = find_path(*host.facts.root, key) != nullptr
+                        ? "that is a fact, and query looks at the configuration; `--where FACT=GLOB` "
+                          "picks hosts by a fact"
+                        : missing_key_hint(*tree.root, key);
   }
-
-  void publish() override {
-    for (const Sighting& sighting : sightings_) tally_.add(sighting);
-    tally_.failures.take(failures_);
-    sightings_.clear();
-  }
-
- private:
-  static constexpr std::size_t hosts_asked_for_hints = 100;
-
-  const Fleet& fleet_;
-  const KeyPath& key_;
-  const Secrets& secrets_;
-  Tally& tally_;
-  std::vector<Sighting> sightings_;
-  FailureLog failures_;
-};
+  return sighting;
+}
 
 }  // namespace
 
@@ -121,13 +95,14 @@ Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, S
   secrets.learn(fleet, {.jobs = schedule.jobs});
   Census census{.key = to_string(key)};
   Tally tally(fleet, census);
-  run_in_order(fleet.size(), schedule,
-               [&] { return std::make_unique<QueryWorker>(fleet, key, secrets, tally); });
+  const FailureLog failures = map_hosts<Sighting>(
+      fleet.size(), schedule, [&](std::size_t index) { return look_at_host(fleet, index, key, secrets); },
+      [&](const Sighting& sighting) { tally.add(sighting); });
   std::stable_sort(census.groups.begin(), census.groups.end(), [](const auto& left, const auto& right) {
     return left.hosts.size() > right.hosts.size();
   });
   if (!census.groups.empty()) census.hint.clear();
-  census.errors = to_messages(fleet, tally.failures, secrets);
+  census.errors = to_messages(fleet, failures, secrets);
   return census;
 }
 

@@ -47,10 +47,7 @@ Record& Record::flag(std::string_view name, bool flag) {
 }
 
 Record& Record::texts(std::string_view name, const std::vector<std::string>& texts) {
-  std::vector<const Node*> items;
-  items.reserve(texts.size());
-  for (const std::string& text : texts) items.push_back(make_string(arena_, text));
-  return list(name, items);
+  return list(name, texts, [](Arena& arena, const std::string& text) { return make_string(arena, text); });
 }
 
 Record& Record::list(std::string_view name, const std::vector<const Node*>& items) {

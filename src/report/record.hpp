@@ -17,6 +17,13 @@ class Record {
   Record& flag(std::string_view name, bool flag);
   Record& texts(std::string_view name, const std::vector<std::string>& texts);
   Record& list(std::string_view name, const std::vector<const Node*>& items);
+  /// `convert` takes the arena and an item, and gives its node.
+  template <typename Item, typename Convert>
+  Record& list(std::string_view name, const std::vector<Item>& items, const Convert& convert) {
+    Draft nodes(arena_, Kind::list, {}, items.size());
+    for (const Item& item : items) nodes.push_back(convert(arena_, item));
+    return add(name, nodes.seal());
+  }
   /// A user's value, or null for none. `.inf` and `.nan` become strings, which JSON can hold.
   Record& value(std::string_view name, const Node* value);
   /// `file`, `line` and `column`, or nulls.

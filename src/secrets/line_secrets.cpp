@@ -84,8 +84,7 @@ class OutlineJudge {
     Cursor cursor = outer;
     if (item.key != Outline::none) {
       const OutlineItem& key = outline_.items[item.key];
-      if (key.text != "<<") cursor = outer.at_key(key.text);
-      if (key.text == "value" && outline_.items[item.parent].is_secret_pair) cursor.join({Secrecy::named});
+      if (key.text != "<<") cursor = outer.at_key(key.text, outline_.items[item.parent].name);
       if (is_tagged_name(key.text)) cursor.secrecy = Secrecy::tagged;
     } else if (item.parent != Outline::none && !item.is_key && !is_merge_list(item.parent)) {
       cursor = item.form == Outline::Form::scalar ? outer.at_item(item.index, make_string(arena_, item.text))

@@ -10,17 +10,20 @@ namespace lamina {
 
 void Cursor::join(const Cursor& other) {
   secrecy = std::max(secrecy, other.secrecy);
+  merges_with_secret_pair |= other.merges_with_secret_pair;
   spots.insert(spots.end(), other.spots.begin(), other.spots.end());
   std::sort(spots.begin(), spots.end());
   spots.erase(std::unique(spots.begin(), spots.end()), spots.end());
 }
 
-Cursor Cursor::at_key(std::string_view key, const Node* mapping) const {
+Cursor Cursor::at_key(std::string_view key, PairName name) const {
+  const auto is_secret_pair = [&] {
+    if (name != PairName::absent) return name != PairName::plain || merges_with_secret_pair;
+    return std::any_of(spots.begin(), spots.end(), [](const Spot* spot) { return spot->may_be_secret_pair; });
+  };
   Cursor child{secrecy};
-  if (!child.is_secret() &&
-      (is_secret_name(key) || (key == "value" && mapping != nullptr && is_secret_pair(*mapping)))) {
+  if (!child.is_secret() && (key == "value" ? is_secret_pair() : is_secret_name(key)))
     child.secrecy = Secrecy::named;
-  }
   for (const Spot* spot : spots) {
     const auto found = spot->keys.find(key);
     if (found == spot->keys.end()) continue;
@@ -44,7 +47,12 @@ Cursor Cursor::at_item(std::optional<std::size_t> index, const Node* item) const
     }
     for (const std::string& label : item_labels(index, item, &spot->merge_fields)) {
       const auto found = spot->labels.find(label);
-      if (found != spot->labels.end()) std::for_each(found->second.begin(), found->second.end(), add);
+      if (found == spot->labels.end()) continue;
+      const bool is_merge_field = label.starts_with('.') && !label.starts_with(".name=");
+      for (const Spot* same : found->second) {
+        add(same);
+        child.merges_with_secret_pair |= is_merge_field && same->may_be_secret_pair;
+      }
     }
   }
   child.join({});
@@ -73,10 +81,10 @@ class SecretMap::Search {
  private:
   /// A result says what it was copied from. Without one, any layer's `!ref` may be the one that won.
   void follow_copies(Cursor& cursor, const Node* node) {
-    if (const Reference* copied = node != nullptr ? copied_reference(*node) : nullptr) {
-      cursor.join(follow(*copied));
+    if (node != nullptr) {
+      if (const auto copied = copied_reference(*node)) cursor.join(follow(*copied));
+      return;
     }
-    if (node != nullptr) return;
     const std::vector<const Spot*> spots = cursor.spots;
     for (const Spot* spot : spots) {
       for (const auto& [text, reference] : spot->copies) cursor.join(follow(reference));
@@ -85,7 +93,7 @@ class SecretMap::Search {
 
   Cursor follow(const Reference& reference) {
     // The entry is made first, since references of different layers may form a cycle.
-    const auto [entry, is_new] = followed_.try_emplace(&reference);
+    const auto [entry, is_new] = followed_.try_emplace({reference.is_fact, reference.path});
     if (!is_new) return entry->second;
     if (depth_ > limits::chain) return {Secrecy::tagged};
     ++depth_;
@@ -99,7 +107,7 @@ class SecretMap::Search {
 
   const SecretMap& map_;
   const Node* root_;
-  std::map<const Reference*, Cursor> followed_;
+  std::map<std::pair<bool, KeyPath>, Cursor> followed_;
   std::size_t depth_ = 0;
 };
 
@@ -109,13 +117,13 @@ Cursor SecretMap::locate(std::span<const PathStep> path, bool is_fact, const Nod
 
 void SecretMap::notice(Cursor& cursor, const Node& node) const {
   if (node.has(Flag::secret)) cursor.secrecy = Secrecy::tagged;
-  if (stamps.empty() || (node.depth > 0 && node.expression() == nullptr)) return;
+  if (stamps.empty() || (node.depth > 0 && !node.is_computed())) return;
   const auto found = stamps.find(stamp_of(node));
   if (found != stamps.end()) cursor.secrecy = std::max(cursor.secrecy, found->second);
 }
 
 Cursor SecretMap::at_key(const Cursor& parent, std::string_view key, const Node* mapping) const {
-  Cursor child = parent.at_key(key, mapping);
+  Cursor child = parent.at_key(key, key == "value" ? pair_name(mapping) : PairName::absent);
   if (stray_names.contains(key)) child.secrecy = Secrecy::tagged;
   return child;
 }
@@ -124,14 +132,14 @@ std::uint64_t stamp_of(const Node& node) {
   const std::hash<std::string_view> hash;
   std::uint64_t stamp = node.origin.source != nullptr ? hash(node.origin.source->name) : 0;
   const auto mix = [&](std::uint64_t part) { stamp = (stamp ^ (stamp >> 29) ^ part) * 0x9E3779B97F4A7C15U; };
-  if (const Expression* expression = node.expression()) {
-    for (const Expression::Part& part : expression->parts) {
+  if (node.is_computed()) {
+    for (const Expression::Part& part : expression_of(node).parts) {
       mix(hash(part.literal));
       mix(part.reference ? hash(to_string(*part.reference)) : 0);
     }
     return stamp;
   }
-  if (!node.is_list() && !node.is_mapping()) mix(hash(node.text()));
+  if (!node.is_collection()) mix(hash(node.text()));
   if (!node.has(Flag::anchored)) mix((std::uint64_t{node.origin.line} << 32) | node.origin.column);
   return stamp;
 }
@@ -155,20 +163,17 @@ std::vector<std::string> item_labels(std::optional<std::size_t> index, const Nod
   return labels;
 }
 
-bool is_secret_pair(const Node& mapping) {
-  const Node* name = mapping.find("name");
-  return name != nullptr && name->kind == Kind::string && is_secret_name(name->text());
+PairName pair_name(std::string_view name) {
+  if (is_secret_name(name)) return PairName::secret;
+  return name.find("%{") != std::string_view::npos ? PairName::computed : PairName::plain;
 }
 
-const Reference* copied_reference(const Node& node) {
-  const Expression* expression = node.expression();
-  if (expression == nullptr || node.kind == Kind::format) return nullptr;
-  const Reference* only = nullptr;
-  for (const Expression::Part& part : expression->parts) {
-    if (!part.literal.empty() || (part.reference && only != nullptr)) return nullptr;
-    if (part.reference) only = &*part.reference;
-  }
-  return only;
+PairName pair_name(const Node* mapping) {
+  const Node* name = mapping != nullptr ? mapping->find("name") : nullptr;
+  if (name == nullptr) return PairName::absent;
+  if (name->kind == Kind::string) return pair_name(name->text());
+  if (name->kind == Kind::ref || name->kind == Kind::format) return PairName::computed;
+  return name->is_scalar() && !name->is_null() ? PairName::plain : PairName::absent;
 }
 
 }  // namespace lamina

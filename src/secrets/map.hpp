@@ -20,9 +20,21 @@ enum class Secrecy : std::uint8_t {
   tagged,  ///< at or under a `!secret`: hidden whole
 };
 
+/// What one layer's `name` says of the `value` beside it.
+enum class PairName : std::uint8_t {
+  absent,  ///< another layer may give the name
+  plain,
+  computed,  ///< not yet resolved, so it may turn out to be secret
+  secret,
+};
+
+PairName pair_name(std::string_view name);
+PairName pair_name(const Node* mapping);
+
 /// A key path at or under which some layer has something to do with secrets.
 struct Spot {
   Secrecy secrecy = Secrecy::none;
+  bool may_be_secret_pair = false;  ///< some layer gives it a `name` that is secret or computed
   std::map<std::string, Spot, std::less<>> keys;
   /// Indexes shift as lists merge, so an item is known by several labels: see item_labels.
   std::map<std::string, std::set<const Spot*>> labels;
@@ -35,12 +47,13 @@ struct Spot {
 struct Cursor {
   Secrecy secrecy = Secrecy::none;
   std::vector<const Spot*> spots;
+  bool merges_with_secret_pair = false;  ///< an item that a `!merge:FIELD` joins with one
 
   void join(const Cursor& other);
   [[nodiscard]] bool is_secret() const { return secrecy != Secrecy::none; }
 
-  /// One step down. The nodes are optional, and make the answer more exact.
-  [[nodiscard]] Cursor at_key(std::string_view key, const Node* mapping = nullptr) const;
+  /// One step down. The name and the item make the answer more exact.
+  [[nodiscard]] Cursor at_key(std::string_view key, PairName name) const;
   [[nodiscard]] Cursor at_item(std::optional<std::size_t> index, const Node* item) const;
 };
 
@@ -80,11 +93,5 @@ std::uint64_t stamp_of(const Node& node);
 /// text of its fields.
 std::vector<std::string> item_labels(std::optional<std::size_t> index, const Node* item,
                                      const std::set<std::string>* merge_fields);
-
-/// Whether this is `{name: NAME, value: ...}` with a secret name.
-bool is_secret_pair(const Node& mapping);
-
-/// The one reference of a `!ref`, or of its result. Null for any other node.
-const Reference* copied_reference(const Node& node);
 
 }  // namespace lamina

@@ -142,10 +142,11 @@ class Outliner {
   }
 
   void note_pair(const Outline::Item& value) {
-    if (value.key != Outline::none && outline_.items[value.key].text == "name" &&
-        is_secret_name(value.text)) {
-      outline_.items[value.parent].is_secret_pair = true;
-    }
+    if (value.key == Outline::none || outline_.items[value.key].text != "name") return;
+    const Outline::Tag tag = value.anchor != Outline::none ? outline_.items[value.anchor].tag : value.tag;
+    const bool is_computed = tag == Outline::Tag::format || tag == Outline::Tag::names;
+    PairName& name = outline_.items[value.parent].name;
+    name = std::max(name, is_computed ? PairName::computed : pair_name(value.text));
   }
 
   const Source& source_;

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "secrets/map.hpp"
 #include "secrets/text.hpp"
 #include "value/key_path.hpp"
 #include "value/limits.hpp"
@@ -36,8 +37,8 @@ struct Outline {
     Tag tag = Tag::other;
     bool is_key = false;
     bool is_include = false;
-    bool is_secret_pair = false;  ///< `{name: NAME, value: ...}` with a secret name
-    bool is_bare = false;         ///< a plain scalar
+    PairName name = PairName::absent;  ///< of a mapping
+    bool is_bare = false;              ///< a plain scalar
     std::size_t parent = none;
     std::size_t key = none;     ///< the item of its key, in a mapping
     std::size_t index = 0;      ///< in a list

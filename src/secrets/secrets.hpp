@@ -38,6 +38,10 @@ class Secrets {
   [[nodiscard]] const Node* redact(Arena& arena, const Reference& source, const Node& value,
                                    const Node* root) const;
 
+  /// The key at a position in its mapping, or `<hidden> N` if it is a copy of a secret.
+  [[nodiscard]] const Node* redact_key(Arena& arena, const Node& key, std::size_t position,
+                                       const Node* root) const;
+
   /// What has been learnt. Null if secrets are shown.
   [[nodiscard]] const SecretMap* map() const;
   [[nodiscard]] Outlines& outlines() const;
@@ -46,9 +50,5 @@ class Secrets {
   struct Knowledge;
   std::unique_ptr<Knowledge> knowledge_;
 };
-
-/// Whether redaction made this string of a tag, as in `!ref db.port`, so that it is best shown without
-/// quotes.
-bool is_spelled_tag(const Node& node);
 
 }  // namespace lamina

@@ -7,11 +7,8 @@ namespace {
 
 std::vector<const Node*> values_in(const Node* collection) {
   std::vector<const Node*> values;
-  if (collection != nullptr && collection->is_list())
-    values.assign(collection->items().begin(), collection->items().end());
-  if (collection != nullptr && collection->is_mapping()) {
-    for (const Entry& entry : collection->entries()) values.push_back(entry.value);
-  }
+  if (collection == nullptr || !collection->is_collection()) return values;
+  for (std::size_t at = 0; at < collection->size; ++at) values.push_back(collection->child(at));
   return values;
 }
 

@@ -22,10 +22,6 @@ void set_stamp(SecretMap& map, const Node& node, Secrecy secrecy) {
   known = std::max(known, secrecy);
 }
 
-std::span<const Node* const> omits_of(const Node& list) {
-  return list.steering() != nullptr ? list.steering()->all.omits : std::span<const Node* const>{};
-}
-
 class MarkWalk {
  public:
   MarkWalk(SecretMap& map, Spot& top, const KeyPath& path) : map_(map), top_(top) {
@@ -39,7 +35,7 @@ class MarkWalk {
       return false;
     }
     has_anchors_ |= node.has(Flag::anchored);
-    if (node.has(Flag::secret)) stamp = mark(Secrecy::tagged);
+    if (node.has(Flag::secret)) stamp = mark_tagged();
     // Aliases multiply. Their insides matter again only if they have marks, at a path that does not move.
     const bool is_shared = node.has(Flag::anchored) && node.depth > 0 && node.size > 0;
     const std::size_t marks_before = marks_;
@@ -54,7 +50,7 @@ class MarkWalk {
       visit_list(node, stamp);
     } else {
       if (stamp != Secrecy::none) set_stamp(map_, node, stamp);
-      if (const Reference* copied = node.kind == Kind::ref ? copied_reference(node) : nullptr) {
+      if (const auto copied = node.kind == Kind::ref ? copied_reference(node) : std::nullopt) {
         spot().copies.try_emplace(to_string(*copied), *copied);
       }
     }
@@ -102,26 +98,28 @@ class MarkWalk {
   [[nodiscard]] bool is_in_list() const { return !std::all_of(trail_.begin(), trail_.end(), is_key); }
 
   /// Returns the stamp for what is inside, which only a list can move to another path.
-  Secrecy mark(Secrecy secrecy) {
-    Spot& here = spot();
-    here.secrecy = std::max(here.secrecy, secrecy);
-
+  Secrecy mark_tagged() {
+    spot().secrecy = Secrecy::tagged;
     const auto last_key = std::find_if(trail_.rbegin(), trail_.rend(), is_key);
-    if (secrecy == Secrecy::tagged && last_key != trail_.rend()) map_.tagged_names.emplace(last_key->key);
-    return is_in_list() ? secrecy : Secrecy::none;
+    if (last_key != trail_.rend()) map_.tagged_names.emplace(last_key->key);
+    return is_in_list() ? Secrecy::tagged : Secrecy::none;
   }
 
   /// A `<<` source that is tagged makes its own keys secret, not those of the mapping that takes it in.
   void visit_mapping(const Node& mapping, Secrecy stamp, bool is_secret_source) {
-    const bool is_pair = is_secret_pair(mapping);
+    const PairName name = pair_name(&mapping);
+    if (name >= PairName::computed) spot().may_be_secret_pair = true;
+    // In a list its path says nothing, as another layer may put any pair there.
+    const bool is_pair = name == PairName::secret;
+    if (is_pair && !is_in_list()) {
+      Secrecy& of_value = spot().keys["value"].secrecy;
+      of_value = std::max(of_value, Secrecy::named);
+    }
     for (const Entry& entry : mapping.entries()) {
       trail_.push_back({.key = entry.key->text()});
       Secrecy inner = stamp;
-      if (is_secret_source) inner = mark(Secrecy::tagged);
-      if (is_pair && entry.key->text() == "value") {
-        // In a list its path says nothing, as another layer may put any pair there.
-        inner = std::max(inner, is_in_list() ? Secrecy::named : mark(Secrecy::named));
-      }
+      if (is_secret_source) inner = mark_tagged();
+      if (is_pair && is_in_list() && entry.key->text() == "value") inner = std::max(inner, Secrecy::named);
       visit(*entry.value, inner);
       trail_.pop_back();
     }
@@ -136,12 +134,10 @@ class MarkWalk {
   }
 
   void visit_list(const Node& list, Secrecy stamp) {
-    const Steering* steering = list.steering();
-    if (steering != nullptr && steering->all.list_tag == ListTag::merge) {
-      spot().merge_fields.emplace(steering->all.field);
-    }
+    const Directive& tags = steering_of(list).all;
+    if (tags.list_tag == ListTag::merge) spot().merge_fields.emplace(tags.field);
     // Items that are added to others end up at other indexes.
-    const bool moves = steering != nullptr && steering->all.adds() && !steering->all.retain;
+    const bool moves = tags.adds() && !tags.retain;
     std::size_t ordinal = 0;
     const auto visit_item = [&](const Node* item, std::optional<std::size_t> index) {
       trail_.push_back({.item = item, .ordinal = ordinal++, .index = index});
@@ -151,7 +147,7 @@ class MarkWalk {
     for (std::size_t index = 0; index < list.size; ++index) {
       visit_item(list.items()[index], moves ? std::nullopt : std::optional(index));
     }
-    for (const Node* omit : omits_of(list)) visit_item(omit, std::nullopt);
+    for (const Node* omit : tags.omits) visit_item(omit, std::nullopt);
   }
 
   SecretMap& map_;
@@ -185,7 +181,7 @@ class AnchorWalk {
         const Node* item = node.items()[index];
         visit(*item, cursor.at_item(index, item), cursor.secrecy, stamping);
       }
-      for (const Node* omit : omits_of(node)) {
+      for (const Node* omit : steering_of(node).all.omits) {
         visit(*omit, cursor.at_item(std::nullopt, omit), cursor.secrecy, stamping);
       }
     } else if (stamping && cursor.is_secret()) {

@@ -71,19 +71,22 @@ Totals seal_entries(Node& mapping) {
   return totals;
 }
 
-void seal_draft(Node& node) {
+Totals seal_items(Node& list) {
+  const Node** const first = item_array(list);
+  list.size = static_cast<std::uint32_t>(std::remove(first, first + list.size, nullptr) - first);
   Totals totals;
-  if (node.is_mapping()) {
-    totals = seal_entries(node);
-  } else {
-    for (const Node* item : node.items()) totals.add(sealed(*item));
-    totals.flags &= ~holds_null;
-    // Matching walks each `!omit` in full, so they count toward the limits.
-    for (const Node* omit : node.steering() != nullptr ? node.steering()->all.omits : Directive{}.omits) {
-      totals.values += omit->values;
-      totals.bytes += omit->bytes;
-    }
+  for (const Node* item : list.items()) totals.add(sealed(*item));
+  totals.flags &= ~holds_null;
+  // Matching walks each `!omit` in full, so they count toward the limits.
+  for (const Node* omit : steering_of(list).all.omits) {
+    totals.values += omit->values;
+    totals.bytes += omit->bytes;
   }
+  return totals;
+}
+
+void seal_draft(Node& node) {
+  const Totals totals = node.is_mapping() ? seal_entries(node) : seal_items(node);
   node.values = saturate(totals.values);
   node.bytes = saturate(totals.bytes);
   node.depth = static_cast<std::uint16_t>(totals.depth + 1);
@@ -190,8 +193,6 @@ void Draft::push_front(std::span<const Node* const> items) {
 
 std::span<const Node*> Draft::items() { return {item_array(*node_), node_->size}; }
 
-void Draft::truncate(std::size_t size) { node_->size = static_cast<std::uint32_t>(size); }
-
 Entry* Draft::find(const Node& key) { return key_index::find(*node_, key.hash, key.text()); }
 
 void Draft::add(const Node* key, const Node* value) {
@@ -217,6 +218,21 @@ Node* Draft::seal() {
 
 const Node* seal(const Node* node) { return node != nullptr ? &sealed(*node) : nullptr; }
 
+Extent measure(const Node& node) {
+  if (!node.has(draft)) return {node.values, node.bytes};
+  Extent extent;
+  const auto add = [&](const Node* part, std::size_t key_bytes) {
+    if (part == nullptr) return;
+    const Extent inner = measure(*part);
+    extent.values += inner.values;
+    extent.bytes += inner.bytes + key_bytes;
+  };
+  for (std::size_t at = 0; at < node.size; ++at)
+    add(node.child(at), node.is_list() ? 0 : node.entries()[at].key->size);
+  for (const Node* omit : steering_of(node).all.omits) add(omit, 0);
+  return extent;
+}
+
 void check_limits(const Node& node) { check_limits(node.values, node.bytes, node.depth, node.origin); }
 
 void check_limits(std::size_t values, std::size_t bytes, std::size_t depth, const Origin& origin) {
@@ -232,6 +248,13 @@ void check_limits(std::size_t values, std::size_t bytes, std::size_t depth, cons
     fail(format("the configuration grows past the limit of {} MiB", limits::result_bytes / limits::mebibyte),
          {origin}, expanded);
   }
+}
+
+void check_working_bytes(std::size_t bytes, const Origin& origin) {
+  if (bytes <= limits::working_bytes) return;
+  fail(format("merging takes more than the limit of {} MiB of memory",
+              limits::working_bytes / limits::mebibyte),
+       {origin}, "values that are merged and then overridden count too");
 }
 
 }  // namespace lamina

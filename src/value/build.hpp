@@ -25,8 +25,8 @@ Extra& edit_extra(Arena& arena, Node& node);
 /// A list or mapping that is changed in place until it is sealed.
 ///
 /// Copying the changed path for each operand would make a fold of many files quadratic. Until it is
-/// sealed, a draft's `values`, `bytes`, `depth` and `holds_` flags are stale, and an erased entry
-/// stays in `entries()` with a null value; `find` works throughout.
+/// sealed, a draft's `values`, `bytes`, `depth` and `holds_` flags are stale, and an erased item or
+/// entry stays in place with a null value; `find` works throughout.
 class Draft {
  public:
   /// An empty list or mapping.
@@ -37,8 +37,8 @@ class Draft {
   void push_back(const Node* item);
   /// Amortised constant time for each item, like push_back.
   void push_front(std::span<const Node* const> items);
+  /// Setting an item to null erases it.
   [[nodiscard]] std::span<const Node*> items();
-  void truncate(std::size_t size);
 
   /// The entry of a key, or null. Setting its value to null erases it. Valid until the next `add`.
   [[nodiscard]] Entry* find(const Node& key);
@@ -60,9 +60,19 @@ class Draft {
 /// Seals `node`, if it is a draft, and the drafts inside it.
 const Node* seal(const Node* node);
 
+struct Extent {
+  std::size_t values = 1;
+  std::size_t bytes = 0;
+};
+
+/// What `values` and `bytes` would be, without sealing.
+Extent measure(const Node& node);
+
 /// Fails if the node is past the limit on nesting, values or bytes.
 void check_limits(const Node& node);
 /// The same, for a value that is still being built.
 void check_limits(std::size_t values, std::size_t bytes, std::size_t depth, const Origin& origin);
+/// Fails if merging has taken more memory than it may.
+void check_working_bytes(std::size_t bytes, const Origin& origin);
 
 }  // namespace lamina

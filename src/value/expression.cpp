@@ -8,40 +8,75 @@ namespace {
 
 constexpr std::string_view fact_prefix = "fact:";
 
-Reference parse_reference(std::string_view text, const Origin& origin) {
-  const bool is_fact = text.starts_with(fact_prefix);
-  if (is_fact) text.remove_prefix(fact_prefix.size());
-  return {parse_key_path(text, origin), is_fact};
+Piece placeholder(std::string_view literal, std::string_view name) {
+  const bool is_fact = name.starts_with(fact_prefix);
+  return {literal, name.substr(is_fact ? fact_prefix.size() : 0), is_fact};
+}
+
+Expression parse_expression(Kind kind, std::string_view text, const Origin& origin) {
+  Expression expression;
+  PieceReader reader(kind, text, origin);
+  while (const std::optional<Piece> piece = reader.next()) {
+    if (expression.parts.empty() || expression.parts.back().reference) expression.parts.emplace_back();
+
+    Expression::Part& part = expression.parts.back();
+    part.literal += piece->literal;
+    if (piece->path) part.reference = {parse_key_path(*piece->path, origin), piece->is_fact};
+  }
+  return expression;
 }
 
 }  // namespace
 
-Expression parse_ref(std::string_view text, const Origin& origin) {
-  return {{{"", parse_reference(text, origin)}}};
+PieceReader::PieceReader(Kind kind, std::string_view text, const Origin& origin)
+    : rest_(text), origin_(origin), is_whole_(kind == Kind::ref) {}
+
+std::optional<Piece> PieceReader::next() {
+  if (std::exchange(is_whole_, false)) return placeholder("", std::exchange(rest_, {}));
+  if (rest_.empty()) return std::nullopt;
+  const std::size_t open = rest_.find("${");
+  if (open == std::string_view::npos) return Piece{std::exchange(rest_, {})};
+  const std::string_view literal = rest_.substr(0, open);
+  rest_.remove_prefix(open + 1);
+  if (literal.ends_with('$')) return Piece{literal};  // `$${` loses one `$`, and its `{` starts the next
+  const std::size_t close = find_outside_quotes(rest_, '}');
+  if (close == std::string_view::npos)
+    fail("a `${` is not closed", {origin_}, "write `$${` for a literal `${`");
+  return placeholder(literal, std::exchange(rest_, rest_.substr(close + 1)).substr(1, close - 1));
+}
+
+void check_expression(Kind kind, std::string_view text, const Origin& origin) {
+  std::size_t steps = 0;
+  PieceReader pieces(kind, text, origin);
+  while (const std::optional<Piece> piece = pieces.next()) {
+    ++steps;
+    if (piece->path) {
+      for (KeyPathReader path(*piece->path, origin); path.next() != nullptr;) ++steps;
+    }
+    // A report parses the whole of one expression.
+    check_limits(steps, 0, 0, origin);
+  }
 }
 
 Expression parse_format(std::string_view text, const Origin& origin) {
-  Expression expression;
-  std::string literal;
-  while (!text.empty()) {
-    if (text.starts_with("$${")) {
-      literal += "${";
-      text.remove_prefix(3);
-    } else if (text.starts_with("${")) {
-      const std::size_t end = find_outside_quotes(text, '}');
-      if (end == std::string_view::npos)
-        fail("a `${` is not closed", {origin}, "write `$${` for a literal `${`");
-      check_limits(expression.parts.size(), 0, 0, origin);
-      expression.parts.push_back(
-          {std::exchange(literal, {}), parse_reference(text.substr(2, end - 2), origin)});
-      text.remove_prefix(end + 1);
-    } else {
-      literal += text.front();
-      text.remove_prefix(1);
-    }
+  check_expression(Kind::format, text, origin);
+  return parse_expression(Kind::format, text, origin);
+}
+
+Expression expression_of(const Node& node) {
+  if (node.expression() != nullptr) return *node.expression();
+  const Node& tagged = node.formula() != nullptr ? *node.formula() : node;
+  return parse_expression(tagged.kind, tagged.text(), tagged.origin);
+}
+
+std::optional<Reference> copied_reference(const Node& node) {
+  if (!node.is_computed() || node.kind == Kind::format) return std::nullopt;
+  std::optional<Reference> only;
+  for (Expression::Part& part : expression_of(node).parts) {
+    if (!part.literal.empty() || (part.reference && only)) return std::nullopt;
+    if (part.reference) only = std::move(part.reference);
   }
-  if (!literal.empty()) expression.parts.push_back({std::move(literal)});
-  return expression;
+  return only;
 }
 
 std::string to_string(const Reference& reference) {

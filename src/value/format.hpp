@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <string>
+#include <string_view>
 
 namespace lamina {
 
@@ -13,5 +14,14 @@ template <typename... Arguments>
 std::string format(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
   return format_packed(pattern, fmt::make_format_args(arguments...));
 }
+
+/// "10,000".
+std::string with_commas(std::size_t number);
+
+/// "1 host", "10,000 hosts".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// Adds to a list for people: `a, b`.
+void add_listed(std::string& list, std::string_view item, std::string_view separator = ", ");
 
 }  // namespace lamina

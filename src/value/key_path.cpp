@@ -12,73 +12,6 @@
 namespace lamina {
 namespace {
 
-class KeyPathParser {
- public:
-  KeyPathParser(std::string_view text, const Origin& origin) : text_(text), rest_(text), origin_(origin) {}
-
-  KeyPath parse() {
-    if (rest_.empty()) reject("it is empty");
-    KeyPath path;
-    take('.');
-    while (!rest_.empty()) {
-      if (path.size() > limits::nesting)
-        fail(format("a key path is longer than the nesting limit of {} levels", limits::nesting), {origin_});
-      if (take('[')) {
-        path.push_back({{}, index()});
-      } else if (path.empty() || take('.')) {
-        path.push_back({take('"') ? quoted_key() : bare_key()});
-      } else {
-        reject("expected `.` or `[`");
-      }
-    }
-    return path;
-  }
-
- private:
-  bool take(char c) {
-    if (!rest_.starts_with(c)) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
-
-  std::size_t index() {
-    std::size_t value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    rest_.remove_prefix(end - rest_.data());
-    if (error != std::errc{} || !take(']')) reject("expected a number from 0 and `]` after `[`");
-    return value;
-  }
-
-  std::string bare_key() {
-    const std::string_view key = rest_.substr(0, rest_.find_first_of(".["));
-    if (key.empty()) reject("a key is missing beside a dot");
-    rest_.remove_prefix(key.size());
-    return std::string(key);
-  }
-
-  std::string quoted_key() {
-    std::string key;
-    while (!take('"')) {
-      if (rest_.starts_with("\\\"") || rest_.starts_with("\\\\")) rest_.remove_prefix(1);
-      if (rest_.empty()) reject("a quote is not closed");
-      key += rest_.front();
-      rest_.remove_prefix(1);
-    }
-    return key;
-  }
-
-  // Text from a file is left to the excerpt, which knows whether it is secret.
-  [[noreturn]] void reject(std::string_view why) const {
-    fail(origin_.source != nullptr ? format("bad key path: {}", why)
-                                   : format("bad key path `{}`: {}", text_, why),
-         {origin_}, R"(write a.b[0].c, with ."x.y" for a key that holds a dot, and . for the root)");
-  }
-
-  std::string_view text_;
-  std::string_view rest_;
-  Origin origin_;
-};
-
 void append_key(std::string& text, std::string_view key) {
   if (!key.empty() && key.find_first_of(".[\"=") == std::string_view::npos) {
     text += key;
@@ -100,14 +33,78 @@ std::string near_key_hint(const Node& mapping, std::span<const PathStep> path, s
     if (mapping.find(joined.back().key) != nullptr) return format("did you mean `{}`?", to_string(joined));
   }
   std::vector<std::string_view> keys;
-  for (const Entry& entry : mapping.entries()) keys.push_back(entry.key->text());
+  for (const Entry& entry : mapping.entries()) {
+    if (!is_copied_key(*entry.key)) keys.push_back(entry.key->text());
+  }
   return did_you_mean(path[missing].key, keys);
 }
 
 }  // namespace
 
+KeyPathReader::KeyPathReader(std::string_view text, const Origin& origin)
+    : text_(text), rest_(text), origin_(origin) {
+  if (rest_.empty()) reject("it is empty");
+  take('.');
+}
+
+const PathStep* KeyPathReader::next() {
+  if (rest_.empty()) return nullptr;
+  if (count_ > limits::nesting)
+    fail(format("a key path is longer than the nesting limit of {} levels", limits::nesting), {origin_});
+  step_.key.clear();
+  step_.index.reset();
+  if (take('[')) {
+    step_.index = index();
+  } else if (count_ == 0 || take('.')) {
+    take('"') ? quoted_key() : bare_key();
+  } else {
+    reject("expected `.` or `[`");
+  }
+  ++count_;
+  return &step_;
+}
+
+bool KeyPathReader::take(char c) {
+  if (!rest_.starts_with(c)) return false;
+  rest_.remove_prefix(1);
+  return true;
+}
+
+std::size_t KeyPathReader::index() {
+  std::size_t value = 0;
+  const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+  rest_.remove_prefix(end - rest_.data());
+  if (error != std::errc{} || !take(']')) reject("expected a number from 0 and `]` after `[`");
+  return value;
+}
+
+void KeyPathReader::bare_key() {
+  step_.key = rest_.substr(0, rest_.find_first_of(".["));
+  if (step_.key.empty()) reject("a key is missing beside a dot");
+  rest_.remove_prefix(step_.key.size());
+}
+
+void KeyPathReader::quoted_key() {
+  while (!take('"')) {
+    if (rest_.starts_with("\\\"") || rest_.starts_with("\\\\")) rest_.remove_prefix(1);
+    if (rest_.empty()) reject("a quote is not closed");
+    step_.key += rest_.front();
+    rest_.remove_prefix(1);
+  }
+}
+
+// Text from a file is left to the excerpt, which knows whether it is secret.
+void KeyPathReader::reject(std::string_view why) const {
+  fail(origin_.source != nullptr ? format("bad key path: {}", why)
+                                 : format("bad key path `{}`: {}", text_, why),
+       {origin_}, R"(write a.b[0].c, with ."x.y" for a key that holds a dot, and . for the root)");
+}
+
 KeyPath parse_key_path(std::string_view text, const Origin& origin) {
-  return KeyPathParser(text, origin).parse();
+  KeyPath path;
+  KeyPathReader reader(text, origin);
+  while (const PathStep* step = reader.next()) path.push_back(*step);
+  return path;
 }
 
 std::size_t find_outside_quotes(std::string_view text, char stop) {
@@ -135,6 +132,17 @@ std::string to_string(std::span<const PathStep> path) {
     }
   }
   return text.empty() ? "." : text;
+}
+
+bool has_index(std::span<const PathStep> path) {
+  return std::any_of(path.begin(), path.end(), [](const PathStep& step) { return step.index.has_value(); });
+}
+
+bool is_copied_key(const Node& key) { return key.has(aliased) || key.is_computed(); }
+
+std::string_view name_of(const Node& key) {
+  if (!is_copied_key(key)) return key.text();
+  return key.is_computed() ? "<interpolated>" : "<alias>";
 }
 
 const Node* find_step(const Node& parent, const PathStep& step) {

@@ -12,4 +12,8 @@ inline constexpr std::size_t chain = 200;  ///< of includes, or of references
 inline constexpr std::size_t values = 2'000'000;
 inline constexpr std::size_t result_bytes = 256 * mebibyte;
 
+// Values that are merged and then overridden leave no trace in the result, so they get bounds of their own.
+inline constexpr std::size_t merged_values = 10'000'000;  ///< by one file's `<<` keys
+inline constexpr std::size_t working_bytes = 768 * mebibyte;
+
 }  // namespace lamina::limits

@@ -47,8 +47,8 @@ enum Flag : std::uint16_t {
   has_merge_key = 1 << 8,     ///< a mapping that was written with `<<`
   repeats_key = 1 << 9,       ///< a mapping, not yet composed, that has a key twice
   draft = 1 << 10,            ///< still being built: see value/build.hpp
-  sensitive = 1 << 15,        ///< Puppet's `Sensitive`: a secret that its merges and lookups cannot see into
-  aliased = 1 << 12,          ///< written as `*name`
+  aliased = 1 << 11,          ///< written as `*name`
+  sensitive = 1 << 12,        ///< Puppet's `Sensitive`: a secret that its merges and lookups cannot see into
 };
 
 struct Node;
@@ -65,7 +65,8 @@ struct Entry {
 struct Extra {
   const Steering* steering = nullptr;
   const Sources* sources = nullptr;        ///< what a mapping was merged from, inside a file
-  const Expression* expression = nullptr;  ///< of a `!ref` or `!format`, and of its result
+  const Node* formula = nullptr;           ///< the `!ref` or `!format` whose result this is
+  const Expression* expression = nullptr;  ///< what Hiera interpolated this from
   std::span<const Node* const> made_from;  ///< the values that a result was copied or made from
   std::string_view tag;                    ///< a standard tag (`!!str`), or a foreign one as written
   std::string_view typed;                  ///< a double-quoted scalar with escapes, quotes included
@@ -93,7 +94,12 @@ struct Node {
   [[nodiscard]] bool is_null() const { return kind == Kind::null; }
   [[nodiscard]] bool is_list() const { return kind == Kind::list; }
   [[nodiscard]] bool is_mapping() const { return kind == Kind::mapping; }
+  [[nodiscard]] bool is_collection() const { return is_list() || is_mapping(); }
   [[nodiscard]] bool is_deferred() const { return kind >= Kind::ref && kind <= Kind::required; }
+  /// A `!ref`, a `!format`, or the result of one or of Hiera's interpolation: see expression_of.
+  [[nodiscard]] bool is_computed() const {
+    return kind == Kind::ref || kind == Kind::format || formula() != nullptr || expression() != nullptr;
+  }
   /// `key:` with nothing after it, or an empty file.
   [[nodiscard]] bool is_blank() const { return is_null() && size == 0 && tag().empty(); }
   [[nodiscard]] bool has(unsigned any_of_flags) const { return (flags & any_of_flags) != 0; }
@@ -105,6 +111,10 @@ struct Node {
   }
   [[nodiscard]] std::span<const Entry> entries() const { return {static_cast<const Entry*>(data), size}; }
 
+  /// A list's item or a mapping's value, by position.
+  [[nodiscard]] const Node* child(std::size_t at) const {
+    return is_list() ? items()[at] : entries()[at].value;
+  }
   /// The value of a key, or null if there is none or this is no mapping. Constant time.
   [[nodiscard]] const Node* find(std::string_view key) const;
   [[nodiscard]] const Node* find(const Node& key) const;
@@ -112,6 +122,7 @@ struct Node {
   [[nodiscard]] std::string_view tag() const { return extra != nullptr ? extra->tag : std::string_view{}; }
   [[nodiscard]] const Steering* steering() const { return extra != nullptr ? extra->steering : nullptr; }
   [[nodiscard]] const Sources* sources() const { return extra != nullptr ? extra->sources : nullptr; }
+  [[nodiscard]] const Node* formula() const { return extra != nullptr ? extra->formula : nullptr; }
   [[nodiscard]] const Expression* expression() const {
     return extra != nullptr ? extra->expression : nullptr;
   }

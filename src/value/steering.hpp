@@ -22,10 +22,18 @@ struct Directive {
 
 /// The merge tags that a value has gathered inside its layer.
 struct Steering {
-  Directive unspent;    ///< acts on the next value below, inside the layer
-  Directive all;        ///< spent or not: acts on the layers below
-  bool afresh = false;  ///< set above a `!delete`, which is never spent
-  Origin origin;        ///< of the tag
+  Directive unspent;               ///< acts on the next value below, inside the layer
+  Directive all;                   ///< spent or not: acts on the layers below
+  bool afresh = false;             ///< set above a `!delete`, which is never spent
+  Origin origin;                   ///< of the tag
+  std::size_t room_for_omits = 0;  ///< free slots after `all.omits`, for the fold that gathered them
 };
+
+inline constexpr Steering no_steering{};
+
+/// Empty for a node without tags.
+inline const Steering& steering_of(const Node& node) {
+  return node.steering() != nullptr ? *node.steering() : no_steering;
+}
 
 }  // namespace lamina

@@ -53,4 +53,11 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string_vie
   return hint;
 }
 
+std::string hint_among(std::string_view typed, std::span<const std::string_view> choices) {
+  if (std::string near = did_you_mean(typed, choices); !near.empty()) return near;
+  std::string all;
+  for (const std::string_view choice : choices) add_listed(all, choice);
+  return "expected one of: " + all;
+}
+
 }  // namespace lamina

@@ -107,7 +107,7 @@ class CauseSearch {
     if (compare_text_files(before_.text_file_of(old_value), after_.text_file_of(new_value))) return;
     if (!target.is_fact && compare_histories(target.path, new_value)) return;
     if (new_value == nullptr) return;
-    if (new_value->expression() != nullptr || new_value->is_list()) {
+    if (new_value->is_computed() || new_value->is_list()) {
       follow_references(*new_value);
     } else if (new_value->origin.source != nullptr && followed_.size() > 1) {
       add({new_value->origin.source->name, new_value->origin.line});
@@ -142,14 +142,12 @@ class CauseSearch {
   }
 
   void follow_references(const Node& value) {
-    if (const Expression* expression = value.expression()) {
-      for (const Expression::Part& part : expression->parts) {
+    if (value.is_computed()) {
+      for (const Expression::Part& part : expression_of(value).parts) {
         if (part.reference) follow(*part.reference);
       }
-    } else if (value.is_list()) {
-      for (const Node* item : value.items()) follow_references(*item);
-    } else if (value.is_mapping()) {
-      for (const Entry& entry : value.entries()) follow_references(*entry.value);
+    } else if (value.is_collection()) {
+      for (std::size_t at = 0; at < value.size; ++at) follow_references(*value.child(at));
     }
   }
 

@@ -39,7 +39,7 @@ void AlikePairs::add(const Node& left, const Node& right) {
 }
 
 void ResultComparer::compare(const Node& before, const Node& after, const Visitor& visit) {
-  keys_.clear();
+  path_.clear();
   alike(before, after, visit);
 }
 
@@ -49,7 +49,7 @@ bool ResultComparer::alike(const Node& before, const Node& after, const Visitor&
   if (before.is_mapping() && after.is_mapping()) {
     if (!entries_alike(before, after, visit)) return false;
   } else if (!equivalent(before, after)) {
-    report(&before, &after, visit);
+    visit(path_, &before, &after);
     return false;
   }
   alike_.add(before, after);
@@ -59,33 +59,28 @@ bool ResultComparer::alike(const Node& before, const Node& after, const Visitor&
 bool ResultComparer::entries_alike(const Node& before, const Node& after, const Visitor& visit) {
   bool all_alike = true;
   std::size_t in_both = 0;
-  for (const auto& [key, value] : after.entries()) {
+  for (std::size_t at = 0; at < after.size; ++at) {
+    const auto& [key, value] = after.entries()[at];
     // Keys seldom move, so the next old entry is worth a look first.
     const bool in_step = in_both < before.size && before.entries()[in_both].key->text() == key->text();
     const Node* old_value = in_step ? before.entries()[in_both].value : before.find(*key);
-    keys_.push_back(key);
+    path_.push_back({key, at});
     if (old_value == nullptr) {
-      report(nullptr, value, visit);
+      visit(path_, nullptr, value);
     } else {
       ++in_both;
       all_alike = alike(*old_value, *value, visit) && all_alike;
     }
-    keys_.pop_back();
+    path_.pop_back();
   }
   if (in_both == before.size) return all_alike && in_both == after.size;
-  for (const auto& [key, value] : before.entries()) {
-    keys_.push_back(key);
-    if (after.find(*key) == nullptr) report(value, nullptr, visit);
-    keys_.pop_back();
+  for (std::size_t at = 0; at < before.size; ++at) {
+    const auto& [key, value] = before.entries()[at];
+    path_.push_back({key, at});
+    if (after.find(*key) == nullptr) visit(path_, value, nullptr);
+    path_.pop_back();
   }
   return false;
-}
-
-void ResultComparer::report(const Node* before, const Node* after, const Visitor& visit) const {
-  KeyPath path;
-  path.reserve(keys_.size());
-  for (const Node* key : keys_) path.push_back({std::string(key->text())});
-  visit(path, before, after);
 }
 
 // Stricter than `equivalent`: a path or a `!format` takes a fact as it was spelled.

@@ -35,8 +35,13 @@ class AlikePairs {
 /// compared once.
 class ResultComparer {
  public:
+  /// A key on the way to a difference, with its position in the new mapping, or else in the old one.
+  struct Hop {
+    const Node* key;
+    std::size_t position;
+  };
   /// Gets null for the side that lacks the key.
-  using Visitor = std::function<void(const KeyPath& path, const Node* before, const Node* after)>;
+  using Visitor = std::function<void(std::span<const Hop> path, const Node* before, const Node* after)>;
 
   /// Descends into the mappings that both sides have, and takes all else whole.
   void compare(const Node& before, const Node& after, const Visitor& visit);
@@ -44,10 +49,9 @@ class ResultComparer {
  private:
   bool alike(const Node& before, const Node& after, const Visitor& visit);
   bool entries_alike(const Node& before, const Node& after, const Visitor& visit);
-  void report(const Node* before, const Node* after, const Visitor& visit) const;
 
   AlikePairs alike_;
-  std::vector<const Node*> keys_;
+  std::vector<Hop> path_;
 };
 
 /// Proves, without merging, that a host has one result on both sides of an unchanged `lamina.yaml`: its

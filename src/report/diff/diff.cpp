@@ -114,9 +114,14 @@ class HostComparer final : public Worker {
       }
       return;
     }
-    results_.compare(*before.root, *after.root, [&](const KeyPath& path, const Node* from, const Node* to) {
+    results_.compare(*before.root, *after.root, [&](Hops hops, const Node* from, const Node* to) {
+      KeyPath path;
+      for (const auto& hop : hops) path.push_back({std::string(hop.key->text())});
       const Veiled old_side = veil(path, from, before);
       const Veiled new_side = veil(path, to, after);
+      for (std::size_t at = 0; at < hops.size(); ++at) {
+        if (is_copied_key(*hops[at].key)) path[at].key = veil_key(hops[at], before, after);
+      }
       found_.emplace_back(host, to_string(path), veil_like(old_side, new_side),
                           veil_like(new_side, old_side));
     });
@@ -132,6 +137,14 @@ class HostComparer final : public Worker {
   }
 
  private:
+  using Hops = std::span<const ResultComparer::Hop>;
+
+  std::string_view veil_key(ResultComparer::Hop hop, const Tree& before, const Tree& after) {
+    for (const Tree* result : {&before, &after})
+      hop.key = run_.secrets.redact_key(*arena_, *hop.key, hop.position, result->root);
+    return hop.key->text();
+  }
+
   Veiled veil(const KeyPath& path, const Node* value, const Tree& result) {
     return {value, value != nullptr ? run_.secrets.redact(*arena_, path, *value, result.root) : nullptr};
   }

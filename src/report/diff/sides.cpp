@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "fleet/project_search.hpp"
 #include "read/git/revision.hpp"
 #include "read/paths.hpp"
 #include "read/replay.hpp"
@@ -23,20 +24,15 @@ bool is_project_file(const Inputs& side) {
   bare.directory = side.directory;
   bare.project = side.project;
   bare.allowed = side.allowed;
-  try {
-    static_cast<void>(Fleet(bare));
-    return true;
-  } catch (const Failure&) {
-    return false;
-  }
+  return can_open(bare);
 }
 
 /// Turns the name of a side into its inputs.
 class SideFinder {
  public:
   explicit SideFinder(Inputs inputs) : inputs_(std::move(inputs)) {
-    if (inputs_.directory.empty()) inputs_.directory = working_directory();
-    if (!inputs_.file_system) inputs_.file_system = disk();
+    inputs_.directory = directory_of(inputs_);
+    inputs_.file_system = files_of(inputs_);
     inputs_.all_by_default = inputs_.may_pick_none = inputs_.hiera.may_lack_skipped = true;
     std::string start = absolute(inputs_.project.value_or("."));
     try {

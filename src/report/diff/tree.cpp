@@ -6,6 +6,14 @@
 namespace lamina {
 namespace {
 
+const Node* site_record(Arena& arena, const ChangeSite& site) {
+  return Record(arena)
+      .text("file", site.file)
+      .number("line", site.line)
+      .text("side", site.on_old_side ? "old" : "new")
+      .build();
+}
+
 const Node* change_record(Arena& arena, const Change& change, const std::vector<const Node*>& names) {
   Record record(arena);
   record.text("key", change.key);
@@ -22,20 +30,8 @@ const Node* change_record(Arena& arena, const Change& change, const std::vector<
     record.text("file", change.places.front().file).number("line", change.places.front().line);
   }
 
-  const auto add_sites = [&](std::string_view name, const std::vector<ChangeSite>& sites) {
-    std::vector<const Node*> items;
-    items.reserve(sites.size());
-    for (const auto& [file, line, on_old_side] : sites) {
-      items.push_back(Record(arena)
-                          .text("file", file)
-                          .number("line", line)
-                          .text("side", on_old_side ? "old" : "new")
-                          .build());
-    }
-    record.list(name, items);
-  };
-  if (change.places.size() > 1) add_sites("places", change.places);
-  if (change.is_caused_elsewhere()) add_sites("causes", change.causes);
+  if (change.places.size() > 1) record.list("places", change.places, site_record);
+  if (change.is_caused_elsewhere()) record.list("causes", change.causes, site_record);
   return record.build();
 }
 

@@ -11,11 +11,10 @@ constexpr std::uint64_t countless = UINT64_MAX;
 bool holds_secret(const Node& node) {
   if (!node.has(holds_marks)) return false;
   if (node.has(secret)) return true;
-  if (node.is_list())
-    return std::any_of(node.items().begin(), node.items().end(),
-                       [](const Node* item) { return holds_secret(*item); });
-  return node.is_mapping() && std::any_of(node.entries().begin(), node.entries().end(),
-                                          [](const Entry& entry) { return holds_secret(*entry.value); });
+  for (std::size_t at = 0; node.is_collection() && at < node.size; ++at) {
+    if (holds_secret(*node.child(at))) return true;
+  }
+  return false;
 }
 
 /// For values that are equivalent.

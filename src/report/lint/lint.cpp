@@ -28,12 +28,7 @@ class LintRules {
   void ignore(std::string_view name, std::vector<Place> places = {}) {
     const auto* const found = std::find(lint_rule_names.begin(), lint_rule_names.end(), name);
     if (found != lint_rule_names.end()) return ignore(static_cast<LintRule>(found - lint_rule_names.begin()));
-    std::string hint = did_you_mean(name, lint_rule_names);
-    if (hint.empty()) {
-      for (const std::string_view known : lint_rule_names)
-        hint += format("{}{}", hint.empty() ? "the rules are " : ", ", known);
-    }
-    fail(format("there is no lint rule `{}`", name), std::move(places), hint);
+    fail(format("there is no lint rule `{}`", name), std::move(places), hint_among(name, lint_rule_names));
   }
 
   [[nodiscard]] bool has(LintRule rule) const { return !ignored_.test(static_cast<std::size_t>(rule)); }

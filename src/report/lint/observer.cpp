@@ -8,8 +8,6 @@
 namespace lamina::audit {
 namespace {
 
-bool is_collection(const Node& node) { return node.is_list() || node.is_mapping(); }
-
 /// A merged mapping keeps the lowest key and the highest value, so they are at one place only if there was
 /// no merge.
 bool was_not_merged(const Node& key, const Node& value) {
@@ -18,13 +16,10 @@ bool was_not_merged(const Node& key, const Node& value) {
 
 bool steers_inside(const Node& node) {
   if (!node.has(holds_steering)) return false;
-  if (node.is_list()) {
-    return std::any_of(node.items().begin(), node.items().end(),
-                       [](const Node* item) { return item->has(holds_steering); });
+  for (std::size_t at = 0; node.is_collection() && at < node.size; ++at) {
+    if (node.child(at)->has(holds_steering)) return true;
   }
-  return node.is_mapping() &&
-         std::any_of(node.entries().begin(), node.entries().end(),
-                     [](const Entry& entry) { return entry.value->has(holds_steering); });
+  return false;
 }
 
 /// The list's one `!omit`, if nothing else asks for it to be added to the list below.
@@ -64,7 +59,7 @@ void FoldAudit::met(Path path, const Node* lower, const Node& higher, Action act
   }
 }
 
-void FoldAudit::omitted(Path /*path*/, const Node& omit, const Node& /*item*/) { mark(omit, hit); }
+void FoldAudit::omitted(Path /*path*/, const Node& omit) { mark(omit, hit); }
 
 /// Whether `higher` is an entry's value, as it was written, that meets what is directly below it.
 bool FoldAudit::enter(Path path, const Node& higher) {
@@ -114,10 +109,10 @@ void FoldAudit::replaced(const Node& lower, const Node& higher, bool is_open) {
     unsigned marks = covers;
     if (is_in_file()) {
       const bool would_fit = lower.is_deferred()
-                                 ? !is_collection(higher)
+                                 ? !higher.is_collection()
                                  : lower.is_scalar() && !lower.is_blank() && higher.is_scalar();
       if (!would_fit) marks |= shields;
-    } else if (lower.kind == Kind::ref && is_collection(higher)) {
+    } else if (lower.kind == Kind::ref && higher.is_collection()) {
       marks |= shields;
     }
     mark(higher, marks);
@@ -165,11 +160,7 @@ void FoldAudit::met_nothing(const Node& higher, bool is_open, bool is_root) {
 
 void FoldAudit::need_all(const Node& item) {
   mark(item, needed);
-  if (item.is_mapping()) {
-    for (const Entry& entry : item.entries()) need_all(*entry.value);
-  } else if (item.is_list()) {
-    for (const Node* inner : item.items()) need_all(*inner);
-  }
+  for (std::size_t at = 0; item.is_collection() && at < item.size; ++at) need_all(*item.child(at));
 }
 
 bool FoldAudit::leaves_as_is(const Node& lower, const Node& higher) const {
@@ -189,7 +180,7 @@ bool FoldAudit::leaves_as_is(const Node& lower, const Node& higher) const {
 /// Whether a value that replaced one would replace any other too.
 bool FoldAudit::is_blind_to_lower(const Node& higher) const {
   const Steering& steering = steering_of(higher);
-  if (!is_collection(higher) || steering.afresh) return true;
+  if (!higher.is_collection() || steering.afresh) return true;
   if (!is_in_file())
     return steering.all.retain || (higher.is_list() && rules_ == Rules::patch && !steering.all.adds());
   const bool is_shallow = frames_.size() == 2 && (rules_ == Rules::anchor ||

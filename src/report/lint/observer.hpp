@@ -33,7 +33,7 @@ class FoldAudit final : private MergeObserver {
   };
 
   void met(Path path, const Node* lower, const Node& higher, Action action) override;
-  void omitted(Path path, const Node& omit, const Node& item) override;
+  void omitted(Path path, const Node& omit) override;
 
   bool enter(Path path, const Node& higher);
   void merged(Path path, const Node& lower, const Node& higher, bool is_open);

@@ -57,7 +57,7 @@ std::string explain_scalar(std::string_view text) {
       readings.push_back(std::move(reading));
   }
   std::string list;
-  for (const std::string& reading : readings) list += (list.empty() ? "" : " or ") + reading;
+  for (const std::string& reading : readings) add_listed(list, reading, " or ");
   return format("`{}` is {}, depending on the reader; quote it, or write the value that you mean", text,
                 list);
 }

@@ -95,7 +95,7 @@ class FileJudge {
     const Tally& tally = found != nullptr ? *found : unused;
     // A lookup's items may go with their last branch.
     if (tally.has(is_branch) && tally.uses == 0) parents.reach_list = false;
-    path_.push_back({std::string(entry.key->text())});
+    path_.push_back({std::string(name_of(*entry.key))});
     entry_ = {&entry, &tally, parents};
     if (tally.is_never_hit(is_when) && !defines_anchor(mapping)) {
       add(LintRule::unused_branch, entry.key->origin,
@@ -187,10 +187,10 @@ class FileJudge {
   [[nodiscard]] std::string deletion(std::string_view what = "it") const {
     const Parents& parents = entry_.parents;
     if (parents.braced != nullptr && (!parents.can_go() || (parents.are_new && entry_.tally->has(removal))))
-      return format("delete {}, which leaves `{}: {{}}`", what, parents.braced->text());
+      return format("delete {}, which leaves `{}: {{}}`", what, name_of(*parents.braced));
     const Node* parent = parents.outermost;
     if (parent == nullptr) return format("delete {}", what);
-    return format("delete {} along with `{}` (line {}), which holds nothing else", what, parent->text(),
+    return format("delete {} along with `{}` (line {}), which holds nothing else", what, name_of(*parent),
                   parent->origin.line);
   }
 

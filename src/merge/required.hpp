@@ -1,0 +1,10 @@
+#pragma once
+
+#include "value/node.hpp"
+
+namespace lamina {
+
+/// Fails with an error for each `!required` that is left in a folded tree. There must be one.
+[[noreturn]] void fail_required(const Node& root);
+
+}  // namespace lamina
