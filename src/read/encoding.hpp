@@ -14,6 +14,9 @@ std::shared_ptr<Source> make_source(std::string name, std::string bytes, std::st
 /// Fails at the first byte that is not UTF-8.
 void check_utf8(const Source& source);
 
+/// In UTF-8, any byte of a character but its first.
+constexpr bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
 inline bool is_encrypted_by_git_crypt(std::string_view bytes) {
   using namespace std::string_view_literals;
   return bytes.starts_with("\0GITCRYPT\0"sv);

@@ -12,6 +12,7 @@ namespace {
 
 std::string json_hint(std::string_view before, std::string_view rest) {
   if (rest.starts_with("NaN") || rest.starts_with("Infinity")) return "JSON has no infinity and no NaN";
+  if (rest.starts_with("```")) return "this is a Markdown code fence; remove its lines";
   if (rest.starts_with('\'')) return "JSON strings take double quotes";
   if (rest.starts_with('/') || rest.starts_with('#')) return "JSON has no comments; YAML has";
   const bool follows_comma = before.substr(0, before.find_last_not_of(json_space) + 1).ends_with(',');

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "read/encoding.hpp"
+
 namespace lamina {
 namespace {
 
@@ -9,8 +11,6 @@ namespace {
 constexpr std::size_t most_wiped_chunks = 256;
 /// With the bytes of NEL, LS and PS, which also end a line.
 constexpr std::string_view libyaml_white_space = " \t\r\n\u0085\u2028\u2029";
-
-bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
 }  // namespace
 
@@ -32,8 +32,10 @@ bool Libyaml::feed(unsigned char* buffer, std::size_t room, std::size_t& size) {
   const std::string_view chunk = text_.substr(fed_bytes_, room);
   if (chunk.find_first_not_of(libyaml_white_space) == std::string_view::npos) {
     ++blank_chunks_;
-  } else if ((wiped_chunks_ += blank_chunks_) > most_wiped_chunks && wiped_chunks_ > blank_chunks_) {
-    excess_ = Excess::white_space;
+  } else {
+    wiped_chunks_ += blank_chunks_;
+    // The first chunk after a gap may hold no more than the scalar's last word.
+    if (wiped_chunks_ - blank_chunks_ > most_wiped_chunks) excess_ = Excess::white_space;
   }
   if (parser_.tag_directives.top - parser_.tag_directives.start > most_tag_directives + 2)  // `!` and `!!`
     excess_ = Excess::tag_directives;

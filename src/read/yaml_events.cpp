@@ -36,7 +36,8 @@ void YamlEvents::reject_inner_byte_order_marks() const {
 
 void YamlEvents::check_properties() {
   const auto& scalar = (*this)->data.scalar;
-  if (scalar.style != YAML_PLAIN_SCALAR_STYLE) return;
+  const bool is_in_doubt = scalar.length == 0 || scalar.value[0] == ':' || scalar.value[0] == '?';
+  if (scalar.style != YAML_PLAIN_SCALAR_STYLE || !is_in_doubt) return;
   const std::string_view node = typed();
   const std::string_view from_node = text().substr(node.data() - text().data());
   if (scalar.anchor != nullptr) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "read/encoding.hpp"
 #include "read/yaml.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
@@ -54,7 +55,7 @@ constexpr std::array advice{
 /// A column counts characters.
 std::string_view text_before(std::string_view line, std::size_t column) {
   std::size_t size = 0;
-  while (size < line.size() && ((line[size] & 0xC0) == 0x80 || --column > 0)) ++size;
+  while (size < line.size() && (continues_character(line[size]) || --column > 0)) ++size;
   return line.substr(0, size);
 }
 
@@ -67,6 +68,7 @@ std::string yaml_hint(const YamlProblem& problem) {
                           : "YAML does not allow a tab in indentation; use spaces";
   }
   if (line.substr(before.size()).starts_with('\t')) return "YAML does not allow a tab here; use spaces";
+  if (line.starts_with("```")) return "this is a Markdown code fence; remove its lines";
   for (const Origin& origin : {problem.origin, problem.context_origin}) {
     if (origin.source->line(origin.line).starts_with("<<<<<<<"))
       return "this is a merge conflict's marker; resolve the conflict";
