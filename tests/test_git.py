@@ -46,7 +46,7 @@ def changes(run):
     """The lines of a diff that say what changes."""
 
     def changed_lines(*sides, **options):
-        done = run("diff", *sides, status=None, **options)
+        done = run("diff", *sides, "--show-secrets", status=None, **options)
         assert done.returncode in (0, 1), done.stderr
         assert "fixed" not in done.stdout
         return [
@@ -115,6 +115,36 @@ def test_any_contents_come_whole(text, commit, run, write):
     write({"motd.txt": "new"})
     old = text.removesuffix("\n")
     assert f'"old": "{old}",' in run("diff", "-o", "json", status=1).stdout
+
+
+@pytest.mark.parametrize("sides", [[], ["HEAD~", "HEAD"], ["old", "."]], ids=str)
+def test_what_a_filter_keeps_encrypted_is_hidden(sides, commit, run, write):
+    def version(number):
+        return {
+            "vault/a.yaml": f"pin: hunter{number}\nlist: [hunter{number}]\nurl: !format hunter{number}/${{x}}",
+            "vault/b.json": f'{{"code": "hunter{number}"}}',
+            "vault/c.txt": f"hunter{number}",
+            "vault/d.yaml": f"hunter{number}",
+            "common.yaml": f"<<: !include [vault/a.yaml, vault/b.json]\nx: {number}\ncopy: !ref pin\n"
+            "text: !text vault/c.txt\nword: !include vault/d.yaml\n",
+        }
+
+    commit(PROJECT | version(1) | {".gitattributes": "**/vault/* filter=rot"}, CONVERSIONS["filter"][1])
+    write({f"old/{name}": text for name, text in (PROJECT | version(1)).items()})
+    (commit if "HEAD" in sides else write)(version(2))
+    shown = run("diff", *sides, status=1).stdout
+    assert "hunter" not in shown
+    assert "x: 1 -> 2" in shown
+    assert shown.startswith("8 changes")
+    assert run("diff", *sides, "--show-secrets", status=1).stdout.count("hunter2") == 7
+
+
+def test_an_error_hides_what_a_filter_keeps_encrypted(commit, run, write):
+    commit(PROJECT | {".gitattributes": "common.yaml filter=rot"}, CONVERSIONS["filter"][1])
+    write({"common.yaml": "pin: hunter1\npin: hunter2\n"})
+    done = run("diff", status=2)
+    assert "duplicate key `pin`" in done.stderr
+    assert "hunter" not in done.stdout + done.stderr
 
 
 def test_a_link_is_not_filtered(commit, changes, tmp_path):

@@ -186,10 +186,10 @@ def test_small_files_that_would_grow_without_bound(capped, write, bomb):
     assert "limit" in capped("render", "main.yaml", status=2).stderr
 
 
-@pytest.mark.parametrize("value", ["!ref db.main.port", "!format ${db.main.port}/x"])
+@pytest.mark.parametrize("value", ["!ref a.b", "!format ${a.b}"])
 def test_values_that_are_all_references(check_edge, value):
-    head = "ok: 1\ndb: {main: {port: 1}}\nk:\n"
-    check_edge(lambda n: {"main.yaml": head + f"- {value}\n" * (n - 6)}, 2_000_000, "2 million")
+    head = "ok: 1\na: {b: 1}\nk:\n"
+    check_edge(lambda n: {"main.yaml": head + f"- {value}\n" * (n - 5)}, 2_000_000, "2 million")
 
 
 def wide(value):

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/diff_digest.hpp"
+#include "read/encoding.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -63,7 +64,7 @@ class MarkdownComment {
 
   std::string clip(std::string_view text, std::size_t most) {
     if (text.size() <= most) return std::string(text);
-    while ((static_cast<unsigned char>(text[most]) & 0xC0U) == 0x80U) --most;
+    while (continues_character(text[most])) --most;
     shortened_ = true;
     return format("{}...", text.substr(0, most));
   }

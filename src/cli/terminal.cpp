@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cstdlib>
 
-#include "fleet/descriptor.hpp"
+#include "fleet/write_all.hpp"
 #include "value/format.hpp"
 
 namespace lamina {

@@ -72,7 +72,8 @@ void Fleet::open_files(const Inputs& inputs) {
 void Fleet::open_project(const Inputs& inputs) {
   const std::string path = find_project_file(inputs);
   const std::string folder(folder_of(path));
-  workspace_ = std::make_unique<Workspace>(files_of(inputs), folder, find_boundary(inputs, folder));
+  workspace_ = std::make_unique<Workspace>(files_of(inputs), folder, find_boundary(inputs, folder),
+                                           inputs.is_secret_file);
   loader_ = std::make_unique<Loader>(*workspace_);
   const FileName& file = project_file_.emplace(workspace_->locate(base_name(path)));
   is_hiera_ = is_hiera_file(*loader_, file);

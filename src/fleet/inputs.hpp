@@ -51,6 +51,8 @@ struct Inputs {
   std::shared_ptr<const FileSystem> file_system;  ///< the disk if not given
   std::string directory;                          ///< the working directory if empty
 
+  Workspace::SecretFiles is_secret_file;  ///< for a project's files
+
   [[nodiscard]] bool picks_hosts() const { return host || all || !where.empty(); }
 };
 

@@ -9,7 +9,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "fleet/descriptor.hpp"
+#include "fleet/write_all.hpp"
+#include "read/descriptor.hpp"
 #include "read/file_system.hpp"
 #include "read/paths.hpp"
 #include "value/failure.hpp"
@@ -55,15 +56,12 @@ bool PrivateFiles::had(const std::string& file) const {
 
 bool PrivateFiles::holds(const std::string& file, std::string_view text, std::string& buffer) const {
   if (!had(file)) return false;
-  const int descriptor = openat(folder_, file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return false;
+  const Descriptor old(openat(folder_, file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (!old.is_open()) return false;
   buffer.resize(text.size());
   struct stat status {};
-  const bool is_same = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-                       status.st_size == std::ssize(text) &&
-                       read(descriptor, buffer.data(), buffer.size()) == std::ssize(text) && buffer == text;
-  close(descriptor);
-  return is_same;
+  return fstat(old.get(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size == std::ssize(text) &&
+         read(old.get(), buffer.data(), buffer.size()) == std::ssize(text) && buffer == text;
 }
 
 void PrivateFiles::create_folder() {

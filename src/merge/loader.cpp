@@ -6,6 +6,7 @@
 #include "merge/compose.hpp"
 #include "merge/document_cache.hpp"
 #include "read/paths.hpp"
+#include "read/tree_builder.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
 
@@ -33,7 +34,9 @@ const Node* text_of(Arena& arena, const Source& source) {
   }
   std::string_view text = source.text;
   if (text.ends_with('\n')) text.remove_suffix(text.ends_with("\r\n") ? 2 : 1);
-  return make_string(arena, text, {&source, 1, 1});
+  Node* string = make_string(arena, text, {&source, 1, 1});
+  inherit_secrecy(*string);
+  return string;
 }
 
 }  // namespace

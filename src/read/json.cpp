@@ -67,6 +67,7 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
     Node* node = make_scalar(arena_, kind, text, value_origin());
     node->dialect = dialect_;
     reject_surrogates(text, node->origin);
+    inherit_secrecy(*node);
     tree_.add_value(last_value_ = node);
     return true;
   }

@@ -7,6 +7,12 @@
 
 namespace lamina {
 
+/// For a value that has just been read: marks it if its whole source is secret.
+inline void inherit_secrecy(Node& value) {
+  if (value.origin.source->is_secret && (value.is_scalar() || value.kind == Kind::format))
+    value.flags |= secret | holds_marks;
+}
+
 /// What the YAML and JSON readers share: children wait on a stack until their list or mapping ends,
 /// repeated keys follow the dialect, and the limits are kept as the file is read.
 class TreeBuilder {

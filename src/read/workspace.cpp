@@ -52,8 +52,11 @@ std::optional<std::string> literal_of(std::string_view component) {
 }  // namespace
 
 Workspace::Workspace(std::shared_ptr<const FileSystem> files, std::string folder,
-                     std::vector<std::string> boundary)
-    : files_(std::move(files)), folder_(std::move(folder)), boundary_(std::move(boundary)) {}
+                     std::vector<std::string> boundary, SecretFiles is_secret)
+    : files_(std::move(files)),
+      folder_(std::move(folder)),
+      boundary_(std::move(boundary)),
+      is_secret_(std::move(is_secret)) {}
 
 FileName Workspace::locate(std::string_view name) const { return resolve(name, join_path(folder_, name)); }
 
@@ -145,7 +148,9 @@ std::shared_ptr<const Source> Workspace::read(const FileName& file, const Origin
   if (is_encrypted_by_git_crypt(bytes))
     fail(format("cannot read {}: it is encrypted with git-crypt", file.name), {asked_at},
          "run `git-crypt unlock`");
-  return make_source(file.name, std::move(bytes), file.path);
+  std::shared_ptr<Source> source = make_source(file.name, std::move(bytes), file.path);
+  source->is_secret = is_secret_ && is_secret_(files_->real_path(file.path, error));
+  return source;
 }
 
 std::string Workspace::follow_link(const FileName& file, const Origin& asked_at) const {

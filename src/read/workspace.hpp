@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <shared_mutex>
@@ -24,8 +25,12 @@ struct FileName {
 /// The files of one run: how names are resolved and shown, and which may be read. Any thread may use it.
 class Workspace {
  public:
+  /// Says, by a file's real path, whether all its values are secret. May be empty.
+  using SecretFiles = std::function<bool(const std::string& path)>;
+
   /// `folder` is the project's, or the working directory, as a real path. An empty `boundary` allows all.
-  Workspace(std::shared_ptr<const FileSystem> files, std::string folder, std::vector<std::string> boundary);
+  Workspace(std::shared_ptr<const FileSystem> files, std::string folder, std::vector<std::string> boundary,
+            SecretFiles is_secret = {});
 
   /// `name` from the workspace's folder, or from the folder that holds `beside`. Does not expand `~`.
   [[nodiscard]] FileName locate(std::string_view name) const;
@@ -61,6 +66,7 @@ class Workspace {
   std::shared_ptr<const FileSystem> files_;
   std::string folder_;
   std::vector<std::string> boundary_;
+  SecretFiles is_secret_;
   mutable Warnings warnings_;
   mutable std::shared_mutex mutex_;
   mutable std::unordered_map<std::string, std::string> real_folders_;

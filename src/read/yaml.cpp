@@ -1,7 +1,6 @@
 #include "read/yaml.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "read/scalar.hpp"
 #include "read/tags.hpp"
@@ -29,6 +28,21 @@ Style style_of(yaml_scalar_style_t style) {
       return Style::plain;
   }
 }
+
+/// A file's anchors, in a mapping of our own: with a million, a hash map's allocations took most of the time.
+class Anchors {
+ public:
+  void define(std::string_view name, const Node& node) { by_name_.set(make_key(arena_, name), &node); }
+  /// For a list or mapping that is still being read.
+  void open(std::string_view name) { define(name, unfinished_); }
+  [[nodiscard]] bool is_open(std::string_view name) const { return find(name) == &unfinished_; }
+  [[nodiscard]] const Node* find(std::string_view name) const { return by_name_.node()->find(name); }
+
+ private:
+  Arena arena_;
+  Draft by_name_{arena_, Kind::mapping};
+  Node unfinished_;
+};
 
 class YamlReader {
  public:
@@ -73,6 +87,7 @@ class YamlReader {
                    : events_->type == YAML_SCALAR_EVENT ? scalar(origin)
                                                         : collection(origin);
     if (result->has(omitted | holds_steering | secret)) check_standing(*result, standing, at);
+    if (standing != Standing::key) inherit_secrecy(*result);
     return result;
   }
 
@@ -88,7 +103,7 @@ class YamlReader {
     if (asks_for_old_yaml_ && style == Style::plain) reject_if_version_matters(text);
     if (data.tag != nullptr || data.anchor != nullptr) events_.check_properties();
     if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
-    if (data.anchor != nullptr) define_anchor(std::string(yaml_text(data.anchor)), *node);
+    if (data.anchor != nullptr) define_anchor(yaml_text(data.anchor), *node);
     return node;
   }
 
@@ -114,7 +129,7 @@ class YamlReader {
     const std::string tag(yaml_text(is_list ? data.sequence_start.tag : data.mapping_start.tag));
     const std::string anchor(yaml_text(is_list ? data.sequence_start.anchor : data.mapping_start.anchor));
     const Origin at = events_.origin();
-    if (!anchor.empty()) anchors_[anchor] = nullptr;
+    if (!anchor.empty()) anchors_.open(anchor);
 
     std::vector<const Node*> omits;
     tree_.open(at);
@@ -122,7 +137,7 @@ class YamlReader {
     if (!tag.empty()) apply_tag(arena_, *node, tag, at, syntax_);
     if (!omits.empty()) steer_by_omits(arena_, *node, omits);
     // An anchor that was defined again inside this node keeps that later meaning.
-    if (!anchor.empty() && anchors_[anchor] == nullptr) define_anchor(anchor, *node);
+    if (!anchor.empty() && anchors_.is_open(anchor)) define_anchor(anchor, *node);
     return node;
   }
 
@@ -166,21 +181,22 @@ class YamlReader {
            std::all_of(items.begin(), items.end(), [](const Node* item) { return item->is_mapping(); });
   }
 
-  void define_anchor(const std::string& name, Node& node) {
+  void define_anchor(std::string_view name, Node& node) {
     node.flags |= anchored | holds_marks;
-    anchors_[name] = &node;
+    anchors_.define(name, node);
   }
 
   // The alias's name is left to the excerpt: it may be an unquoted password.
   Node* alias(const Origin& origin) {
-    const auto anchor = anchors_.find(std::string(yaml_text(events_->data.alias.anchor)));
-    if (anchor == anchors_.end()) {
+    const std::string_view name = yaml_text(events_->data.alias.anchor);
+    const Node* anchor = anchors_.find(name);
+    if (anchor == nullptr) {
       fail("this alias has no anchor above it in this file", {events_.origin()},
            "anchors stay in their own file; quote a value that starts with `*`");
     }
-    if (anchor->second == nullptr)
+    if (anchors_.is_open(name))
       fail("a recursive alias: it stands inside its own anchor", {events_.origin()});
-    Node* copy = shallow_copy(arena_, *anchor->second);
+    Node* copy = shallow_copy(arena_, *anchor);
     copy->origin = origin;
     copy->flags |= aliased;
     if (copy->is_scalar()) copy->flags &= ~has_merge_key;
@@ -193,7 +209,7 @@ class YamlReader {
   YamlEvents events_;
   TreeBuilder tree_;
   bool asks_for_old_yaml_ = false;
-  std::unordered_map<std::string, const Node*> anchors_;  ///< null while its node is being read
+  Anchors anchors_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "read/encoding.hpp"
 #include "secrets/line_secrets.hpp"
 #include "secrets/outline.hpp"
 
@@ -10,8 +11,6 @@ namespace {
 
 constexpr std::size_t excerpt_characters = 100;
 constexpr std::string_view ellipsis = "...";
-
-bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
 std::size_t step_forward(std::string_view text, std::size_t at, std::size_t characters) {
   for (; characters > 0 && at < text.size(); --characters) {

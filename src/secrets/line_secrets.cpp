@@ -27,6 +27,7 @@ class OutlineJudge {
     is_placed_ =
         is_option || (map_.root_files.contains(source.name) && !map_.moved_files.contains(source.name));
     top_ = map_.locate(outline_.prefix, source.name == "--fact", nullptr);
+    if (source.is_secret) make_all_secret();
     // An option is read before the layers, which may tag its key.
     if (is_option && map_.root_files.empty() && map_.moved_files.empty()) make_all_secret();
     for (const auto& [name, under] : map_.mounts) {

@@ -67,7 +67,19 @@ Origin Locator::advance_to(std::size_t offset) {
 }
 
 Origin origin_at(const Source& source, std::size_t byte_offset) {
-  return Locator(source).advance_to(byte_offset);
+  const std::string_view before = std::string_view(source.text).substr(0, byte_offset);
+  const bool is_yaml = !source.is_json();
+  Origin origin{&source, 1};
+  std::size_t start = 0;
+  for (std::size_t at = 0; at < before.size();) {
+    const std::size_t width = line_end_width(before.substr(at), is_yaml);
+    at += std::max<std::size_t>(width, 1);
+    if (width == 0) continue;
+    ++origin.line;
+    start = at;
+  }
+  origin.column = static_cast<std::uint32_t>(count_characters(before.substr(start)) + 1);
+  return origin;
 }
 
 std::string to_string(const Origin& origin) {

@@ -14,6 +14,7 @@ struct Source : std::enable_shared_from_this<Source> {
   std::string text;              ///< UTF-8, without a byte order mark
   std::size_t value_offset = 0;  ///< in an option, where the YAML of `KEY=YAML` starts
   bool had_byte_order_mark = false;
+  bool is_secret = false;  ///< each of its scalars is read as if it were tagged `!secret`
 
   [[nodiscard]] bool is_json() const { return name.ends_with(".json"); }
   /// Counted from 1, without its line end. Empty past the last.
@@ -29,7 +30,7 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-/// Turns rising byte offsets into origins, in one pass over the text.
+/// Turns rising byte offsets into origins, in one pass over JSON text.
 class Locator {
  public:
   /// `start` is the origin of the byte at `offset`.

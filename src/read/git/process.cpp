@@ -26,7 +26,7 @@ std::vector<std::string> git_environment(const std::string& work_tree) {
   std::vector<std::string> variables = {
       "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
       "GIT_ALLOW_PROTOCOL=",  // none, for a git that is too old to know the one above
-      "GIT_LFS_SKIP_SMUDGE=1", "LC_ALL=C",
+      "GIT_LFS_SKIP_SMUDGE=1", "GIT_FLUSH=1", "LC_ALL=C",
       // Else `core.worktree`, or a `.git` that is no repository, would make git speak of other files.
       "GIT_WORK_TREE=" + work_tree, format("GIT_CEILING_DIRECTORIES={}", folder_of(work_tree))};
   // A hook's variables are relative to its own folder, and may mean another repository than the project's.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "fleet/project_search.hpp"
+#include "read/git/filters.hpp"
 #include "read/git/revision.hpp"
 #include "read/paths.hpp"
 #include "read/replay.hpp"
@@ -43,6 +44,11 @@ class SideFinder {
     } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): only the working tree needs a project here
     }
     if (const auto top = find_work_tree(*inputs_.file_system, start)) work_tree_ = real_path(*top);
+    try {
+      // A diff is meant for a pull request, which must not show what the repository keeps encrypted.
+      if (work_tree_) inputs_.is_secret_file = find_filtered_files(*work_tree_);
+    } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): folders need no git
+    }
   }
 
   [[nodiscard]] DiffSide working_tree() const {

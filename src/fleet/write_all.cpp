@@ -1,4 +1,4 @@
-#include "fleet/descriptor.hpp"
+#include "fleet/write_all.hpp"
 
 #include <poll.h>
 #include <unistd.h>
