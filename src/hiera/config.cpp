@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <unordered_set>
 
 #include "hiera/ruby.hpp"
+#include "hiera/ruby_text.hpp"
 #include "read/paths.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
@@ -102,7 +104,7 @@ class ConfigReader {
   std::vector<Level> levels(const Node& list) {
     expect_kind(list, Kind::list, "a hierarchy", "a list of levels");
     std::vector<Level> result;
-    ValueSet names;
+    std::unordered_set<const Node*, SameValue, SameValue> names;
     for (const Node* entry : list.items()) {
       expect_keys(*entry, "a level", {{"name", "datadir", "options"}, function_keys, location_keys});
       if (entry->find("name") == nullptr) fail("this level has no `name`", {entry->origin});

@@ -2,8 +2,9 @@
 
 #include <array>
 
-#include "hiera/dotted_key.hpp"
 #include "hiera/ruby.hpp"
+#include "hiera/ruby_text.hpp"
+#include "hiera/syntax.hpp"
 #include "read/scalar.hpp"
 #include "value/build.hpp"
 #include "value/failure.hpp"
@@ -49,7 +50,10 @@ bool is_decimal(std::string_view text) {
 }
 
 /// Null if lamina lacks the conversion.
-const Node* to_scalar(Arena& arena, const Node& value, std::string_view type) {
+const Node* to_type(Arena& arena, const Node& value, std::string_view type) {
+  if (type == "Sensitive" || (type.starts_with("Sensitive[String") && value.kind == Kind::string))
+    return to_sensitive(arena, value);
+  if (type == "Array") return to_array(arena, value, false);
   if (value.has(Flag::sensitive)) return nullptr;
   const Kind kind = value.kind;
   if (type == "String") {
@@ -84,12 +88,8 @@ const Node* convert(Arena& arena, const Node& value, const Node& convert_to) {
   const Node* result = nullptr;
   if (type == "Array" && arguments.size() == 1 && arguments[0]->kind == Kind::boolean) {
     result = to_array(arena, value, is_true(*arguments[0]));
-  } else if (!arguments.empty()) {
-    result = nullptr;
-  } else if (type == "Sensitive" || (type.starts_with("Sensitive[String") && value.kind == Kind::string)) {
-    result = to_sensitive(arena, value);
-  } else {
-    result = type == "Array" ? to_array(arena, value, false) : to_scalar(arena, value, type);
+  } else if (arguments.empty()) {
+    result = to_type(arena, value, type);
   }
   if (result != nullptr) return result;
   fail(format("`convert_to` cannot make {} from {}", type, describe_type(value)),

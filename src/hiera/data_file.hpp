@@ -32,9 +32,6 @@ struct DataFile {
 
 using DataFilePtr = std::shared_ptr<const DataFile>;
 
-/// The text that a `!binary` scalar encodes; any other as it is. Fails if that is not UTF-8.
-const Node* decode_binary(Arena& arena, const Node& scalar);
-
 /// Null if there is no such file. Fails if it does not parse.
 DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
                            const Origin& asked_at, Arena::Use use = Arena::Use::shared);

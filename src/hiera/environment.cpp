@@ -86,14 +86,14 @@ std::vector<std::string> Environment::glob(const std::string& folder, const std:
                     [&] { return ruby_glob(workspace(), folder, pattern, FileKind::file, asked_at); });
 }
 
-std::shared_ptr<PatternList> Environment::pattern_list(std::span<const Entry> rules) const {
+std::shared_ptr<const PatternList> Environment::pattern_list(std::span<const Node* const> sources) const {
   std::string name;
-  for (const Entry& rule : rules) name += format("{}:{}", rule.key->size, rule.key->text());
+  for (const Node* source : sources) name += format("{}:{}", source->size, source->text());
   return pattern_lists_.get(name, [&] {
-    auto list = std::make_shared<PatternList>();
-    for (const Entry& rule : rules)
-      list->patterns.push_back(pattern(std::string(rule.key->text()), rule.key->origin));
-    return list;
+    std::vector<Pattern> patterns;
+    for (const Node* source : sources)
+      patterns.push_back(pattern(std::string(source->text()), source->origin));
+    return std::make_shared<const PatternList>(std::move(patterns));
   });
 }
 

@@ -7,7 +7,7 @@
 #include "hiera/config.hpp"
 #include "hiera/hiera.hpp"
 #include "hiera/memo.hpp"
-#include "hiera/pattern.hpp"
+#include "hiera/pattern_list.hpp"
 
 namespace lamina::hiera {
 
@@ -15,12 +15,6 @@ namespace lamina::hiera {
 struct Module {
   Config config;
   std::vector<Diagnostic> errors;  ///< if any, its keys fail, and the config has no levels
-};
-
-/// The patterns of some `lookup_options`. Hosts have much the same keys, so each key is matched only once.
-struct PatternList {
-  std::vector<Pattern> patterns;
-  Memo<std::size_t> first_match;  ///< by key; past the last pattern if there is none
 };
 
 /// What all hosts share: the configuration, the modules, and the files that have been read. Any thread may
@@ -54,9 +48,7 @@ class Environment {
   [[nodiscard]] std::vector<std::string> glob(const std::string& folder, const std::string& pattern,
                                               const Origin& asked_at) const;
   [[nodiscard]] Pattern pattern(const std::string& source, const Origin& origin) const;
-
-  /// For the keys of these entries.
-  [[nodiscard]] std::shared_ptr<PatternList> pattern_list(std::span<const Entry> rules) const;
+  [[nodiscard]] std::shared_ptr<const PatternList> pattern_list(std::span<const Node* const> sources) const;
 
  private:
   [[nodiscard]] DocumentPtr read_text(const std::string& path) const;
@@ -76,7 +68,7 @@ class Environment {
   mutable Memo<DataFilePtr> json_files_;
   mutable Memo<std::vector<std::string>> globs_;
   mutable Memo<Pattern> patterns_;
-  mutable Memo<std::shared_ptr<PatternList>> pattern_lists_;
+  mutable Memo<std::shared_ptr<const PatternList>> pattern_lists_;
 };
 
 }  // namespace lamina::hiera

@@ -1,6 +1,7 @@
 #include "hiera/glob.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <set>
 
 #include "read/glob.hpp"
@@ -10,7 +11,11 @@ namespace lamina::hiera {
 namespace {
 
 constexpr std::size_t most_alternatives = 10'000;
-constexpr std::size_t longest_glob = 4096;
+constexpr std::size_t most_folders = 100'000;
+
+void check_length(std::string_view pattern, const Origin& origin) {
+  if (pattern.size() > PATH_MAX) fail("this glob is longer than a path can be", {origin});
+}
 
 /// The first of `stops` that is neither escaped nor inside braces; the size if there is none.
 std::size_t find_outside_braces(std::string_view text, std::string_view stops, std::size_t from = 0) {
@@ -51,6 +56,9 @@ class GlobWalk {
   void visit(const std::string& path, FileKind kind, std::set<std::string> patterns) {
     if (patterns.erase("") != 0 && kind == wanted_) found.push_back(path);
     if (kind != FileKind::folder || patterns.empty()) return;
+    // Links and `..` lead to the same folders again and again.
+    if (++folders_ > most_folders)
+      fail("this glob goes through more than the limit of 100,000 folders", {asked_at_});
     if (patterns.size() == 1 && visit_unlisted(path, *patterns.begin())) return;
 
     std::vector<FolderEntry> entries = workspace_.list(workspace_.locate(path), asked_at_);
@@ -108,12 +116,13 @@ class GlobWalk {
   const Workspace& workspace_;
   FileKind wanted_;
   Origin asked_at_;
+  std::size_t folders_ = 0;
 };
 
 }  // namespace
 
 std::vector<std::string> expand_braces(std::string_view pattern, const Origin& origin) {
-  if (pattern.size() > longest_glob) fail("this glob is longer than a path can be", {origin});
+  check_length(pattern, origin);
   std::vector<std::string> results;
   add_alternatives(std::string(pattern), results, origin);
   return results;
@@ -121,7 +130,7 @@ std::vector<std::string> expand_braces(std::string_view pattern, const Origin& o
 
 std::vector<std::string> ruby_glob(const Workspace& workspace, const std::string& folder,
                                    std::string_view pattern, FileKind wanted, const Origin& asked_at) {
-  if (pattern.size() > longest_glob) fail("this glob is longer than a path can be", {asked_at});
+  check_length(pattern, asked_at);
   GlobWalk walk(workspace, wanted, asked_at);
   walk.visit(folder, workspace.files().kind(folder), {std::string(pattern)});
   return std::move(walk.found);

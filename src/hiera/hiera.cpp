@@ -3,6 +3,8 @@
 #include <set>
 
 #include "hiera/layers.hpp"
+#include "hiera/level_patterns.hpp"
+#include "hiera/trace.hpp"
 
 namespace lamina {
 namespace hiera {
@@ -56,7 +58,7 @@ class HieraProject : public Hierarchy {
     const auto arena = std::make_shared<Arena>();
     Lookup lookup(environment_, host, *arena, merge());
     lookup.check();
-    const std::vector<NamedProvider> providers = all_providers(environment_, lookup);
+    const std::vector<NamedProvider> providers = all_providers(lookup);
     Faults faults;
     for (const NamedProvider& named : providers) {
       if (!named.provider->errors.empty()) faults.add(named.provider->errors);
@@ -65,17 +67,24 @@ class HieraProject : public Hierarchy {
 
     const std::vector<const Node*> keys = all_keys(providers);
     Draft result(*arena, Kind::mapping, {}, keys.size());
+    std::size_t values = 1;
+    std::size_t bytes = 0;
     for (const Node* key : keys) {
+      const Node* value = nullptr;
       try {
-        if (const Node* value = lookup.find(*key)) result.add(key, value);
+        value = lookup.find(*key);
       } catch (const Failure& failure) {
         faults.add(failure.diagnostics);
+        if (lookup.is_past_limits()) break;
       }
+      if (value == nullptr) continue;
+      result.add(key, value);
+      values += value->values;
+      bytes += key->size + value->bytes;
+      check_limits(values, bytes, value->depth + 1U, value->origin);
     }
     faults.raise();
-    const Node* root = result.seal();
-    check_limits(*root);
-    return {root, arena};
+    return {result.seal(), arena};
   }
 
   [[nodiscard]] Tree render_key(const Host& host, const KeyPath& key) const override {
@@ -94,7 +103,7 @@ class HieraProject : public Hierarchy {
     } else {
       // The other keys' names, for a suggestion.
       const Node* blank = make_scalar(*arena, Kind::null, "null");
-      for (const Node* other : all_keys(all_providers(environment_, lookup))) {
+      for (const Node* other : all_keys(all_providers(lookup))) {
         if (other->text() != top->text()) result.add(other, blank);
       }
     }
@@ -107,24 +116,19 @@ class HieraProject : public Hierarchy {
 
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
                                           const KeyPath& key) const override {
-    Lookup lookup(environment_, host, *selection.arena, merge());
-    return trace_lookup(environment_, lookup, *selection.arena, key);
+    // lint asks about many keys of one selection, and opening a Lookup goes through all the host's keys.
+    thread_local std::weak_ptr<Arena> last_arena;
+    thread_local Lookup* last_lookup = nullptr;
+    if (last_arena.lock() != selection.arena) {
+      const auto lookup = std::make_shared<Lookup>(environment_, host, *selection.arena, merge());
+      selection.arena->keep(lookup);
+      last_arena = selection.arena;
+      last_lookup = lookup.get();
+    }
+    return trace_lookup(*last_lookup, *selection.arena, key);
   }
 
-  [[nodiscard]] std::vector<std::string> patterns() const override {
-    std::vector<std::string> all;
-    const auto add = [&](const std::vector<Level>& levels) {
-      for (const Level& level : levels) {
-        for (std::string& pattern : level_patterns(environment_, level)) all.push_back(std::move(pattern));
-      }
-    };
-    add(environment_.config().hierarchy);
-    for (const auto& [name, module] : environment_.modules()) {
-      add(module.config.hierarchy);
-      add(module.config.default_hierarchy);
-    }
-    return all;
-  }
+  [[nodiscard]] std::vector<std::string> patterns() const override { return level_patterns(environment_); }
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::puppet; }
 

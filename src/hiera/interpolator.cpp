@@ -3,34 +3,15 @@
 #include <algorithm>
 #include <array>
 
-#include "hiera/dotted_key.hpp"
 #include "hiera/rebuild.hpp"
+#include "hiera/ruby_text.hpp"
+#include "hiera/syntax.hpp"
 #include "value/format.hpp"
 #include "value/limits.hpp"
 #include "value/suggest.hpp"
 
 namespace lamina::hiera {
 namespace {
-
-/// `lookup('key')`. Anything that is not spelled exactly so is the name of a variable.
-struct Call {
-  std::string_view function = "scope";
-  std::string_view argument;
-  bool is_written = false;
-};
-
-Call parse_call(std::string_view text) {
-  const std::size_t open =
-      text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-  if (open != 0 && open != std::string_view::npos && text.size() >= open + 5 && text[open] == '(' &&
-      text.ends_with(')')) {
-    const char quote = text[open + 1];
-    if ((quote == '"' || quote == '\'') && text.find(quote, open + 2) == text.size() - 2) {
-      return {text.substr(0, open), text.substr(open + 2, text.size() - open - 4), true};
-    }
-  }
-  return {.argument = text};
-}
 
 void check_function(std::string_view name, const Origin& origin) {
   constexpr std::array<std::string_view, 5> known = {"scope", "lookup", "hiera", "alias", "literal"};
@@ -151,7 +132,7 @@ const Node* Interpolator::string(const Node& node) {
   Node* result = aliased != nullptr ? shallow_copy(arena_, *aliased) : make_string(arena_, product.text);
   result->origin = node.origin;
   if (aliased != nullptr) {
-    spend(aliased->values, aliased->bytes, node.origin);
+    budget_.make(aliased->values, aliased->bytes, node.origin);
   } else if (node.has(Flag::secret) || std::ranges::any_of(product.made_from, [](const Node* source) {
                return holds_secret(*source);
              })) {
@@ -161,6 +142,7 @@ const Node* Interpolator::string(const Node& node) {
     result->flags |= Flag::holds_marks;
     Extra& extra = edit_extra(arena_, *result);
     extra.made_from = arena_.copy(std::span<const Node* const>(product.made_from));
+    product.expression.parts.shrink_to_fit();
     extra.expression = arena_.make(std::move(product.expression));
   }
   return result;
@@ -168,23 +150,18 @@ const Node* Interpolator::string(const Node& node) {
 
 const Node* Interpolator::fill(std::string_view text, const Origin& origin, Product& product) {
   for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t open = rest.find("%{");
-    const std::size_t close = rest.find('}', open);
-    const std::string_view literal = rest.substr(0, close == std::string_view::npos ? close : open);
-    spend(0, literal.size(), origin);
+    const bool is_first = rest.size() == text.size();
+    const auto [literal, expression] = take_piece(rest);
+    budget_.work(1, origin);
+    budget_.make(0, literal.size(), origin);
     product.text += literal;
-    if (close == std::string_view::npos) {
-      if (!in_path_) product.expression.parts.push_back({std::string(literal)});
-      break;
-    }
-    const std::string_view expression = strip(rest.substr(open + 2, close - open - 2));
-    rest.remove_prefix(close + 1);
-    if (names_nothing(expression)) continue;
+    if (!expression && !in_path_) product.expression.parts.push_back({std::string(literal)});
+    if (!expression || names_nothing(*expression)) continue;
 
-    const Call call = parse_call(expression);
+    const FunctionCall call = parse_call(*expression);
     if (call.is_written && in_path_) fail("only variables may be interpolated in hiera.yaml", {origin});
     if (call.is_written) check_function(call.function, origin);
-    if (call.function == "alias" && close - open + 1 != text.size()) {
+    if (call.function == "alias" && !(is_first && literal.empty() && rest.empty())) {
       fail("an `alias` must be the whole string", {origin}, "use `lookup` inside other text");
     }
     const bool is_variable = call.function == "scope";
@@ -200,44 +177,22 @@ const Node* Interpolator::fill(std::string_view text, const Origin& origin, Prod
       product.note(literal, key_reference(call.argument, origin), found);
       if (call.function == "alias") return found;
     }
-    // Puppet interpolates what it has found once more.
     const Visit visit(*this, call.argument, origin, is_variable);
-    spend(found != nullptr ? found->values : 1, 0, origin);
-    if (found == nullptr) continue;
-    const Node* again = value(*found);
-    if (again != found && !in_path_) product.made_from.push_back(again);
-    spend(0, again->bytes, origin);
-    append_text(product.text, *again);
+    append_found(found, origin, product);
   }
   return nullptr;
 }
 
-const Node* spread_aliases(Arena& arena, const Node& value, const Expression* alias) {
-  if (value.has(Flag::sensitive) || (alias == nullptr && !value.has(Flag::holds_marks))) return &value;
-  if (value.is_scalar()) {
-    if (alias == nullptr) return &value;
-    Node* copy = shallow_copy(arena, value);
-    copy->flags |= Flag::holds_marks;
-    copy->extra = arena.make(Extra{.expression = alias, .made_from = {arena.make(&value), 1}});
-    return copy;
-  }
-  const Node* inner = &value;
-  if (value.expression() != nullptr) {
-    inner =
-        spread_aliases(arena, *spread_aliases(arena, *value.extra->made_from.front()), value.expression());
-    if (alias == nullptr) return inner;
-  }
-  if (inner->is_list())
-    return map_items(arena, *inner, [&](const Node& item) { return spread_aliases(arena, item, alias); });
-  return map_entries(arena, *inner, [&](const Entry& entry) {
-    return Entry{entry.key, spread_aliases(arena, *entry.value, alias)};
-  });
-}
-
-void Interpolator::spend(std::size_t values, std::size_t bytes, const Origin& origin) {
-  values_ += values;
-  bytes_ += bytes;
-  check_limits(values_, bytes_, 0, origin);
+void Interpolator::append_found(const Node* found, const Origin& origin, Product& product) {
+  budget_.make(found != nullptr ? found->values : 1, 0, origin);
+  if (found == nullptr) return;
+  const Node* again = value(*found);
+  if (again != found && !in_path_) product.made_from.push_back(again);
+  // Most of the text is counted before it is made; quotes and escapes can only be counted after.
+  budget_.make(0, again->bytes, origin);
+  const std::size_t counted = product.text.size() + again->bytes;
+  append_text(product.text, *again);
+  budget_.make(0, product.text.size() - std::min(counted, product.text.size()), origin);
 }
 
 }  // namespace lamina::hiera

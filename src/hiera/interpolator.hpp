@@ -6,11 +6,12 @@
 #include <utility>
 #include <vector>
 
+#include "hiera/budget.hpp"
 #include "hiera/scope.hpp"
 
 namespace lamina::hiera {
 
-/// Fills in `%{...}` for one host, and keeps what that makes within the limits.
+/// Fills in `%{...}` for one host.
 class Interpolator {
  public:
   /// The value of a dotted key, or null.
@@ -28,8 +29,8 @@ class Interpolator {
     Interpolator& owner_;
   };
 
-  Interpolator(Arena& arena, Scope& scope, FindKey find_key)
-      : arena_(arena), scope_(scope), find_key_(std::move(find_key)) {}
+  Interpolator(Arena& arena, Budget& budget, Scope& scope, FindKey find_key)
+      : arena_(arena), budget_(budget), scope_(scope), find_key_(std::move(find_key)) {}
 
   /// Data, keys included. What holds no `%{` is shared. A result says in its Extra what it was made from.
   const Node* value(const Node& node);
@@ -58,20 +59,17 @@ class Interpolator {
   const Node* key(const Node& node);
   /// Gives the value instead, if the text is an `alias`.
   const Node* fill(std::string_view text, const Origin& origin, Product& product);
-  void spend(std::size_t values, std::size_t bytes, const Origin& origin);
+  /// Puppet interpolates what it has found once more.
+  void append_found(const Node* found, const Origin& origin, Product& product);
 
   Arena& arena_;
+  Budget& budget_;
   Scope& scope_;
   FindKey find_key_;
   bool in_path_ = false;
   std::vector<Link> chain_;
   std::size_t longest_ = 0;
   std::size_t depth_ = 0;
-  std::size_t values_ = 0;
-  std::size_t bytes_ = 0;
 };
-
-/// Moves the record of each aliased list or mapping to the scalars inside it, where a merge cannot lose it.
-const Node* spread_aliases(Arena& arena, const Node& value, const Expression* alias = nullptr);
 
 }  // namespace lamina::hiera

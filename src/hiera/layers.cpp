@@ -1,12 +1,57 @@
 #include "hiera/layers.hpp"
 
+#include <map>
 #include <unordered_set>
 
-namespace lamina::hiera {
+#include "hiera/convert.hpp"
+#include "hiera/syntax.hpp"
 
-std::vector<NamedProvider> all_providers(const Environment& environment, Lookup& lookup) {
+namespace lamina::hiera {
+namespace {
+
+/// The keys that any of a host's files marks `Sensitive`, even if another overrides that or the host fails.
+class SensitiveKeys {
+ public:
+  SensitiveKeys(Lookup& lookup, Arena& arena) : lookup_(lookup), arena_(arena) {}
+
+  bool contains(const Node& key) {
+    const auto marks = [&](const Provider& provider) {
+      return rules(provider).find(key, "convert_to") != nullptr;
+    };
+    try {
+      const Lookup::ModuleData* module = lookup_.module_data(module_of(key.text()));
+      return marks(lookup_.environment_data()) ||
+             (module != nullptr && (marks(module->hierarchy) || marks(module->defaults)));
+    } catch (const Failure&) {
+      return true;  // a pattern that cannot be used might have matched
+    }
+  }
+
+ private:
+  const LookupOptions& rules(const Provider& provider) {
+    if (const auto known = rules_.find(&provider); known != rules_.end()) return known->second;
+    Draft marked(arena_, Kind::mapping);
+    for (const Node* written : lookup_.written_options(provider)) {
+      if (!written->is_mapping()) continue;
+      for (const auto& [key, rule] : written->entries()) {
+        const Node* convert_to = rule->find("convert_to");
+        if (key->kind == Kind::string && convert_to != nullptr && is_sensitive_conversion(*convert_to))
+          marked.set(key, rule);
+      }
+    }
+    return rules_.try_emplace(&provider, lookup_.environment(), marked.seal(), "").first->second;
+  }
+
+  Lookup& lookup_;
+  Arena& arena_;
+  std::map<const Provider*, LookupOptions> rules_;
+};
+
+}  // namespace
+
+std::vector<NamedProvider> all_providers(Lookup& lookup) {
   std::vector<NamedProvider> providers;
-  for (const auto& [name, module] : environment.modules()) {
+  for (const auto& [name, module] : lookup.environment().modules()) {
     const Lookup::ModuleData& data = *lookup.module_data(name);
     providers.push_back({&data.defaults, name});
     providers.push_back({&data.hierarchy, name});
@@ -33,7 +78,7 @@ Selection select_layers(const Environment& environment, const Host& host) {
   Selection selection;
   selection.files = environment.documents();
   Lookup lookup(environment, host, *selection.arena, nullptr, &selection.questions);
-  const std::vector<NamedProvider> providers = all_providers(environment, lookup);
+  const std::vector<NamedProvider> providers = all_providers(lookup);
   for (const auto& [provider, module] : providers) {
     for (auto file = provider->files.rbegin(); file != provider->files.rend(); ++file) {
       selection.layers.push_back(
@@ -45,9 +90,13 @@ Selection select_layers(const Environment& environment, const Host& host) {
     selection.skipped.insert(selection.skipped.end(), provider->skipped.rbegin(), provider->skipped.rend());
     selection.errors.insert(selection.errors.end(), provider->errors.begin(), provider->errors.end());
   }
-  for (const Node* key : all_keys(providers)) {
-    if (lookup.may_be_sensitive(*key)) selection.secret_keys.push_back(key->text());
-    if (!lookup.environment_data().errors.empty()) continue;
+  const std::vector<const Node*> keys = all_keys(providers);
+  SensitiveKeys sensitive(lookup, *selection.arena);
+  for (const Node* key : keys) {
+    if (sensitive.contains(*key)) selection.secret_keys.push_back(key->text());
+  }
+  for (const Node* key : keys) {
+    if (!lookup.environment_data().errors.empty() || lookup.is_past_limits()) break;
     try {
       lookup.find(*key);  // values ask for facts too
     } catch (const Failure&) {

@@ -13,15 +13,11 @@ struct NamedProvider {
 };
 
 /// Each module's defaults and hierarchy, and then the environment's.
-std::vector<NamedProvider> all_providers(const Environment& environment, Lookup& lookup);
+std::vector<NamedProvider> all_providers(Lookup& lookup);
 
 /// The top-level keys that the host has, each once.
 std::vector<const Node*> all_keys(std::span<const NamedProvider> providers);
 
 Selection select_layers(const Environment& environment, const Host& host);
-
-/// What each file that has the key does to it, under the merge that applies.
-std::vector<Step> trace_lookup(const Environment& environment, Lookup& lookup, Arena& arena,
-                               const KeyPath& key);
 
 }  // namespace lamina::hiera

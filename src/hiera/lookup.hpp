@@ -1,18 +1,15 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "hiera/lookup_options.hpp"
 #include "hiera/provider.hpp"
 #include "hiera/strategy.hpp"
 
 namespace lamina::hiera {
-
-/// `ntp` for `ntp::servers`; empty for a key of no module.
-std::string_view module_of(std::string_view key);
 
 /// `puppet lookup` for one host, on one thread. Results live in the arena.
 class Lookup {
@@ -36,60 +33,55 @@ class Lookup {
   /// The keys that have been looked up so far, with their values before any `convert_to`.
   [[nodiscard]] std::vector<Entry> keys_found() const;
 
-  const Provider& environment_data() const { return environment_data_; }
+  [[nodiscard]] bool is_past_limits() const { return budget_.is_spent(); }
+
+  [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] const Provider& environment_data() const { return environment_data_; }
   /// Null for a module that has no data.
   const ModuleData* module_data(std::string_view module);
 
   Strategy strategy(const Node& key);
   Strategy default_strategy(const Node& key, const ModuleData& module);
-  /// One of a key's `lookup_options`, or null.
-  const Node* option(const Node& key, std::string_view name);
-  /// Whether any of the host's files marks the key `Sensitive`. It has an answer even if the host fails.
-  bool may_be_sensitive(const Node& key);
+  /// Each file's `lookup_options`, interpolated where that works.
+  std::vector<const Node*> written_options(const Provider& provider);
   /// One file's value, interpolated.
   const Node* value_of(const Provider::Hit& hit);
 
  private:
-  /// A host's `lookup_options`, merged.
-  struct Options {
-    const Node* by_name = nullptr;
-    std::vector<Entry> by_pattern;
-    std::shared_ptr<PatternList> patterns;  ///< of those entries; null if there are none
-
-    [[nodiscard]] const Node* find(const Node& key, std::string_view name) const;
-  };
-  /// A key that an interpolation has asked for.
+  /// What a key gave, since interpolations may ask for it again.
   struct Answer {
     const Node* value = nullptr;
+    const Failure* failure = nullptr;
     std::size_t chain = 0;
-    std::optional<Failure> failure;
   };
+  using Answers = std::unordered_map<std::string_view, Answer>;
 
   const Node* find_dotted(std::string_view name, const Origin& origin);
-  const Node* remembered(const Node& key, const Origin& origin, const Strategy* known_strategy = nullptr);
+  template <typename Find>
+  const Node* remembered(Answers& answers, const Node& key, const Origin& origin, const Find& find);
   const Node* merged(const Node& key, const Strategy& strategy);
-  const Node* from_defaults(const Node& key);
+  const Node* from_defaults(const Node& key, const Origin& origin);
   const Node* search(const Provider& provider, const Node& key, const Strategy& strategy);
   const Node* converted(const Node& key, const Node* value);
 
-  const Options& sensitive_options(const Provider& provider);
-  const Options& options(std::string_view module);
-  const Node* written_options(const Provider& provider, std::string_view module);
-  Options compile(const Node* written) const;
+  const LookupOptions& options_for(const Node& key);
+  const LookupOptions& options_of(const Provider& provider, std::string_view module,
+                                  const LookupOptions* above = nullptr);
 
   const Environment& environment_;
+  Host host_;
   Arena& arena_;
   const Strategy* merge_;
+  Budget budget_;
   Scope scope_;
   Interpolator interpolator_;
   HostView view_;
   Provider environment_data_;
   const Node* options_key_;
   std::map<std::string_view, ModuleData> modules_;
-  std::map<std::string_view, Options> options_;  ///< by module; the environment's are under ""
-  std::map<const Provider*, Options> default_options_;
-  std::map<const Provider*, Options> sensitive_options_;
-  std::unordered_map<std::string_view, Answer> answers_;
+  std::map<const Provider*, LookupOptions> options_;
+  Answers answers_;
+  Answers default_answers_;
 };
 
 }  // namespace lamina::hiera

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "hiera/dotted_key.hpp"
 #include "hiera/environment.hpp"
 #include "hiera/glob.hpp"
+#include "hiera/syntax.hpp"
 #include "read/paths.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"

@@ -77,7 +77,8 @@ std::string plain_start(std::string_view source) {
 }  // namespace
 
 Pattern::Pattern(std::string_view source, const Origin& origin) : start_(plain_start(source)) {
-  const std::string spelled = to_pcre(source, origin);
+  // A pattern that backtracks without end is tried on every key, so it must fail soon.
+  const std::string spelled = "(*LIMIT_MATCH=100000)" + to_pcre(source, origin);
   int error = 0;
   PCRE2_SIZE offset = 0;
   pcre2_code* code = pcre2_compile(pcre_bytes(spelled), spelled.size(), PCRE2_UTF | PCRE2_MULTILINE, &error,

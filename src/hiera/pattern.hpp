@@ -19,9 +19,12 @@ class Pattern {
   /// Ruby's `gsub(pattern, "")`.
   [[nodiscard]] std::string remove_from(std::string_view text, const Origin& origin) const;
 
+  /// Plain text that every match starts with, at the start of a line. May be empty.
+  [[nodiscard]] std::string_view start() const { return start_; }
+
  private:
   std::shared_ptr<const pcre2_real_code_8> code_;
-  std::string start_;  ///< plain text that every match starts with
+  std::string start_;
 };
 
 }  // namespace lamina::hiera

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "hiera/glob.hpp"
 #include "hiera/ruby.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -170,21 +169,6 @@ class LevelReader {
   Environment::Folder datadir_;
 };
 
-/// With `*` for each variable but `environment`.
-std::string with_wildcards(std::string_view text, std::string_view environment, bool is_glob) {
-  std::string pattern;
-  while (true) {
-    const std::size_t open = text.find("%{");
-    const std::size_t close = text.find('}', open);
-    const std::string_view literal = text.substr(0, close == std::string_view::npos ? close : open);
-    pattern += is_glob ? std::string(literal) : escape_glob(literal);
-    if (close == std::string_view::npos) return pattern;
-    const std::string_view name = text.substr(open + 2, close - open - 2);
-    pattern += name == "environment" || name == "::environment" ? escape_glob(environment) : "*";
-    text.remove_prefix(close + 1);
-  }
-}
-
 }  // namespace
 
 const Provider::Hit* Provider::find(const Node& key) const {
@@ -226,28 +210,6 @@ Provider open_provider(const HostView& view, std::span<const Level> levels, std:
 std::string describe_level(const Level& level, std::string_view module) {
   return module.empty() ? format("level \"{}\"", level.name->text())
                         : format("level \"{}\" of module {}", level.name->text(), module);
-}
-
-std::vector<std::string> level_patterns(const Environment& environment, const Level& level) {
-  const Environment::Folder datadir = environment.folder(level.datadir);
-  if (!datadir.allowed) return {};
-  const std::string folder = with_wildcards(relative_path(datadir.path, environment.workspace().folder()),
-                                            environment.name(), false);
-  const bool is_glob = level.form == Level::Form::globs;
-  std::vector<std::string> patterns;
-  for (const Node* written : level.templates) {
-    const std::string name = with_wildcards(written->text(), environment.name(), is_glob);
-    for (const std::string& choice : is_glob ? expand_braces(name, written->origin) : std::vector{name}) {
-      std::string pattern = fold_path(join_path(folder, choice));
-      // C's globs have no `**/`, so spell out the first few depths.
-      const std::size_t deep = is_glob ? pattern.find("**/") : std::string::npos;
-      if (deep != std::string::npos) pattern.erase(deep, 3);
-      patterns.push_back(pattern);
-      for (int depth = 0; deep != std::string::npos && depth < 6; ++depth)
-        patterns.push_back(pattern.insert(deep, "*/"));
-    }
-  }
-  return patterns;
 }
 
 }  // namespace lamina::hiera

@@ -56,7 +56,4 @@ Provider open_provider(const HostView& view, std::span<const Level> levels, std:
 /// For people: `level "common" of module ntp`.
 std::string describe_level(const Level& level, std::string_view module);
 
-/// Globs, from the project's folder, for the files that a level could name.
-std::vector<std::string> level_patterns(const Environment& environment, const Level& level);
-
 }  // namespace lamina::hiera

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "hiera/ruby.hpp"
@@ -51,6 +52,15 @@ const Node* map_entries(Arena& arena, const Node& mapping, const Change& change)
     store(*copy, after);
   }
   return copy ? copy->seal() : &mapping;
+}
+
+/// Changes a list's items or a mapping's values.
+template <typename Change>
+const Node* map_values(Arena& arena, const Node& parent, Change change) {
+  if (parent.is_list()) return map_items(arena, parent, std::ref(change));
+  return map_entries(arena, parent, [&](const Entry& entry) {
+    return Entry{entry.key, change(*entry.value)};
+  });
 }
 
 }  // namespace lamina::hiera

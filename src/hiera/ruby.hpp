@@ -1,9 +1,7 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
-#include <string>
-#include <unordered_set>
+#include <string_view>
 #include <vector>
 
 #include "value/key_index.hpp"
@@ -31,11 +29,6 @@ bool is_falsy(const Node& node);
 /// For messages: "a mapping", "a Sensitive value".
 std::string_view describe_type(const Node& node);
 
-/// Ruby's `to_s`: `420` for `0644`, nothing for null, `["a", 1]` for a list.
-void append_text(std::string& text, const Node& node);
-std::string ruby_text(const Node& node);
-std::string float_text(double value);
-
 /// A scalar as a mapping's key, spelled so that keys which are equal to Ruby have the same text.
 const Node* as_key(Arena& arena, const Node& scalar);
 /// Fails if two keys of one text differ to Ruby, as `80` and `"80"` do: one mapping cannot hold both.
@@ -45,17 +38,17 @@ void check_same_key(const Node& left, const Node& right);
 /// value), or null.
 const Node* find_non_data(const Node& node);
 
-/// Ruby's `<=>`.
-std::partial_ordering compare(const Node& left, const Node& right);
-
 /// Ruby's `eql?` and `hash`: `1` differs from `1.0`, and key order does not count.
 struct SameValue {
   bool operator()(const Node* left, const Node* right) const;
   std::size_t operator()(const Node* node) const;
 };
-using ValueSet = std::unordered_set<const Node*, SameValue, SameValue>;
 
-/// Ruby's `uniq!`.
-void remove_repeats(std::vector<const Node*>& items);
+using Items = std::vector<const Node*>;
+
+/// Ruby's `uniq!`. Fails as soon as more items are left than a result may hold.
+void remove_repeats(Items& items);
+/// Ruby's `sort!`, for `sort_merged_arrays`. Fails for items that have no order.
+void sort_items(Items& items);
 
 }  // namespace lamina::hiera

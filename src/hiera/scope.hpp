@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "layers/hierarchy.hpp"
+#include "value/build.hpp"
 #include "value/expression.hpp"
 
 namespace lamina::hiera {
@@ -30,7 +33,11 @@ class Scope {
   }
 
  private:
-  const Node* built_in(std::string_view name);
+  Variable read(KeyPath path, const Origin& origin);
+  /// One of Puppet's own variables, or null for another name.
+  const Node* make_built_in(std::string_view name);
+  const Node* server_facts();
+  const Node* trusted();
   Draft given_mapping(std::string_view name);
   const Node* sanitized(const Node& fact);
 
@@ -40,7 +47,8 @@ class Scope {
   std::vector<Selection::Question>* questions_;
   std::string_view local_name_;
   const Node* local_ = nullptr;
-  const Node* trusted_ = nullptr;
+  Draft built_ins_;  ///< those that have been asked for
+  std::map<std::string, Variable, std::less<>> known_;
 };
 
 }  // namespace lamina::hiera

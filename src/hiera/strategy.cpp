@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "hiera/deep_merge.hpp"
 #include "hiera/rebuild.hpp"
 #include "read/scalar.hpp"
 #include "value/format.hpp"
@@ -44,10 +45,8 @@ void read_option(Strategy& strategy, const Entry& option, std::string_view name,
     fail(format("`{}` must be {}, not {}", key, is_prefix ? "a string" : "true or false", describe(value)),
          {value.origin});
   }
-  if (is_prefix) {
-    strategy.knockout_prefix = &value;
-    strategy.knockout = environment.pattern(format("^{}", value.text()), value.origin);
-  }
+  if (is_prefix)
+    strategy.knockout.emplace(value, environment.pattern(format("^{}", value.text()), value.origin));
   if (key == "merge_hash_arrays") strategy.merge_hash_arrays = is_true(value);
   if (key == "sort_merged_arrays") strategy.sort_merged_arrays = is_true(value);
   if (key == "overwrite_arrays") strategy.overwrite_arrays = is_true(value);
@@ -72,7 +71,7 @@ class ShallowMerge {
   }
 
   const Node* unique(std::span<const Node* const> values) {
-    std::vector<const Node*> items;
+    Items items;
     for (std::size_t i = 0; i < values.size(); ++i) {
       // The first is wrapped in a list before its type is checked.
       if (i > 0 && (is_hash(*values[i]) || is_nil(*values[i]))) refuse(*values[i], "lists and scalars");
@@ -84,7 +83,7 @@ class ShallowMerge {
   }
 
  private:
-  static void flatten(const Node& value, std::vector<const Node*>& items) {
+  static void flatten(const Node& value, Items& items) {
     if (!is_array(value)) return items.push_back(&value);
     for (const Node* item : value.items()) flatten(*item, items);
   }
@@ -123,23 +122,24 @@ Strategy read_strategy(const Node* merge, const Environment& environment) {
   return strategy;
 }
 
-const Node* merge_found(Arena& arena, const Strategy& strategy, std::string_view key,
+const Node* merge_found(Arena& arena, Budget& budget, const Strategy& strategy, std::string_view key,
                         std::span<const Node* const> values, std::size_t candidates) {
   if (values.empty()) return nullptr;
   const Node* result = values.front();
-  if (strategy.method == Method::unique) {
-    if (candidates > 1) return ShallowMerge(arena, strategy, key).unique(values);
-    if (!is_array(*result)) return result;
-    std::vector<const Node*> items(result->items().begin(), result->items().end());
-    remove_repeats(items);
-    return list_like(arena, *result, items);
+  if (strategy.method != Method::unique && (values.size() == 1 || strategy.method == Method::first))
+    return result;
+  if (strategy.method == Method::deep) {
+    if (strategy.knockout && strategy.knockout->prefix().size == 0)
+      fail("`knockout_prefix` must not be empty", {strategy.knockout->prefix().origin});
+    return deep_merge(arena, budget, strategy, values);
   }
-  if (values.size() == 1 || strategy.method == Method::first) return result;
+  for (const Node* value : values) budget.walk(*value);
   if (strategy.method == Method::hash) return ShallowMerge(arena, strategy, key).hash(values);
-  if (strategy.knockout_prefix != nullptr && strategy.knockout_prefix->size == 0) {
-    fail("`knockout_prefix` must not be empty", {strategy.knockout_prefix->origin});
-  }
-  return deep_merge(arena, strategy, values);
+  if (candidates > 1) return ShallowMerge(arena, strategy, key).unique(values);
+  if (!is_array(*result)) return result;
+  Items items(result->items().begin(), result->items().end());
+  remove_repeats(items);
+  return list_like(arena, *result, items);
 }
 
 }  // namespace lamina::hiera

@@ -4,7 +4,9 @@
 #include <span>
 #include <string_view>
 
+#include "hiera/budget.hpp"
 #include "hiera/environment.hpp"
+#include "hiera/knockout.hpp"
 
 namespace lamina::hiera {
 
@@ -21,8 +23,7 @@ struct Strategy {
 
   Method method = Method::first;
   Origin origin;  ///< of the option that chose it
-  const Node* knockout_prefix = nullptr;
-  std::optional<Pattern> knockout;  ///< Ruby puts the prefix in a regular expression, as it is
+  std::optional<Knockout> knockout;
   bool merge_hash_arrays = false;
   bool sort_merged_arrays = false;
   bool overwrite_arrays = false;
@@ -36,10 +37,7 @@ Strategy read_strategy(const Node* merge, const Environment& environment);
 ///
 /// Puppet does so three times over: for a level's files, for a hierarchy's levels, and for the environment
 /// and the module. That shows in the result, and so does whether there was more than one candidate.
-const Node* merge_found(Arena& arena, const Strategy& strategy, std::string_view key,
+const Node* merge_found(Arena& arena, Budget& budget, const Strategy& strategy, std::string_view key,
                         std::span<const Node* const> values, std::size_t candidates);
-
-/// Folds values, highest first, as the deep_merge gem does.
-const Node* deep_merge(Arena& arena, const Strategy& strategy, std::span<const Node* const> values);
 
 }  // namespace lamina::hiera

@@ -1,7 +1,10 @@
+#include "hiera/trace.hpp"
+
 #include <algorithm>
 
 #include "hiera/layers.hpp"
 #include "hiera/ruby.hpp"
+#include "hiera/syntax.hpp"
 
 namespace lamina::hiera {
 namespace {
@@ -94,8 +97,7 @@ class Tracer {
     std::vector<const Node*> knockouts;
     std::vector<const Node*> others;
     for (const Node* item : step.value->items()) {
-      (is_string(*item) && strategy_.knockout->matches(item->text(), step.origin) ? knockouts : others)
-          .push_back(item);
+      (strategy_.knockout->marks(*item) ? knockouts : others).push_back(item);
     }
     if (!knockouts.empty()) {
       steps.push_back({step.origin,
@@ -119,9 +121,8 @@ class Tracer {
 
 }  // namespace
 
-std::vector<Step> trace_lookup(const Environment& environment, Lookup& lookup, Arena& arena,
-                               const KeyPath& key) {
-  const std::vector<NamedProvider> providers = all_providers(environment, lookup);
+std::vector<Step> trace_lookup(Lookup& lookup, Arena& arena, const KeyPath& key) {
+  const std::vector<NamedProvider> providers = all_providers(lookup);
   std::vector<Step> steps;
   if (key.empty()) {
     for (const auto& [provider, module] : providers) {
@@ -132,7 +133,7 @@ std::vector<Step> trace_lookup(const Environment& environment, Lookup& lookup, A
     }
     return steps;
   }
-  if (key.front().index || key.front().key == "lookup_options") return steps;
+  if (key.front().index || key.front().key == options_name) return steps;
 
   const Node& top = *make_key(arena, key.front().key);
   const Lookup::ModuleData* data = lookup.module_data(module_of(top.text()));

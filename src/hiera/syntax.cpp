@@ -1,9 +1,10 @@
-#include "hiera/dotted_key.hpp"
+#include "hiera/syntax.hpp"
 
 #include <charconv>
 #include <cstdint>
 
 #include "hiera/ruby.hpp"
+#include "value/build.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 
@@ -44,6 +45,33 @@ std::string_view strip(std::string_view text) {
   return text.substr(0, text.find_last_not_of(white_space) + 1);
 }
 
+std::string_view module_of(std::string_view key) {
+  const std::size_t end = key.find("::");
+  return key.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+Piece take_piece(std::string_view& text) {
+  const std::size_t open = text.find("%{");
+  const std::size_t close = text.find('}', open);
+  if (close == std::string_view::npos) return {std::exchange(text, {})};
+  const Piece piece{text.substr(0, open), strip(text.substr(open + 2, close - open - 2))};
+  text.remove_prefix(close + 1);
+  return piece;
+}
+
+FunctionCall parse_call(std::string_view expression) {
+  const std::size_t open =
+      expression.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+  if (open != 0 && open != std::string_view::npos && expression.size() >= open + 5 &&
+      expression[open] == '(' && expression.ends_with(')')) {
+    const char quote = expression[open + 1];
+    if ((quote == '"' || quote == '\'') && expression.find(quote, open + 2) == expression.size() - 2) {
+      return {expression.substr(0, open), expression.substr(open + 2, expression.size() - open - 4), true};
+    }
+  }
+  return {.argument = expression};
+}
+
 KeyPath split_key(std::string_view text, const Origin& origin) {
   if (text.find_first_of(key_punctuation) == std::string_view::npos) return {{std::string(text)}};
   KeyPath segments;
@@ -54,6 +82,7 @@ KeyPath split_key(std::string_view text, const Origin& origin) {
            "write `%{facts.a.b}` or `%{lookup('a.b')}`, with no space inside the brackets");
     }
     segments.push_back(read_segment(strip(text.substr(0, length))));
+    check_limits(0, 0, segments.size() - 1, origin);
     if (length == text.size()) break;
     text.remove_prefix(length + 1);
   }
