@@ -238,3 +238,31 @@ class Generator:
         }
         optional = {"role": self.random.choice(["db", "web"]), "site": "fra"}
         return facts | {name: value for name, value in optional.items() if self.chance(0.8)}
+
+
+def deep_merge_case(chance):
+    """A `merge` option, and up to eight values for it that are thick with knockouts and missing keys."""
+
+    def shape(depth):
+        if depth == 3 or chance.random() < 0.3:
+            return chance.choice(["words", "words", "word"])
+        mapping = {key: shape(depth + 1) for key in "pqr"[: chance.randint(1, 3)]}
+        return mapping if chance.random() < 0.7 else [mapping]
+
+    def value(form):
+        if chance.random() < faults:
+            form = chance.choice(["words", "word", None, False, {"p": "words"}, [{"p": "words"}]])
+        if isinstance(form, dict):
+            return {key: value(form[key]) for key in chance.sample(list(form), chance.randint(0, len(form)))}
+        if isinstance(form, list):
+            return [value(form[0]) for _ in range(chance.randint(0, 3))]
+        if form == "words":
+            return [value("word") for _ in range(chance.choice([0, 1, 2, 3, 5, 9]))]
+        return form and chance.choices([*"abcd", "--a", "--b", "--c", "----a", "--"], [8] * 7 + [2, 1])[0]
+
+    faults = chance.choice([0, 0, 0.05, 0.2])
+    merge = {"strategy": "deep", "merge_hash_arrays": chance.random() < 0.4}
+    if chance.random() < 0.75:
+        merge["knockout_prefix"] = "--"
+    form = shape(0)
+    return merge, [value(form) for _ in range(chance.randint(2, 8))]

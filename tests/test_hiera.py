@@ -2,10 +2,11 @@
 
 import json
 import os
+import random
 import subprocess
 
 import pytest
-from hiera_generator import Generator
+from hiera_generator import Generator, deep_merge_case
 
 FIRST, LAST = map(int, os.environ.get("HIERA_SEEDS", "0-8").split("-"))
 
@@ -127,10 +128,69 @@ def test_what_puppet_makes_of_a_file(run, puppet):
         assert_same_lookups(run, expected, key)
 
 
-def test_a_merge_of_many_files_stays_within_the_limits(run, write):
-    """Merged two at a time, these would take 30 million steps."""
-    count = 8000
-    files = {f"data/users/{i:04}.yaml": f"users: {{u{i}: {{uid: {i}}}}}\n" for i in range(count)}
-    write(files | {"hiera.yaml": "version: 5\nhierarchy: [{name: users, glob: users/*.yaml}]\n"})
-    users = json.loads(run("get", "users", "--merge", "deep", "-o", "json").stdout)
-    assert list(users.items()) == [(f"u{i}", {"uid": i}) for i in reversed(range(count))]
+# One hiera.yaml each, for a module.
+CONFIGS = [
+    "",
+    ":backends: [yaml, json]\n:yaml:\n  :datadir:\n  :x: :y\n:json: {}\n:hierarchy: common\n:logger: x",
+    "version: 3\nbackends: ~\nyaml: {}\nmerge_behavior: deeper\ndeep_merge_options: {a: true, b: x}",
+    "version: '3'",
+    "defaults: {datadir: data}",
+    "hierarchy: [{name: common, path: common.yaml}]",
+    ":backends: [yaml]\n:json: {}",
+    ":yaml:",
+    ":logger:",
+    ":hierarchy:\n  - :common",
+    ":merge_behavior: array",
+    ":deep_merge_options: {a: 1}",
+    "version: 5\ndefaults:\nhierarchy:",
+    "version: 5\ndefault_hierarchy:",
+    "version: 5\nplan_hierarchy: [{name: a, lookup_key: some::function}]",
+    "version: 5\nplan_hierarchy: [{name: a, pth: a.yaml}]",
+    "version: 5\nhierarchy:\n  - name: :a\n    path: a.yaml",
+    "version: 5\ndefaults: {datadir: 1, data_hash: yaml_data}\nhierarchy: [{name: a, path: a, datadir: d}]",
+    "version: 5\ndefaults: {options: {uri: a}}\nhierarchy: []",
+    "version: 5\nhierarchy: [{name: a, path: a, options: {a-b_1: x}}]",
+    "version: 5\nhierarchy: [{name: a, path: a, options: {_a: x}}]",
+]
+
+
+def test_what_puppet_makes_of_a_configuration(run, puppet):
+    keys = [f"m{number}::a" for number in range(len(CONFIGS))]
+    files = {f"modules/m{number}/hiera.yaml": text + "\n" for number, text in enumerate(CONFIGS)}
+    files |= {"hiera.yaml": "version: 5\n", "data/common.yaml": json.dumps(dict.fromkeys(keys, 1))}
+    expected = puppet(files, {"web1": {}})
+    assert len(expected["web1"]["config"]) == 6
+    for key in keys:
+        assert_same_lookups(run, expected, key)
+
+
+def test_a_modules_options_beside_the_environments(run, puppet):
+    environment = {"m::a": "unique", "^m::b": "unique", "^m::.$": "deep", "m::e": None, "^.::f": "unique"}
+    module = {"m::a": "deep", "^m::[cd]": "unique", "^m::b": "deep", "m::d": "first", "m::e": "first"}
+
+    def data(merges, item):
+        options = {name: merge and {"merge": merge} for name, merge in merges.items()}
+        return json.dumps({"lookup_options": options} | {f"m::{key}": [item] for key in "abcdef"})
+
+    files = {"data/common.yaml": data(environment, "high"), "modules/m/data/common.yaml": data(module, "low")}
+    files |= dict.fromkeys(["hiera.yaml", "modules/m/hiera.yaml"], "version: 5\n")
+    expected = puppet(files, {"web1": {}})
+    assert len(expected["web1"]["config"]) == 6
+    assert_same_renders(run, expected)
+
+
+def test_deep_merges_of_many_files(run, puppet):
+    """lamina takes at once the steps that Puppet takes file by file."""
+    chance = random.Random(FIRST)
+    cases = {f"k{number}": deep_merge_case(chance) for number in range(400)}
+    files = {
+        f"data/{i}.yaml": json.dumps(
+            {key: values[i] for key, (_, values) in cases.items() if i < len(values)}
+        )
+        for i in range(8)
+    }
+    files["data/8.yaml"] = json.dumps({"lookup_options": {k: {"merge": m} for k, (m, _) in cases.items()}})
+    files["hiera.yaml"] = "version: 5\nhierarchy: [{name: all, glob: '*.yaml'}]\n"
+    expected = puppet(files, {"web1": {}})
+    assert not expected["web1"]["errors"]
+    assert_same_renders(run, expected)

@@ -2,81 +2,33 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <unordered_set>
 
+#include "hiera/config_schema.hpp"
 #include "hiera/ruby.hpp"
-#include "hiera/ruby_text.hpp"
 #include "read/paths.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
-#include "value/suggest.hpp"
 
 namespace lamina::hiera {
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
-
-const Names function_keys = {"data_hash", "lookup_key", "data_dig", "hiera3_backend", "v4_data_hash"};
-const Names location_keys = {"path", "paths", "glob", "globs", "mapped_paths", "uri", "uris"};
-
-void expect_kind(const Node& node, Kind kind, std::string_view what, std::string_view expected) {
-  if (node.kind != kind) fail(format("{} must be {}, not {}", what, expected, describe(node)), {node.origin});
-}
-
-const Node& expect_text(const Node& node, std::string_view key) {
-  expect_kind(node, Kind::string, format("`{}`", key), "a string");
-  if (node.size == 0) fail(format("`{}` must not be empty", key), {node.origin});
-  return node;
-}
-
-void expect_keys(const Node& mapping, std::string_view what, std::initializer_list<Names> groups) {
-  expect_kind(mapping, Kind::mapping, what, "a mapping");
-  std::vector<std::string_view> known;
-  for (const Names& group : groups) known.insert(known.end(), group);
-  for (const auto& [key, value] : mapping.entries()) {
-    if (std::ranges::find(known, key->text()) != known.end()) continue;
-    fail(format("unknown key `{}` in {}", key->text(), what), {key->origin},
-         did_you_mean(key->text(), known));
-  }
-}
-
-/// The entry with one of these keys, or null. Fails if there are two.
-const Entry* one_of(const Node& mapping, Names keys) {
-  const Entry* found = nullptr;
-  for (const std::string_view key : keys) {
-    const Entry* entry = find_entry(mapping, key);
-    if (entry == nullptr) continue;
-    if (found != nullptr) {
-      fail(format("`{}` and `{}` cannot both be given", found->key->text(), key),
-           {found->key->origin, entry->key->origin});
-    }
-    found = entry;
-  }
-  return found;
-}
-
+/// Takes a file that has passed `check_version_5`.
 class ConfigReader {
  public:
   ConfigReader(Config& config, const std::vector<std::string>& skipped)
       : config_(config), skipped_(skipped), whole_{config.file->document->source.get()} {}
 
   void read(bool of_module) {
-    const Node& root = *config_.file->root;
-    expect_keys(root, "hiera.yaml",
-                {{"version", "defaults", "hierarchy", "default_hierarchy", "plan_hierarchy"}});
-    expect_kind(*root.find("version"), Kind::integer, "`version`", "a number");
     defaults_ = given("defaults");
     if (defaults_ == nullptr) defaults_ = made({{"data_hash", "yaml_data"}});
-    expect_keys(*defaults_, "`defaults`", {{"datadir", "options", "data_hash", "lookup_key", "data_dig"}});
-    default_function_ = one_of(*defaults_, function_keys);
 
     const Node* hierarchy = given("hierarchy");
     if (hierarchy == nullptr) {
       hierarchy = make_list(*config_.arena, std::array{made({{"name", "Common"}, {"path", "common.yaml"}})});
     }
     config_.hierarchy = levels(*hierarchy);
-    if (const Entry* fallback = find_entry(root, "default_hierarchy")) {
+    if (const Entry* fallback = find_entry(*config_.file->root, "default_hierarchy")) {
       if (!of_module) fail("only a module may have a `default_hierarchy`", {fallback->key->origin});
       config_.default_hierarchy = levels(*fallback->value);
     }
@@ -102,13 +54,10 @@ class ConfigReader {
   }
 
   std::vector<Level> levels(const Node& list) {
-    expect_kind(list, Kind::list, "a hierarchy", "a list of levels");
     std::vector<Level> result;
     std::unordered_set<const Node*, SameValue, SameValue> names;
     for (const Node* entry : list.items()) {
-      expect_keys(*entry, "a level", {{"name", "datadir", "options"}, function_keys, location_keys});
-      if (entry->find("name") == nullptr) fail("this level has no `name`", {entry->origin});
-      const Node& name = expect_text(*entry->find("name"), "name");
+      const Node& name = *entry->find("name");
       if (const auto [first, added] = names.insert(&name); !added) {
         fail(format("two levels are named `{}`", name.text()), {(*first)->origin, name.origin});
       }
@@ -117,25 +66,26 @@ class ConfigReader {
 
       Level& level = result.emplace_back(Level{.name = &name});
       read_backend(level, *entry);
-      read_options(level, *entry);
+      const Node* options = setting(*entry, "options");
+      if (level.backend != Backend::eyaml && options != nullptr && options->size != 0)
+        level.stray_options = options;
       read_locations(level, *entry);
       const Node* datadir = setting(*entry, "datadir");
-      level.datadir =
-          join_path(config_.folder, datadir != nullptr ? expect_text(*datadir, "datadir").text() : "data");
+      level.datadir = join_path(config_.folder, datadir != nullptr ? datadir->text() : "data");
       level.datadir_origin = datadir != nullptr ? datadir->origin : name.origin;
     }
     return result;
   }
 
   void read_backend(Level& level, const Node& entry) const {
-    const Entry* function = one_of(entry, function_keys);
-    if (function == nullptr) function = default_function_;
+    const Entry* function = find_function(entry);
+    if (function == nullptr) function = find_function(*defaults_);
     if (function == nullptr) {
       fail(format("level `{}` names no backend", level.name->text()), {level.name->origin},
            "add `data_hash: yaml_data` to it, or to `defaults`");
     }
     const std::string_view kind = function->key->text();
-    const std::string_view name = expect_text(*function->value, kind).text();
+    const std::string_view name = function->value->text();
     if (kind == "data_hash" && name == "yaml_data") {
       level.backend = Backend::yaml;
     } else if (kind == "data_hash" && name == "json_data") {
@@ -152,59 +102,32 @@ class ConfigReader {
     }
   }
 
-  void read_options(Level& level, const Node& entry) const {
-    const Node* options = setting(entry, "options");
-    if (options == nullptr) return;
-    expect_kind(*options, Kind::mapping, "`options`", "a mapping");
-    if (const Entry* reserved = one_of(*options, {"path", "uri"})) {
-      fail(format("Puppet reserves the option `{}`", reserved->key->text()), {reserved->key->origin});
-    }
-    if (level.backend != Backend::eyaml && options->size != 0) level.stray_options = options;
-  }
-
   static void read_locations(Level& level, const Node& entry) {
-    const Entry* locations = one_of(entry, location_keys);
+    const Entry* locations = find_locations(entry);
     if (locations == nullptr || locations->key->text().starts_with("uri")) {
       fail(format("level `{}` names no files", level.name->text()), {level.name->origin},
            "give it `path`, `paths`, `glob`, `globs` or `mapped_paths`");
     }
     const std::string_view key = locations->key->text();
     const Node& value = *locations->value;
-    if (key.ends_with('s')) {
-      expect_kind(value, Kind::list, format("`{}`", key), "a list");
-      if (value.size == 0) fail(format("`{}` must not be empty", key), {value.origin});
-      for (const Node* item : value.items()) level.templates.push_back(&expect_text(*item, key));
-    } else {
-      level.templates.push_back(&expect_text(value, key));
+    if (key == "mapped_paths") {
+      level.form = Level::Form::mapped_paths;
+      level.mapped_list = value.items()[0];
+      level.mapped_name = value.items()[1];
+      level.templates = {value.items()[2]};
+      return;
     }
     if (key.starts_with("glob")) level.form = Level::Form::globs;
-    if (key != "mapped_paths") return;
-    if (value.size != 3) {
-      fail("`mapped_paths` takes three items", {value.origin}, "as in `[tags, tag, \"tags/%{tag}.yaml\"]`");
-    }
-    level.form = Level::Form::mapped_paths;
-    level.mapped_list = value.items()[0];
-    level.mapped_name = value.items()[1];
-    level.templates = {value.items()[2]};
+    level.templates = value.is_list() ? Items(value.items().begin(), value.items().end()) : Items{&value};
   }
 
   Config& config_;
   const std::vector<std::string>& skipped_;
   Origin whole_;
   const Node* defaults_ = nullptr;
-  const Entry* default_function_ = nullptr;
 };
 
 }  // namespace
-
-int config_version(const DataFile& file) {
-  const Node* written = file.root->find("version");
-  if (written == nullptr || written->is_null()) return 3;
-  const std::string text = ruby_text(*written);
-  int version = 0;
-  std::from_chars(text.data(), text.data() + text.size(), version);
-  return version;
-}
 
 Config read_config(DataFilePtr file, std::string folder, bool of_module,
                    const std::vector<std::string>& skipped_levels) {
@@ -216,6 +139,7 @@ Config read_config(DataFilePtr file, std::string folder, bool of_module,
         written != nullptr ? "convert it to version 5"
                            : "Puppet takes a file without `version: 5` for version 3");
   }
+  check_version_5(*file);
   Config config{.file = std::move(file), .folder = std::move(folder)};
   ConfigReader(config, skipped_levels).read(of_module);
   return config;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,9 +32,6 @@ struct Config {
   std::vector<Level> default_hierarchy;
   std::vector<std::string> level_names;  ///< skipped ones too
 };
-
-/// The `version` that Puppet finds in a `hiera.yaml`.
-int config_version(const DataFile& file);
 
 /// Fails for what Puppet refuses, and for a level whose backend lamina lacks, unless it is to be skipped.
 Config read_config(DataFilePtr file, std::string folder, bool of_module,

@@ -16,6 +16,10 @@ struct DataFile {
   struct Traits {
     bool interpolates = false;       ///< it holds `%{`
     const Failure* fault = nullptr;  ///< why looking it up fails, as it does for a Ruby symbol
+
+    void check() const {
+      if (fault != nullptr) throw Failure(*fault);
+    }
   };
 
   DocumentPtr document;

@@ -7,6 +7,7 @@
 #include "hiera/config.hpp"
 #include "hiera/hiera.hpp"
 #include "hiera/memo.hpp"
+#include "hiera/modulepath.hpp"
 #include "hiera/pattern_list.hpp"
 
 namespace lamina::hiera {
@@ -52,7 +53,7 @@ class Environment {
 
  private:
   [[nodiscard]] DocumentPtr read_text(const std::string& path) const;
-  [[nodiscard]] std::vector<std::string> module_folders(Origin& origin);
+  [[nodiscard]] std::vector<std::string> module_folders(const Modulepath& modulepath) const;
   void find_modules(const std::vector<std::string>& skipped_levels);
   void read_module(const std::string& name, const std::string& folder,
                    const std::vector<std::string>& skipped_levels);

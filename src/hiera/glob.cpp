@@ -11,7 +11,7 @@ namespace lamina::hiera {
 namespace {
 
 constexpr std::size_t most_alternatives = 10'000;
-constexpr std::size_t most_folders = 100'000;
+constexpr std::size_t most_repeats = 50'000;
 
 void check_length(std::string_view pattern, const Origin& origin) {
   if (pattern.size() > PATH_MAX) fail("this glob is longer than a path can be", {origin});
@@ -56,12 +56,10 @@ class GlobWalk {
   void visit(const std::string& path, FileKind kind, std::set<std::string> patterns) {
     if (patterns.erase("") != 0 && kind == wanted_) found.push_back(path);
     if (kind != FileKind::folder || patterns.empty()) return;
-    // Links and `..` lead to the same folders again and again.
-    if (++folders_ > most_folders)
-      fail("this glob goes through more than the limit of 100,000 folders", {asked_at_});
     if (patterns.size() == 1 && visit_unlisted(path, *patterns.begin())) return;
 
     std::vector<FolderEntry> entries = workspace_.list(workspace_.locate(path), asked_at_);
+    count_repeats(path, entries.size());
     std::ranges::sort(entries, {}, &FolderEntry::name);
     for (const FolderEntry& entry : entries) {
       std::set<std::string> next;
@@ -77,6 +75,15 @@ class GlobWalk {
     const std::size_t end = find_outside_braces(pattern, "/");
     const std::size_t rest = std::min(pattern.find_first_not_of('/', end), pattern.size());
     return {std::string(pattern.substr(0, end)), std::string(pattern.substr(rest))};
+  }
+
+  /// Links and `..` can lead to the same folders an exponential number of times.
+  void count_repeats(const std::string& folder, std::size_t names) {
+    std::error_code error;
+    if (listed_.insert(workspace_.files().real_path(folder, error)).second) return;
+    repeats_ += names + 1;
+    if (repeats_ > most_repeats)
+      fail("this glob comes back to more than the limit of 50,000 names", {asked_at_});
   }
 
   /// Braces go in written order, and a plain name needs no listing.
@@ -116,7 +123,8 @@ class GlobWalk {
   const Workspace& workspace_;
   FileKind wanted_;
   Origin asked_at_;
-  std::size_t folders_ = 0;
+  std::set<std::string> listed_;
+  std::size_t repeats_ = 0;
 };
 
 }  // namespace

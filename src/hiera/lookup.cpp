@@ -54,7 +54,7 @@ template <typename Find>
 const Node* Lookup::remembered(Answers& answers, const Node& key, const Origin& origin, const Find& find) {
   auto known = answers.find(key.text());
   if (known == answers.end()) {
-    Answer answer;
+    Answer answer{&key};
     answer.chain = interpolator_.measure([&] {
       try {
         answer.value = find();
@@ -85,7 +85,8 @@ const Node* Lookup::find(const Node& key) {
 const Node* Lookup::find_dotted(std::string_view name, const Origin& origin) {
   const KeyPath path = split_key(name, origin);
   if (path.front().key == options_name) return nullptr;
-  const Node& key = *make_key(arena_, path.front().key, origin);
+  const auto known = answers_.find(path.front().key);
+  const Node& key = known != answers_.end() ? *known->second.key : *make_key(arena_, path.front().key);
   const auto inside = [&](const Node* value) {
     return value != nullptr ? dig(*value, std::span(path).subspan(1), origin) : nullptr;
   };
@@ -100,7 +101,7 @@ const Node* Lookup::find_dotted(std::string_view name, const Origin& origin) {
 std::vector<Entry> Lookup::keys_found() const {
   std::vector<Entry> found;
   for (const auto& [name, answer] : answers_) {
-    if (answer.value != nullptr) found.push_back({make_key(arena_, name), answer.value});
+    if (answer.value != nullptr) found.push_back({answer.key, answer.value});
   }
   return found;
 }
@@ -148,7 +149,7 @@ const Node* Lookup::search(const Provider& provider, const Node& key, const Stra
 }
 
 const Node* Lookup::value_of(const Provider::Hit& hit) {
-  if (hit.traits.fault != nullptr) throw Failure(*hit.traits.fault);
+  hit.traits.check();
   if (!hit.traits.interpolates) return hit.entry->value;
   budget_.walk(*hit.entry->value);
   const Node* value = interpolator_.value(*hit.entry->value);

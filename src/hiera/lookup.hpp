@@ -50,6 +50,7 @@ class Lookup {
  private:
   /// What a key gave, since interpolations may ask for it again.
   struct Answer {
+    const Node* key;
     const Node* value = nullptr;
     const Failure* failure = nullptr;
     std::size_t chain = 0;

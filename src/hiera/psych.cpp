@@ -8,6 +8,7 @@
 #include "hiera/rebuild.hpp"
 #include "hiera/ruby_text.hpp"
 #include "merge/fold.hpp"
+#include "read/encoding.hpp"
 #include "read/scalar.hpp"
 #include "value/format.hpp"
 
@@ -101,6 +102,7 @@ class RubyView {
     if (changed == nullptr) return &node;
     Node* placed = shallow_copy(arena_, *changed);
     placed->origin = node.origin;
+    placed->flags |= node.flags & (Flag::anchored | Flag::aliased | Flag::holds_marks);
     return placed;
   }
 
