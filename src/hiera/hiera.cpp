@@ -35,15 +35,13 @@ class Faults {
     for (const Diagnostic& diagnostic : diagnostics) {
       if (seen_.insert(identity(diagnostic)).second) all_.push_back(diagnostic);
     }
-    if (++count_ == most) raise();
+    if (++count_ == most_faults) raise();
   }
   void raise() {
     if (!all_.empty()) throw Failure(std::move(all_));
   }
 
  private:
-  static constexpr std::size_t most = 20;
-
   std::vector<Diagnostic> all_;
   std::set<std::string> seen_;
   std::size_t count_ = 0;

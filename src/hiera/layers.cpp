@@ -15,6 +15,7 @@ class SensitiveKeys {
   SensitiveKeys(Lookup& lookup, Arena& arena) : lookup_(lookup), arena_(arena) {}
 
   bool contains(const Node& key) {
+    if (faults_ == most_faults) return true;
     const auto marks = [&](const Provider& provider) {
       return rules(provider).find(key, "convert_to") != nullptr;
     };
@@ -23,6 +24,7 @@ class SensitiveKeys {
       return marks(lookup_.environment_data()) ||
              (module != nullptr && (marks(module->hierarchy) || marks(module->defaults)));
     } catch (const Failure&) {
+      ++faults_;
       return true;  // a pattern that cannot be used might have matched
     }
   }
@@ -45,6 +47,7 @@ class SensitiveKeys {
   Lookup& lookup_;
   Arena& arena_;
   std::map<const Provider*, LookupOptions> rules_;
+  std::size_t faults_ = 0;
 };
 
 }  // namespace
@@ -95,12 +98,13 @@ Selection select_layers(const Environment& environment, const Host& host) {
   for (const Node* key : keys) {
     if (sensitive.contains(*key)) selection.secret_keys.push_back(key->text());
   }
+  std::size_t faults = 0;
   for (const Node* key : keys) {
-    if (!lookup.environment_data().errors.empty() || lookup.is_past_limits()) break;
+    if (faults == most_faults || lookup.is_past_limits()) break;
     try {
       lookup.find(*key);  // values ask for facts too
     } catch (const Failure&) {
-      continue;  // it is reported if this key is rendered
+      ++faults;  // it is reported if this key is rendered
     }
   }
   return selection;
