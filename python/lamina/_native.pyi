@@ -5,6 +5,7 @@ from lamina._reports import Diff, Explanation, Finding, Group
 from lamina._request import Request
 
 version: str
+most_file_bytes: int
 
 def render(request: Request) -> Any: ...
 def hosts(request: Request) -> list[str] | None:

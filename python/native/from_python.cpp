@@ -1,6 +1,5 @@
 #include <cmath>
 #include <unordered_map>
-#include <vector>
 
 #include "convert.hpp"
 #include "value/build.hpp"
@@ -22,8 +21,9 @@ class TreeBuilder {
     }
     // Only a large string is worth sharing.
     constexpr Py_ssize_t large = 256;
-    if (!PyUnicode_Check(object.ptr()) || PyUnicode_GetLength(object.ptr()) < large)
+    if (!PyUnicode_Check(object.ptr()) || PyUnicode_GetLength(object.ptr()) < large) {
       if (const Node* node = scalar(object)) return node;
+    }
 
     Seen& seen = seen_.emplace(object.ptr(), Seen{nb::borrow(object)}).first->second;
     check_limits(0, 0, path_.size(), origin_);
@@ -45,15 +45,38 @@ class TreeBuilder {
     if (raw == Py_None) return make_scalar(arena_, Kind::null, "null", origin_);
     if (PyBool_Check(raw))
       return make_scalar(arena_, Kind::boolean, raw == Py_True ? "true" : "false", origin_);
-    if (PyUnicode_Check(raw)) return make_string(arena_, utf8(object), origin_);
-    // The base types' own repr, since that of a subclass such as IntEnum is no number.
-    if (PyLong_Check(raw))
-      return make_scalar(arena_, Kind::integer, utf8(checked(PyLong_Type.tp_repr(raw))), origin_);
+    if (PyUnicode_Check(raw)) return make_text(Kind::string, object);
+    if (PyLong_Check(raw)) return make_text(Kind::integer, digits(PyLong_Type, object));
     if (!PyFloat_Check(raw)) return nullptr;
     const double number = PyFloat_AsDouble(raw);
     if (std::isnan(number)) return make_scalar(arena_, Kind::real, ".nan", origin_);
     if (std::isinf(number)) return make_scalar(arena_, Kind::real, number > 0 ? ".inf" : "-.inf", origin_);
-    return make_scalar(arena_, Kind::real, utf8(checked(PyFloat_Type.tp_repr(raw))), origin_);
+    return make_text(Kind::real, digits(PyFloat_Type, object));
+  }
+
+  /// The base type's own repr, since that of a subclass such as IntEnum is no number.
+  nb::object digits(const PyTypeObject& type, nb::handle number) const {
+    try {
+      return checked(type.tp_repr(number.ptr()));
+    } catch (const nb::python_error& error) {
+      if (!error.matches(PyExc_ValueError)) throw;
+      refuse("has more digits than Python's limit, sys.get_int_max_str_digits()");
+    }
+  }
+
+  Node* make_text(Kind kind, nb::handle string) {
+    // Encoding makes a copy, so the characters are counted first.
+    check_limits(0, bytes_ + nb::len(string), 0, origin_);
+    const std::string_view text = utf8(string);
+    count(0, text.size());
+    return make_scalar(arena_, kind, text, origin_);
+  }
+
+  /// Counts what is about to be copied, so that data far past the limits costs no more than they allow.
+  void count(std::size_t values, std::size_t bytes) {
+    values_ += values;
+    bytes_ += bytes;
+    check_limits(values_, bytes_, 0, origin_);
   }
 
   Node* compound(nb::handle object) {
@@ -61,6 +84,10 @@ class TreeBuilder {
     if (PyDict_CheckExact(object.ptr())) return mapping(object);
     if (PyList_CheckExact(object.ptr())) return list(object);
 
+    // A `range` takes no memory until it is made a list.
+    const std::size_t length = nb::len_hint(object);
+    const bool is_bytes = PyObject_CheckBuffer(object.ptr()) != 0;
+    check_limits(is_bytes ? 0 : length, is_bytes ? length : 0, 0, origin_);
     const nb::object represented = nb::module_::import_("lamina._tags").attr("represent")(object);
     if (represented.is_none())
       refuse(format("is a `{}`, which YAML cannot hold", Py_TYPE(object.ptr())->tp_name));
@@ -72,7 +99,8 @@ class TreeBuilder {
 
   // Both work on a copy, since `represent` lets other threads run, which might change the original.
   Node* list(nb::handle object) {
-    Draft draft(arena_, Kind::list, origin_);
+    count(nb::len(object), 0);
+    Draft draft(arena_, Kind::list, origin_, nb::len(object));
     std::size_t index = 0;
     for (const nb::handle item : nb::tuple(object)) {
       path_.push_back({.index = index++});
@@ -83,7 +111,8 @@ class TreeBuilder {
   }
 
   Node* mapping(nb::handle object) {
-    Draft draft(arena_, Kind::mapping, origin_);
+    count(nb::len(object), 0);
+    Draft draft(arena_, Kind::mapping, origin_, nb::len(object));
     const nb::object copy = checked(PyDict_Copy(object.ptr()));
     for (const auto& [name, value] : nb::borrow<nb::dict>(copy)) {
       Node* key = shallow_copy(arena_, *build(name));
@@ -115,6 +144,8 @@ class TreeBuilder {
   Arena& arena_;
   Origin origin_;
   KeyPath path_;
+  std::size_t values_ = 0;
+  std::size_t bytes_ = 0;
   std::unordered_map<PyObject*, Seen> seen_;
 };
 
@@ -126,18 +157,6 @@ Tree from_python(nb::handle data, std::string name) {
   const auto arena = std::make_shared<Arena>();
   arena->keep(source);
   return {TreeBuilder(*arena, {source.get()}).build(data), arena};
-}
-
-std::string path_from_python(nb::handle path) {
-  PyObject* encoded = nullptr;
-  if (PyUnicode_FSConverter(path.ptr(), static_cast<void*>(&encoded)) == 0) throw nb::python_error();
-  const auto bytes = nb::steal<nb::bytes>(encoded);
-  return {bytes.c_str(), bytes.size()};
-}
-
-nb::object checked(PyObject* result) {
-  if (result == nullptr) throw nb::python_error();
-  return nb::steal(result);
 }
 
 }  // namespace lamina::python

@@ -7,6 +7,7 @@
 #include "api/access.hpp"
 #include "convert.hpp"
 #include "request.hpp"
+#include "value/limits.hpp"
 
 namespace lamina::python {
 namespace {
@@ -100,6 +101,7 @@ void define_functions(nb::module_& module) {
         request, [&](const Call& call) { return call.lint(ignored); }, plain_data);
   });
   module.attr("version") = LAMINA_VERSION;
+  module.attr("most_file_bytes") = limits::file_bytes;
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -17,27 +18,40 @@ class ObjectBuilder {
   nb::object build(const Node& node) {
     if (node.is_list()) return tagged(node, list(node));
     if (node.is_mapping()) return tagged(node, mapping(node));
-    // Scalars are immutable, so hosts that share one may share its object.
-    if (node.arena == 0) return tagged(node, scalar(node));
-    nb::object& shared = scalars_[&node];
-    if (!shared.is_valid()) shared = tagged(node, scalar(node));
-    return shared;
+    // Scalars are immutable, so hosts that share one may share its object. So may the aliases of a long
+    // text, which can take four bytes a character in Python.
+    constexpr std::size_t long_text = 256;
+    const bool is_long = node.kind == Kind::string && node.size >= long_text;
+    if (node.arena == 0 && !is_long) return tagged(node, scalar(node));
+    nb::object& shared = is_long ? texts_[{node.data, node.size}] : scalars_[&node];
+    if (!shared.is_valid()) shared = scalar(node);
+    return tagged(node, shared);
   }
 
  private:
   static nb::object scalar(const Node& node) {
-    constexpr int decimal = 10;
     switch (node.kind) {
       case Kind::null:
         return nb::none();
       case Kind::boolean:
         return nb::bool_(is_true(node));
       case Kind::integer:
-        return checked(PyLong_FromString(json_number(node).value_or("").c_str(), nullptr, decimal));
+        return integer(node);
       case Kind::real:
         return nb::float_(to_double(node));
       default:
         return to_python(node.text());
+    }
+  }
+
+  static nb::object integer(const Node& node) {
+    constexpr int decimal = 10;
+    try {
+      return checked(PyLong_FromString(json_number(node).value_or("").c_str(), nullptr, decimal));
+    } catch (const nb::python_error& error) {
+      if (!error.matches(PyExc_ValueError)) throw;
+      fail("this integer has more digits than Python's limit, sys.get_int_max_str_digits()", {node.origin},
+           "quote it to make it a string");
     }
   }
 
@@ -84,14 +98,11 @@ class ObjectBuilder {
 
   PythonStyle style_;
   std::unordered_map<const Node*, nb::object> scalars_;
+  std::map<std::pair<const void*, std::size_t>, nb::object> texts_;
 };
 
 }  // namespace
 
 nb::object to_python(const Node& root, const PythonStyle& style) { return ObjectBuilder(style).build(root); }
-
-nb::object to_python(std::string_view text) {
-  return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape"));
-}
 
 }  // namespace lamina::python

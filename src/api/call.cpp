@@ -1,5 +1,7 @@
 #include "api/call.hpp"
 
+#include <cstdio>
+
 #include "api/access.hpp"
 #include "report/diff/diff.hpp"
 #include "report/explain.hpp"
@@ -8,15 +10,6 @@
 
 namespace lamina {
 namespace {
-
-/// Throws if there are any.
-void raise_messages(const std::vector<Message>& errors, const std::optional<Value>& partial = {}) {
-  if (errors.empty()) return;
-  std::vector<Problem> problems;
-  problems.reserve(errors.size());
-  for (const Message& error : errors) problems.push_back(to_problem(error, "error"));
-  throw Error(std::move(problems), partial);
-}
 
 void pass_on_warnings(const Call& call, const std::vector<Message>& warnings) {
   for (const Message& warning : warnings) call.on_warning(to_problem(warning, "warning"));
@@ -37,11 +30,7 @@ auto before_hosts(const Call& call, const Work& work) {
   try {
     return work();
   } catch (const Failure& failure) {
-    const Secrets secrets(call.show_secrets);
-    std::vector<Problem> problems;
-    for (const Diagnostic& diagnostic : failure.diagnostics)
-      problems.push_back(to_problem(to_message(diagnostic, secrets), "error"));
-    throw Error(std::move(problems));
+    throw to_error(failure, call.show_secrets);
   }
 }
 
@@ -57,11 +46,12 @@ Value on_fleet(const Call& call, const Inputs& inputs, const std::function<Harve
   try {
     harvest = work(*fleet);
   } catch (const Failure& failure) {
-    raise_messages(to_messages(*fleet, {0, failure}, call.show_secrets));
+    pass_on_warnings(call, *fleet);  // they may give the cause
+    throw to_error(to_messages(*fleet, {0, failure}, call.show_secrets));
   }
   pass_on_warnings(call, *fleet);
   Value value = ValueAccess::make(harvest.tree, fleet->hierarchy().dialect());
-  raise_messages(harvest.errors, value);
+  if (!harvest.errors.empty()) throw to_error(harvest.errors, value);
   return value;
 }
 
@@ -172,8 +162,20 @@ Value Call::lint(const std::vector<std::string>& ignored_rules) const {
   });
   pass_on_warnings(*this, report.warnings);
   Value findings = ValueAccess::make(to_tree(report), Dialect::yaml);
-  raise_messages(report.errors, findings);
+  if (!report.errors.empty()) throw to_error(report.errors, findings);
   return findings;
+}
+
+Call to_call(const Options& options) {
+  Call call{.show_secrets = options.show_secrets, .on_warning = options.on_warning};
+  if (!call.on_warning)
+    call.on_warning = [](const Problem& warning) { (void)std::fputs((warning.text + '\n').c_str(), stderr); };
+  call.inputs.dialect = options.dialect;
+  call.inputs.lists = options.lists;
+  call.inputs.facts = options.facts;
+  for (const std::string& assignment : options.set) call.inputs.assignments.push_back({assignment});
+  for (const std::string& file : options.fact_files) call.inputs.fact_files.push_back(to_file_input(file));
+  return call;
 }
 
 Input to_file_input(std::string name) { return {name == "-" ? "./-" : std::move(name)}; }

@@ -7,7 +7,7 @@
 
 #include "fleet/inputs.hpp"
 #include "fleet/parallel.hpp"
-#include "lamina/error.hpp"
+#include "lamina/load.hpp"
 
 namespace lamina {
 
@@ -32,6 +32,9 @@ struct Call {
                            const std::optional<std::string>& new_side) const;
   [[nodiscard]] Value lint(const std::vector<std::string>& ignored_rules) const;
 };
+
+/// A call with these options, and as yet no files or project.
+Call to_call(const Options& options);
 
 /// A file that a program names. Unlike on the command line, `-` is not standard input.
 Input to_file_input(std::string name);

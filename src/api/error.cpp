@@ -11,6 +11,15 @@ std::string join_problems(const std::vector<Problem>& problems) {
   return text;
 }
 
+std::vector<Message> messages_of(const Failure& failure, bool show_secrets) {
+  const Secrets secrets(show_secrets);
+  std::vector<Message> messages;
+  messages.reserve(failure.diagnostics.size());
+  for (const Diagnostic& diagnostic : failure.diagnostics)
+    messages.push_back(to_message(diagnostic, secrets));
+  return messages;
+}
+
 }  // namespace
 
 Error::Error(std::vector<Problem> problems, std::optional<Value> partial)
@@ -32,15 +41,23 @@ Problem to_problem(const Message& message, std::string_view severity) {
   return problem;
 }
 
-Error to_error_without_excerpts(const Failure& failure) {
-  const Secrets secrets(false);
+Error to_error(const std::vector<Message>& errors, std::optional<Value> partial) {
   std::vector<Problem> problems;
-  for (const Diagnostic& diagnostic : failure.diagnostics) {
-    Message message = to_message(diagnostic, secrets);
+  problems.reserve(errors.size());
+  for (const Message& error : errors) problems.push_back(to_problem(error, "error"));
+  return Error(std::move(problems), std::move(partial));
+}
+
+Error to_error(const Failure& failure, bool show_secrets) {
+  return to_error(messages_of(failure, show_secrets));
+}
+
+Error to_error_without_excerpts(const Failure& failure) {
+  std::vector<Message> messages = messages_of(failure, false);
+  for (Message& message : messages) {
     for (Message::Excerpt& place : message.places) place.text.clear();
-    problems.push_back(to_problem(message, "error"));
   }
-  return Error(std::move(problems));
+  return to_error(messages);
 }
 
 }  // namespace lamina

@@ -1,23 +1,9 @@
 #include "lamina/load.hpp"
 
-#include <cstdio>
-
 #include "api/access.hpp"
-#include "api/options.hpp"
+#include "api/call.hpp"
 
 namespace lamina {
-
-Call to_call(const Options& options) {
-  Call call{.show_secrets = options.show_secrets, .on_warning = options.on_warning};
-  if (!call.on_warning)
-    call.on_warning = [](const Problem& warning) { (void)std::fputs((warning.text + '\n').c_str(), stderr); };
-  call.inputs.dialect = options.dialect;
-  call.inputs.lists = options.lists;
-  call.inputs.facts = options.facts;
-  for (const std::string& assignment : options.set) call.inputs.assignments.push_back({assignment});
-  for (const std::string& file : options.fact_files) call.inputs.fact_files.push_back(to_file_input(file));
-  return call;
-}
 
 Value load(const std::vector<std::string>& files, const Options& options) {
   if (files.empty())

@@ -1,7 +1,7 @@
 #include "lamina/project.hpp"
 
 #include "api/access.hpp"
-#include "api/options.hpp"
+#include "api/call.hpp"
 #include "read/paths.hpp"
 
 namespace lamina {
@@ -31,11 +31,7 @@ Project::Project(const std::string& path, const ProjectOptions& options) {
   call.inputs.allowed = options.allow;
   call.inputs.hiera.environment = options.environment;
   call.inputs.hiera.skipped_levels = options.skip_levels;
-  try {
-    call.inputs.directory = working_directory();  // so that a later change of it is harmless
-  } catch (const Failure& failure) {
-    throw to_error_without_excerpts(failure);
-  }
+  call.inputs.directory = throwing_errors(working_directory);  // so that a later change of it is harmless
   setup_ = std::make_shared<const Setup>(Setup{std::move(call)});
 }
 

@@ -18,15 +18,6 @@ void expect_value(const Node& node, bool fits, std::string_view wanted) {
   if (!fits) refuse_value(node, format("expected {}, saw {}", wanted, describe(node)));
 }
 
-template <typename Work>
-auto throwing_errors(const Work& work) {
-  try {
-    return work();
-  } catch (const Failure& failure) {
-    throw to_error_without_excerpts(failure);
-  }
-}
-
 }  // namespace
 
 Value ValueAccess::make(const Tree& tree, Dialect dialect) {

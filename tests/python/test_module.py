@@ -7,6 +7,8 @@ import errno
 import math
 import os
 import pickle
+import subprocess
+import sys
 import threading
 import types
 from pathlib import Path
@@ -120,6 +122,9 @@ def cyclic():
         (cyclic, "`a[0]` holds itself"),
         (lambda: nested(100_000), "500"),
         (lambda: nested(100, 10), "million"),
+        (lambda: {"a": range(10**12)}, "2 million"),
+        (lambda: {"a": ["x" * (65 << 20)] * 4}, "256 MiB"),
+        (lambda: {"a": 10**5000}, "`a` has more digits"),
         (lambda: {"a": {"b": object()}}, "`a.b` is a `object`"),
         (lambda: {"a": {(1, 2): 1}}, "`a` has a key that is not a scalar"),
         (lambda: {80: 1, "80": 2}, "`80` is given twice"),
@@ -130,6 +135,37 @@ def test_bad_data(make, message):
     error = error_of(lamina.load, {}, make())
     assert message in str(error)
     assert (error.file, error.line) == ("<layer 2>", None)
+
+
+@pytest.mark.parametrize(
+    ("layer", "outcome"),
+    [
+        ("{'a': [0] * 1_999_998}", "1999998"),
+        ("{'a': [0] * 1_999_999}", "2 million values"),
+        ("{'a': [0] * 30_000_000}", "2 million values"),
+        ("{'a': [[0] * 1_900_000 for _ in range(20)]}", "2 million values"),
+        ("{'a': 'x' * (600 << 20)}", "256 MiB"),
+        ("{'a': bytes(600 << 20)}", "256 MiB"),
+        ("'aliases.yaml'", "250"),
+    ],
+)
+def test_limits_hold_in_a_gibibyte(write, layer, outcome):
+    write({"aliases.yaml": f"text: &text 😀{'x' * (1 << 20)}\na: [{'*text,' * 250}]"})
+    program = f"""
+import lamina, resource
+resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+try:
+    print(len(lamina.load({layer})["a"]))
+except lamina.Error as error:
+    print(error)
+"""
+    assert outcome in subprocess.check_output([sys.executable, "-c", program], text=True)
+
+
+def test_an_integer_that_python_refuses(write):
+    write({"a.yaml": f"a: 1\nb: {'9' * 5000}"})
+    error = error_of(lamina.load, "a.yaml")
+    assert (error.line, "more digits than Python's limit" in str(error)) == (2, True)
 
 
 def test_a_layer_of_another_type():
@@ -186,6 +222,12 @@ def test_warnings_point_to_the_caller():
     with pytest.warns(lamina.ConfigWarning, match="confg") as caught:
         assert lamina.load_settings("foo", {"confg": {"a": 1}}) == {}
     assert caught[0].filename == __file__
+
+
+def test_warnings_come_with_an_error_too(write):
+    write({"a.yaml": "confg: {a: 1}\nconfig: {b: !ref a}"})
+    with pytest.warns(lamina.ConfigWarning, match="confg"):
+        assert error_of(lamina.load_settings, "foo", "a.yaml").line == 2
 
 
 def test_explain(write):

@@ -142,6 +142,11 @@ def test_errors_fail_the_call(write, salt_call, files, message):
     assert message in salt_call("lamina.settings", "foo", fails=True)
 
 
+def test_a_file_past_the_limit(write, salt_call):
+    write({"base/foo/settings.yml": "#" * (65 << 20)})
+    assert "larger than the limit of 64 MiB" in salt_call("lamina.settings", "foo", fails=True)
+
+
 def test_a_jinja_error_quotes_no_imported_file(write, salt_call):
     write(
         {

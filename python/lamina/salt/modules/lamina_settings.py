@@ -160,6 +160,9 @@ class _FileServer:
         cached = __salt__["cp.cache_file"](url, self._saltenv)
         if not cached:
             raise salt.exceptions.CommandExecutionError(f"Cannot fetch {url} from saltenv {self._saltenv}")
+        if Path(cached).stat().st_size > _native.most_file_bytes:
+            limit = f"{_native.most_file_bytes >> 20} MiB"
+            raise salt.exceptions.CommandExecutionError(f"{url} is larger than the limit of {limit}")
         return Path(cached).read_bytes()
 
     def _render(self, path: str, template: bytes) -> bytes:

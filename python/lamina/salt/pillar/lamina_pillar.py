@@ -61,7 +61,7 @@ def ext_pillar(
         on_warning=lambda problem: log.warning("%s", problem.text),
     )
     try:
-        if _has_inventory(request):
+        if _native.hosts(request) is not None:
             return _native.render(replace(request, host=minion_id))
         # Hiera takes the name of a host that no inventory lists from this fact.
         name = _request.Data("<minion>", {"trusted": {"certname": minion_id}})
@@ -71,7 +71,3 @@ def ext_pillar(
         # The minion gets this text, and source lines or suggestions might tell it about other hosts.
         detail = "see the master's log" if __opts__.get("pillar_safe_render_error", True) else error
         raise salt.exceptions.SaltRenderError(f"Cannot render {minion_id} from {project}: {detail}") from None
-
-
-def _has_inventory(request: _request.Request) -> bool:
-    return _native.hosts(request) is not None
