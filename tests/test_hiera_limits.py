@@ -100,6 +100,10 @@ TOO_MUCH = {
         "10 million values",
     ),
     "a long name": ({"data/a.yaml": f"k: '%{{{'a.' * 10_000_000}a}}'"}, "500 levels"),
+    "long names, often": (
+        {"data/a.yaml": doubling(f"\"%{{lookup('{'a.' * 400}a')}}\"") + "a: " + "{a: " * 400 + "}" * 400},
+        "256 MiB",
+    ),
     "a pattern": (
         {"data/a.yaml": lines("a" * 40 + "#: 1") + "lookup_options: {'^(a+)+$': {}}"},
         "match limit",

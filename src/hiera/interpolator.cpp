@@ -164,6 +164,8 @@ const Node* Interpolator::fill(std::string_view text, const Origin& origin, Prod
     if (call.function == "alias" && !(is_first && literal.empty() && rest.empty())) {
       fail("an `alias` must be the whole string", {origin}, "use `lookup` inside other text");
     }
+    // The result keeps the name, as a key path, for reports.
+    budget_.make(0, call.argument.size() + count_bytes(call.argument, '.') * sizeof(PathStep), origin);
     const bool is_variable = call.function == "scope";
     const Node* found = nullptr;
     if (is_variable) {
