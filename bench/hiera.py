@@ -1,12 +1,16 @@
-"""A Hiera repository of 30 levels, most of whose files do not exist, beside Puppet in one process."""
+"""A Hiera repository of 30 levels, most of whose files do not exist, beside Puppet in one process.
+
+Then what ten times the input costs in a Hiera project.
+"""
 
 import json
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import frame
+from growth import Files, Workload, cost, lines, numbered, write
 
 HOSTS = frame.size(200)
 CLASSES = 30
@@ -62,9 +66,7 @@ def write_repository(folder: Path) -> None:
             numbers = chance.sample(range(CLASSES), 3)
             files[f"data/{name}"] = "".join(class_data(n, chance.randrange(1000)) for n in numbers)
     files["data/common.yaml"] = OPTIONS + "".join(class_data(n, n) for n in range(CLASSES))
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+    write(folder, files)
 
 
 def rows() -> Iterator[list[str]]:
@@ -87,9 +89,61 @@ def rows() -> Iterator[list[str]]:
         ]
 
 
+def project(merge: str, data: Files) -> Files:
+    return {
+        "hiera.yaml": "version: 5\nhierarchy: [{name: all, glob: '*.yaml'}]",
+        "data/options.yaml": f"lookup_options: {{k: {{merge: {merge}}}}}",
+        **data,
+    }
+
+
+def two_files(merge: str, higher: str, lower: str, head: str = "k:\n") -> Callable[[int], Files]:
+    return lambda n: project(
+        merge, {"data/a.yaml": head + lines(higher, n), "data/b.yaml": head + lines(lower, n)}
+    )
+
+
+def many_files(merge: str, text: str) -> Callable[[int], Files]:
+    return lambda n: project(merge, numbered("data/#.yaml", text, n))
+
+
+def modules(n: int) -> Files:
+    options = "lookup_options:\n" + lines("  '^m#::.$': {merge: unique}", n)
+    return project("first", {"data/a.yaml": options + lines("m#::k: [a]", n)}) | (
+        numbered("modules/m#/hiera.yaml", "version: 5", n)
+        | numbered("modules/m#/data/common.yaml", "m#::k: [b]\nlookup_options: {m#::j: {}}", n)
+    )
+
+
+KNOCKOUTS = "{strategy: deep, knockout_prefix: '--'}"
+BY_INDEX = "{strategy: deep, merge_hash_arrays: true}"
+SORTED = "{strategy: deep, sort_merged_arrays: true}"
+GROWTH = [
+    Workload(name, count, files, "render")
+    for name, count, files in [
+        ("keys and lookups", 5_000, two_files("first", "a#: \"%{lookup('b#')}\"", "b#: #", head="")),
+        ("`unique` items", 10_000, two_files("unique", "- a#", "- b#")),
+        ("sorted items", 10_000, two_files(SORTED, "- a#", "- b#")),
+        ("knockouts", 10_000, two_files(KNOCKOUTS, "- --a#", "- a#")),
+        ("files with knockouts", 500, many_files(KNOCKOUTS, "k: {u#: {uid: #}, list: [--a#, b#]}")),
+        ("files with `merge_hash_arrays`", 500, many_files(BY_INDEX, "k: [{u#: #}]")),
+        ("modules and patterns", 200, modules),
+    ]
+]
+
+
+def growth_rows() -> Iterator[list[str]]:
+    for workload in GROWTH:
+        count = frame.size(workload.count)
+        small, large = cost(workload, count), cost(workload, 10 * count)
+        seconds, memory = large.seconds / small.seconds, large.mebibytes / small.mebibytes
+        yield [workload.name, f"{count:,}", frame.at_most(seconds, 15), frame.at_most(memory, 15, "as much")]
+
+
 def main() -> None:
     title = f"Hiera: {HOSTS} hosts, {len(LEVELS)} levels, {6 * CLASSES} keys"
     frame.table(title, ["measure", "lamina", "Puppet, in one process", "ratio"], rows())
+    frame.table("Hiera: ten times the input", ["input", "n", "time", "memory"], growth_rows())
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ TOO_MUCH = {
         {"data/a.yaml": f"a: &a '{'%{}' * 100_000}'\nk: [{'*a,' * 200}]"},
         "10 million values",
     ),
-    "a long name": ({"data/a.yaml": f"k: '%{{{'a.' * 10_000_000}a}}'"}, "500 levels"),
+    "a long name": ({"data/a.yaml": f"k: '%{{{'a.' * 1_000_000}a}}'"}, "500 levels"),
     "long names, often": (
         {"data/a.yaml": doubling(f"\"%{{lookup('{'a.' * 400}a')}}\"") + "a: " + "{a: " * 400 + "}" * 400},
         "256 MiB",
