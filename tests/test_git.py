@@ -121,7 +121,8 @@ def test_any_contents_come_whole(text, commit, run, write):
 def test_what_a_filter_keeps_encrypted_is_hidden(sides, commit, run, write):
     def version(number):
         return {
-            "vault/a.yaml": f"pin: hunter{number}\nlist: [hunter{number}]\nurl: !format hunter{number}/${{x}}",
+            "vault/a.yaml": f"pin: hunter{number}\nlist: [hunter{number}]\n"
+            f"url: !format hunter{number}/${{x}}",
             "vault/b.json": f'{{"code": "hunter{number}"}}',
             "vault/c.txt": f"hunter{number}",
             "vault/d.yaml": f"hunter{number}",
@@ -137,6 +138,16 @@ def test_what_a_filter_keeps_encrypted_is_hidden(sides, commit, run, write):
     assert "x: 1 -> 2" in shown
     assert shown.startswith("8 changes")
     assert run("diff", *sides, "--show-secrets", status=1).stdout.count("hunter2") == 7
+
+
+def test_an_encrypted_file_is_read_like_any_other(commit, run, write):
+    layer = "<<: !include [a.yaml]\npin: &p hunter1\nusers: {*p : admin}\n"
+    files = {".gitattributes": "common.yaml filter=rot", "common.yaml": layer, "a.yaml": "x: 1"}
+    commit(PROJECT | files, CONVERSIONS["filter"][1])
+    write({"common.yaml": layer.replace("hunter1", "hunter2"), "a.yaml": "x: 2"})
+    shown = run("diff", status=1).stdout
+    assert "x: 1 -> 2" in shown
+    assert "hunter" not in shown
 
 
 def test_an_error_hides_what_a_filter_keeps_encrypted(commit, run, write):

@@ -50,6 +50,7 @@ NESTINGS = {
     "json": lambda n: {"main.yaml": "<<: !include a.json", "a.json": f'{{"ok": 1, "k": {nest(n - 1)}}}'},
     "alias": lambda n: {"main.yaml": f"ok: 1\na: &a {nest(250)}\nk: {nest(n - 251, '*a')}"},
     "include": lambda n: {"main.yaml": f"ok: 1\nk: {nest(n - 251, '!include a.yaml ')}", "a.yaml": nest(250)},
+    "omit": lambda n: {"main.yaml": f"ok: 1\na: &a [!omit {nest(249)}]\n<<: {{}}\nk: {nest(n - 251, '*a')}"},
     "ref": lambda n: {"main.yaml": f"ok: 1\na: {nest(250)}\nk: {nest(n - 251, '!ref a ')}"},
 }
 
@@ -257,6 +258,29 @@ def test_a_history_that_doubles(capped, write):
     write(doubling("k: 1", "<<: !include [LOWER, LOWER]"))
     assert capped("get", "k", "main.yaml").stdout == "1\n"
     assert "limit" in capped("explain", "k", "main.yaml", status=2).stderr
+
+
+def test_a_long_chain_of_merged_anchors(capped, write):
+    def project(folder, value):
+        chain = "".join(f"a{i + 1}: &a{i + 1} {{<<: *a{i} }}\n" for i in range(50_000))
+        layer = f"<<:\n a0: &a0 {{k: {value}}}\n {chain.replace(chr(10), chr(10) + ' ')}\nm: *a50000"
+        return {f"{folder}/lamina.yaml": "layers: [a.yaml]", f"{folder}/a.yaml": layer}
+
+    write(project("old", 1) | project("new", 2))
+    assert capped("get", "m.k", "new/a.yaml").stdout == "2\n"
+    assert "limit of 2,000 merges" in capped("explain", "m.k", "new/a.yaml", status=2, seconds=10).stderr
+    assert "m.k" in capped("diff", "old", "new", "-o", "json", status=1, seconds=20).stdout
+
+
+def test_aliases_of_a_long_format(capped, write):
+    write({"main.yaml": 'e: ""\nf: &f !format "x' + "${e}" * 20_000 + '"\nk: [' + "*f," * 3000 + "]"})
+    assert capped("get", "k[2999]", "main.yaml", memory=128 * MIB).stdout == "x\n"
+    assert capped("explain", "k[2999]", "main.yaml", memory=128 * MIB).stdout.startswith("k[2999]: x\n")
+
+
+def test_omits_inside_omits_are_shown_once(capped, write):
+    write({"main.yaml": "<<: {}\nk: " + "[!omit " * 60 + "x" + "]" * 60})
+    assert "!omit []" in capped("explain", ".", "main.yaml").stdout
 
 
 @pytest.mark.parametrize("as_include", [False, True])

@@ -1,6 +1,7 @@
 """Seeded random projects, with secrets planted in every way that lamina knows.
 
-Each secret holds SECRET and each ordinary string ORDINARY, so that a report can be searched for both.
+Each secret holds SECRET or SECRET_DIGITS and each ordinary string ORDINARY,
+so that a report can be searched for them.
 """
 
 import json
@@ -11,6 +12,7 @@ import subprocess
 import pytest
 
 SECRET = "hunter"
+SECRET_DIGITS = "77317731"
 ORDINARY = "plain"
 HOSTS = ["h1", "h2"]
 LAYERS = ["common.yaml", "roles/a.yaml", "roles/b.yaml", "hosts/h1.yaml"]
@@ -80,6 +82,10 @@ class Project:
             lambda: self.secret_scalar(self.random.choice(SECRET_NAMES)),
             lambda: [f"credentials: {{login: {a}, more: [{b}]}}"],
             lambda: [f"secrets: !include {self.file([f'login: {a}', 'more:', f'  - {b}'])}"],
+            lambda: [
+                f"db_secrets: !include {self.file([f'code: 0{SECRET_DIGITS}', f'ratio: {SECRET_DIGITS}.10'])}"
+            ],
+            lambda: ["pair:", f"  <<: !include {self.file([f'value: {a}'])}", "  name: API_TOKEN"],
             lambda: [f"s_credential: &m{n}", f"  login: {a}", "merged:", f"  <<: *m{n}", "  port: 1"],
             lambda: [f"base: !secret &t{n} {{word: {a}}}", f"derived: {{<<: *t{n}, port: 1}}"],
             lambda: [f"own{n}: !secret {a}", f"text{n}: !secret:text {self.file([b], 'txt')}"],
@@ -147,7 +153,7 @@ def report(run, *arguments, status=None):
     done = run(*arguments, status=status)
     text = done.stdout + done.stderr
     assert done.returncode in (0, 1, 2), text
-    assert SECRET not in text, f"lamina {' '.join(arguments)}\n{text}"
+    assert SECRET not in text and SECRET_DIGITS not in text, f"lamina {' '.join(arguments)}\n{text}"
     return text
 
 

@@ -144,7 +144,7 @@ void Fleet::read_facts(const Inputs& inputs) {
     const Node& root = fact_overrides_.size() < inputs.fact_files.size()
                            ? unwrap_facts(*file->root, is_hiera_)
                            : *file->root;
-    fact_overrides_.push_back({as_facts(*arena, root), arena});
+    fact_overrides_.push_back({as_facts(*arena, root, file), arena});
   }
 }
 
@@ -188,13 +188,16 @@ Host Fleet::host(std::size_t index) const {
            "a name holds no `/`, and is not empty, `.` or `..`");
     }
     host.facts = inventory_.facts((*picked_)[index]);
+    host.inventory = inventory_.yaml_root();
     if (fact_overrides_.empty()) return host;
+    host.merged_facts.push_back(host.facts.root);
   }
   const auto arena = std::make_shared<Arena>();
   arena->keep(host.facts.arena);
   const Node* facts = picked_ ? host.facts.root : make_mapping(*arena, {});
   for (const Tree& overrides : fact_overrides_) {
     arena->keep(overrides.arena);
+    host.merged_facts.push_back(overrides.root);
     facts = override_facts(*arena, *facts, *overrides.root);
   }
   host.facts = {picked_ && !is_hiera_ ? with_id(*arena, *facts, host.name) : facts, arena};

@@ -83,7 +83,7 @@ const Node* with_id(Arena& arena, const Node& facts, std::string_view name) {
   return named.seal();
 }
 
-const Node* as_facts(Arena& arena, const Node& facts) {
+const Node* as_facts(Arena& arena, const Node& facts, const DocumentPtr& file) {
   if (facts.is_null()) return make_mapping(arena, {}, facts.origin);
   if (!facts.is_mapping()) {
     const bool is_silent = facts.kind == Kind::string && facts.text().starts_with("Minion did not return");
@@ -93,7 +93,9 @@ const Node* as_facts(Arena& arena, const Node& facts) {
   }
   if (facts.has(holds_deferred)) {
     const Node& deferred = first_deferred(facts);
-    fail(format("a fact cannot be {}", describe(deferred)), {deferred.origin});
+    Failure failure({{format("a fact cannot be {}", describe(deferred)), {deferred.origin}}});
+    if (file != nullptr) add_include_chains(failure, {file});
+    throw Failure(std::move(failure));
   }
   Rewrites stripped;
   return strip_steering(arena, facts, stripped);
@@ -111,6 +113,14 @@ const Node* find_salt_fact(const Node& facts, std::string_view name) {
     node = node->is_list() ? find_in_list(*node, step) : node->find(step);
     if (node == nullptr || step.size() == name.size()) return node;
     name.remove_prefix(step.size() + 1);
+  }
+}
+
+KeyPath fact_path(const std::string& name) {
+  try {
+    return parse_key_path(name);
+  } catch (const Failure&) {
+    return {{name}};
   }
 }
 

@@ -3,7 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "value/node.hpp"
+#include "merge/loader.hpp"
+#include "value/key_path.hpp"
 
 namespace lamina {
 
@@ -14,14 +15,19 @@ const Node& unwrap_facts(const Node& file, bool is_puppet);
 /// The facts, with `id` set to the host's name.
 const Node* with_id(Arena& arena, const Node& facts, std::string_view name);
 
-/// A value as facts: a mapping without tags.
-const Node* as_facts(Arena& arena, const Node& value);
+/// A value as facts: a mapping without tags. `file`, if any, is where it was read, for the includes in an
+/// error.
+const Node* as_facts(Arena& arena, const Node& value, const DocumentPtr& file);
 
 /// `overrides` over `facts`, key by key. Unlike in a layer, a null is a value.
 const Node* override_facts(Arena& arena, const Node& facts, const Node& overrides);
 
 /// A fact by Salt's name for it, `os:release:major` or `disks:0`. Null if there is none.
 const Node* find_salt_fact(const Node& facts, std::string_view name);
+
+/// The name of a fact that was asked for, as a key path. A lookup table's name may be none, and is then one
+/// key.
+KeyPath fact_path(const std::string& name);
 
 /// A list's items, or any other fact alone.
 std::span<const Node* const> items_of(const Node* const& fact);

@@ -11,6 +11,9 @@ namespace lamina {
 struct Host {
   std::string name;  ///< empty for the one host of a run that picks none
   Tree facts;        ///< a mapping
+  // For finding secrets. The arena of `facts` keeps these alive.
+  std::vector<const Node*> merged_facts;  ///< what `facts` were merged from, if any were overridden
+  const Node* inventory = nullptr;  ///< all hosts' facts, if they are one YAML file and so share anchors
 };
 
 struct Layer {

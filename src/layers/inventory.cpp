@@ -102,9 +102,9 @@ FileName Inventory::file_of(const Record& host) const {
   return file;
 }
 
-const Node* Inventory::read_facts(Arena& arena, const Record& host) const {
+const Node* Inventory::read_facts(Arena& arena, const Record& host, DocumentPtr& document) const {
   if (host.facts != nullptr) {
-    arena.keep(document_);
+    arena.keep(document = document_);
     return host.facts;
   }
   if (source_ != nullptr) {
@@ -114,7 +114,7 @@ const Node* Inventory::read_facts(Arena& arena, const Record& host) const {
     return facts;
   }
   const FileName file = file_of(host);
-  const DocumentPtr document = loader_->load(file, syntax_, {}, Arena::Use::once);
+  document = loader_->load(file, syntax_, {}, Arena::Use::once);
   if (document == nullptr) loader_->workspace().fail_missing(file, {});
   arena.keep(document);
   return document->root;
@@ -123,10 +123,11 @@ const Node* Inventory::read_facts(Arena& arena, const Record& host) const {
 Tree Inventory::facts(std::size_t index) const {
   const Record& host = hosts_[index];
   const auto arena = std::make_shared<Arena>();
-  const Node& written = *read_facts(*arena, host);
+  DocumentPtr document;
+  const Node& written = *read_facts(*arena, host, document);
   const bool is_puppet = flavour_ == Flavour::puppet;
-  const Node* facts =
-      as_facts(*arena, is_puppet || source_ == nullptr ? unwrap_facts(written, is_puppet) : written);
+  const Node* facts = as_facts(
+      *arena, is_puppet || source_ == nullptr ? unwrap_facts(written, is_puppet) : written, document);
   return {is_puppet ? facts : with_id(*arena, *facts, host.name), arena};
 }
 

@@ -31,6 +31,9 @@ class Inventory {
   /// The files that a host's facts come from.
   [[nodiscard]] std::vector<FileName> files(std::size_t index) const;
 
+  /// The mapping of all hosts, if it is one YAML file. The arena of any host's facts keeps it alive.
+  [[nodiscard]] const Node* yaml_root() const { return document_ != nullptr ? document_->root : nullptr; }
+
  private:
   struct Record {
     std::string name;
@@ -41,7 +44,9 @@ class Inventory {
   };
 
   [[nodiscard]] FileName file_of(const Record& host) const;
-  [[nodiscard]] const Node* read_facts(Arena& arena, const Record& host) const;
+  [[nodiscard]]  /// Sets `document`, unless the inventory is one JSON file.
+  const Node*
+  read_facts(Arena& arena, const Record& host, DocumentPtr& document) const;
   void read_folder(const Origin& asked_at);
   void read_json();
   void read_yaml();

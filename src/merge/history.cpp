@@ -3,10 +3,15 @@
 #include <algorithm>
 #include <map>
 
+#include "value/failure.hpp"
+#include "value/format.hpp"
 #include "value/limits.hpp"
 
 namespace lamina {
 namespace {
+
+/// More than includes and nesting allow. Only a chain of `<<: *anchor` has no other bound.
+constexpr std::size_t most_open_replays = 2000;
 
 using Steps = std::vector<Step>;
 using Keys = std::span<const PathStep>;
@@ -51,22 +56,30 @@ bool cuts_off(const Node* node) {
          (node->kind == Kind::deletion || steering_of(*node).afresh || steering_of(*node).all.retain);
 }
 
+const Operand* find_cutting_source(const Node& node, Keys keys) {
+  if (node.sources() == nullptr) return nullptr;
+  for (const Operand& operand : node.sources()->operands) {
+    if (cuts_off(find_path(*operand.value, keys))) return &operand;
+  }
+  return nullptr;
+}
+
 /// Moves a step to the `!delete` or `!retain` that cut off what was below `keys`, which may be in an include.
-void blame_cut(const Node& node, Keys keys, Step& step) {
-  if (const Sources* sources = node.sources()) {
-    const auto& operands = sources->operands;
-    const auto cut = std::find_if(operands.begin(), operands.end(), [&](const Operand& operand) {
-      return cuts_off(find_path(*operand.value, keys));
-    });
-    if (cut != operands.end()) {
-      blame_cut(*cut->value, keys, step);
+void blame_cut(const Node* node, Keys keys, Step& step) {
+  while (true) {
+    if (const Operand* cut = find_cutting_source(*node, keys)) {
       if (cut->via.source != nullptr) step.via.push_back(cut->via);
-      return;
+      node = cut->value;
+    } else if (!keys.empty()) {
+      node = find_step(*node, keys.front());
+      keys = keys.subspan(1);
+    } else {
+      break;
     }
   }
-  if (!keys.empty()) return blame_cut(*find_step(node, keys.front()), keys.subspan(1), step);
-  step.origin = node.origin;
-  step.replaces_parent = node.kind != Kind::deletion;
+  std::reverse(step.via.begin(), step.via.end());
+  step.origin = node->origin;
+  step.replaces_parent = node->kind != Kind::deletion;
 }
 
 class Tracer {
@@ -99,7 +112,7 @@ class Tracer {
                        .replaces_parent = watcher.deepest.action == Action::set});
         const Keys parent = rest.first(watcher.deepest.depth);
         if (cuts_off(find_path(*operands[index].value, parent)))
-          blame_cut(*operands[index].value, parent, own.back());
+          blame_cut(operands[index].value, parent, own.back());
       }
       for (Step& step : own) {
         if (are_layers) step.layer = index;
@@ -143,7 +156,14 @@ class Tracer {
   Steps written(const Node& node, std::size_t depth) {
     if (const Sources* sources = node.sources()) {
       const auto [known, is_new] = replayed_.try_emplace({sources, depth});
-      if (is_new) known->second = replay(sources->operands, depth, false);
+      if (!is_new) return known->second;
+      if (++open_replays_ > most_open_replays) {
+        fail(format("this key's history goes through more than the limit of {}, one inside another",
+                    counted(most_open_replays, "merge")),
+             {node.origin});
+      }
+      known->second = replay(sources->operands, depth, false);
+      --open_replays_;
       return known->second;
     }
     if (depth < key_.size()) {
@@ -177,6 +197,7 @@ class Tracer {
   Arena& arena_;
   Keys key_;
   std::map<std::pair<const Sources*, std::size_t>, Steps> replayed_;
+  std::size_t open_replays_ = 0;
   std::size_t size_ = 0;  ///< a file that is included twice at each level doubles the history each time
 };
 

@@ -13,6 +13,8 @@
 namespace lamina {
 namespace {
 
+constexpr std::size_t longest_unshared_format = 64;
+
 class Resolver {
  public:
   Resolver(Arena& arena, const Node& root, const Node& facts) : arena_(arena), root_(root), facts_(facts) {}
@@ -81,7 +83,18 @@ class Resolver {
             std::max(found.chain, target.chain)};
   }
 
+  /// Aliases and includes share the text of a `!format`, and so its result, or each would cost all its parts.
   Resolved formatted(const Node& node) {
+    if (node.size <= longest_unshared_format) return put_together(node);
+    Resolved& known = by_format_text_[node.data];
+    if (known.node == nullptr) return known = put_together(node);
+    Node* copy = shallow_copy(arena_, *known.node);
+    edit_extra(arena_, *copy).formula = &node;
+    copy->origin = node.origin;
+    return {copy, known.chain};
+  }
+
+  Resolved put_together(const Node& node) {
     std::vector<std::string_view> texts;
     std::vector<const Node*> values;
     std::size_t chain = 0;
@@ -183,6 +196,7 @@ class Resolver {
   const Node& facts_;
   Visits resolved_;
   Visits followed_;
+  std::unordered_map<const void*, Resolved> by_format_text_;
   std::vector<const Node*> chain_;
   std::size_t formatted_bytes_ = 0;
 };

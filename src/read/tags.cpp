@@ -26,6 +26,9 @@ void steer(Arena& arena, Node& node, const Directive& directive, const Origin& a
   node.flags |= holds_steering;
 }
 
+/// A file that is secret as a whole must be read as any other is.
+bool is_tagged_secret(const Node& node) { return node.has(secret) && !node.origin.source->is_secret; }
+
 /// One tag on one node. `standard` and `own` say whether the tag is of their family, and then apply it.
 class Tagging {
  public:
@@ -129,7 +132,7 @@ class Tagging {
         fail(format("!include expects a file name, but saw {}", describe(**bad)), {(*bad)->origin});
       }
       for (const Node* name : items) {
-        if (name->has(secret))
+        if (is_tagged_secret(*name))
           fail("a file's name cannot be !secret", {name->origin}, "tag the values inside the file");
       }
       become(Kind::include_list, holds_uncomposed);
@@ -201,7 +204,7 @@ void check_standing(const Node& node, Standing standing, const Origin& at) {
     fail("!delete belongs on a mapping's value", {at},
          "write `key: !delete` to remove a key, or `- !omit item` to remove an item");
   }
-  if (standing == Standing::key && node.has(secret))
+  if (standing == Standing::key && is_tagged_secret(node))
     fail("a key cannot be !secret", {at}, "write `key: !secret value`");
 }
 
@@ -213,7 +216,8 @@ void steer_by_omits(Arena& arena, Node& list, std::span<const Node* const> omits
   steer(arena, list, directive, tagged != nullptr ? tagged->origin : omits.front()->origin);
   for (const Node* omit : omits) {
     list.flags |= omit->flags & (holds_uncomposed | holds_marks);
-    check_limits(list.values += omit->values, list.bytes += omit->bytes, 0, omit->origin);
+    list.depth = std::max(list.depth, static_cast<std::uint16_t>(omit->depth + 1));
+    check_limits(list.values += omit->values, list.bytes += omit->bytes, list.depth, omit->origin);
   }
 }
 

@@ -5,36 +5,51 @@
 #include <utility>
 
 #include "fleet/map_hosts.hpp"
+#include "layers/facts.hpp"
+#include "read/paths.hpp"
 #include "report/ingredients.hpp"
 #include "secrets/text.hpp"
 
 namespace lamina {
 namespace {
 
+/// Facts in which the one named `top` has its secrets hidden. The others may be missing.
+const Node& redacted_fact(const Node& facts, std::string_view top, const Secrets& secrets, Arena& arena) {
+  const Node* fact = facts.find(top);
+  if (fact == nullptr) return facts;
+  const KeyPath path{{std::string(top)}};
+  const Node* shown = secrets.redact(arena, Reference{path, true}, *fact, nullptr);
+  return shown != fact ? *nest_under(arena, path, shown, facts.origin) : facts;
+}
+
 /// The texts of the secret facts that chose a host's layers, which reasons must not give away.
-std::vector<std::string_view> secret_answers(const Host& host, const Selection& selection,
-                                             const Secrets& secrets, Arena& arena) {
-  std::vector<std::string_view> texts;
+std::vector<std::string> secret_answers(const Host& host, const Selection& selection, const Secrets& secrets,
+                                        Arena& arena) {
+  std::vector<std::string> texts;
+  const auto add = [&](const Node* answer, const Node* shown) {
+    if (answer == nullptr || answer == shown) return;
+    for (const Node* item : items_of(answer)) {
+      if (!item->is_scalar() || item->size == 0) continue;
+      texts.emplace_back(item->text());
+      texts.push_back(escape_glob(item->text()));
+    }
+  };
+  std::set<std::string_view> asked;
   for (const Selection::Question& question : selection.questions) {
-    if (!question.answered || host.facts.root == nullptr) continue;
-    std::string name = question.fact;
-    std::replace(name.begin(), name.end(), ':', '.');
-    Reference fact{.is_fact = true};
-    try {
-      fact.path = parse_key_path(name);
-    } catch (const Failure&) {
-      fact.path = {{question.fact}};
-    }
-    const Node* value = find_path(*host.facts.root, fact.path);
-    if (value == nullptr || secrets.redact(arena, fact, *value, nullptr) == value) continue;
-    for (const Node* item : value->is_list() ? value->items() : std::span(&value, 1)) {
-      if (item->is_scalar() && item->size > 0) texts.push_back(item->text());
-    }
+    if (!question.answered || host.facts.root == nullptr || !asked.insert(question.fact).second) continue;
+    // A lookup table names a fact with colons, and all else by its key path.
+    const Node& facts = *host.facts.root;
+    const std::string_view name = question.fact;
+    add(find_salt_fact(facts, name),
+        find_salt_fact(redacted_fact(facts, name.substr(0, name.find(':')), secrets, arena), name));
+    const KeyPath path = fact_path(question.fact);
+    if (path.empty()) continue;
+    add(find_path(facts, path), find_path(redacted_fact(facts, path.front().key, secrets, arena), path));
   }
   return texts;
 }
 
-std::string hide_texts(std::string_view text, const std::vector<std::string_view>& secrets) {
+std::string hide_texts(std::string_view text, const std::vector<std::string>& secrets) {
   std::vector<TextSpan> spans;
   for (const std::string_view secret : secrets) {
     for (std::size_t at = text.find(secret); at != std::string_view::npos; at = text.find(secret, at + 1)) {
@@ -74,15 +89,16 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
     explanation.hint = missing_key_hint(*tree.root, key);
   }
 
-  const std::vector<std::string_view> answers = secret_answers(host, selection, secrets, arena);
+  const std::vector<std::string> answers = secret_answers(host, selection, secrets, arena);
 
   for (Step& step : fleet.hierarchy().history(host, selection, key)) {
     const std::span<const PathStep> path = std::span(key).first(step.parent.value_or(key.size()));
     Explanation::Event event{.origin = step.origin, .action = step.action, .via = std::move(step.via)};
-    if (step.value != nullptr) event.value = secrets.redact(arena, path, *step.value, tree.root);
-    // Another item may have stood at an index then, or another name in a pair. The result does not say.
-    if (step.value != nullptr && (value == nullptr || step.origin != value->origin))
-      event.value = secrets.redact(arena, path, *event.value);
+    if (step.value != nullptr) {
+      const bool is_final = value != nullptr && step.origin == value->origin;
+      event.value = is_final ? secrets.redact(arena, path, *step.value, tree.root)
+                             : secrets.redact_earlier(arena, path, *step.value, tree.root);
+    }
     if (step.layer < selection.layers.size())
       event.reason = hide_texts(selection.layers[step.layer].reason, answers);
     if (step.parent) event.parent = to_string(path);

@@ -24,15 +24,13 @@ class OutlineJudge {
   OutlineJudge(const Source& source, const Diagnostic& diagnostic, const Secrets& secrets)
       : map_(*secrets.map()), outlines_(secrets.outlines()), outline_(secrets.outlines().of(source)) {
     const bool is_option = source.value_offset > 0;
-    is_placed_ =
-        is_option || (map_.root_files.contains(source.name) && !map_.moved_files.contains(source.name));
-    top_ = map_.locate(outline_.prefix, source.name == "--fact", nullptr);
+    is_placed_ = is_option || map_.is_placed(source.name);
+    is_loaded_ = is_placed_ || map_.moved_files.contains(source.name);
+    top_ = is_option ? map_.locate(outline_.prefix, source.name == "--fact", nullptr)
+                     : outlines_.top_of(source.name, map_);
     if (source.is_secret) make_all_secret();
     // An option is read before the layers, which may tag its key.
     if (is_option && map_.root_files.empty() && map_.moved_files.empty()) make_all_secret();
-    for (const auto& [name, under] : map_.mounts) {
-      if (name == source.name) top_.join(map_.locate(under, false, nullptr));
-    }
     for (const auto* places : {&diagnostic.places, &diagnostic.included_from}) {
       for (const Place& place : *places) {
         // The tags of a file that could not be loaded have not been learnt.
@@ -85,7 +83,7 @@ class OutlineJudge {
     Cursor cursor = outer;
     if (item.key != Outline::none) {
       const OutlineItem& key = outline_.items[item.key];
-      if (key.text != "<<") cursor = outer.at_key(key.text, outline_.items[item.parent].name);
+      if (key.text != "<<") cursor = outer.at_key(key.text, pair_name_in(outline_.items[item.parent]));
       if (is_tagged_name(key.text)) cursor.secrecy = Secrecy::tagged;
     } else if (item.parent != Outline::none && !item.is_key && !is_merge_list(item.parent)) {
       cursor = item.form == Outline::Form::scalar ? outer.at_item(item.index, make_string(arena_, item.text))
@@ -93,6 +91,11 @@ class OutlineJudge {
     }
     if (item.tag == Outline::Tag::secret) cursor.secrecy = Secrecy::tagged;
     return cursor;
+  }
+
+  /// If a file did not load, what it includes or what includes it may hold the `name` for a `value`.
+  [[nodiscard]] PairName pair_name_in(const OutlineItem& mapping) const {
+    return mapping.name == PairName::absent && !is_loaded_ ? PairName::computed : mapping.name;
   }
 
   [[nodiscard]] bool is_merge_list(std::size_t id) const {
@@ -104,6 +107,7 @@ class OutlineJudge {
   Outlines& outlines_;
   const Outline& outline_;
   bool is_placed_ = false;
+  bool is_loaded_ = false;
   Cursor top_;
   std::set<const Outline*> unlearnt_;
   std::size_t followed_ = 0;

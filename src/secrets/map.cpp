@@ -2,11 +2,25 @@
 
 #include <algorithm>
 
+#include "read/equality.hpp"
 #include "secrets/text.hpp"
 #include "value/format.hpp"
 #include "value/limits.hpp"
 
 namespace lamina {
+namespace {
+
+const Node& as_written(const Node& node) { return node.formula() != nullptr ? *node.formula() : node; }
+
+/// Values that a merge would match share a label. All lists and mappings share one.
+void add_value_labels(const std::string& place, const Node& value, std::vector<std::string>& labels) {
+  labels.push_back(format("{}={}", place, value.is_collection() ? "[]" : value.text()));
+  if (value.formula() != nullptr) labels.push_back(format("{}={}", place, value.formula()->text()));
+  if (value.is_scalar() && value.kind != Kind::string)
+    labels.push_back(format("{}={}", place, value_key(value)));
+}
+
+}  // namespace
 
 void Cursor::join(const Cursor& other) {
   secrecy = std::max(secrecy, other.secrecy);
@@ -39,13 +53,17 @@ Cursor Cursor::at_item(std::optional<std::size_t> index, const Node* item) const
     child.secrecy = std::max(child.secrecy, spot->secrecy);
     child.spots.push_back(spot);
   };
+  // Inside a list item, each layer has a spot of its own, and one may tag what another merges into.
+  std::set<std::string> merge_fields;
+  for (const Spot* spot : spots) merge_fields.insert(spot->merge_fields.begin(), spot->merge_fields.end());
+  const bool is_omit = item != nullptr && item->has(Flag::omitted);
   for (const Spot* spot : spots) {
     if (spot->items.empty()) continue;
-    if (item == nullptr && (!index || !spot->merge_fields.empty())) {
+    if (item == nullptr && (!index || !merge_fields.empty())) {
       for (const auto& [key, any] : spot->items) add(&any);
       continue;
     }
-    for (const std::string& label : item_labels(index, item, &spot->merge_fields)) {
+    for (const std::string& label : item_labels(index, item, is_omit ? nullptr : &merge_fields)) {
       const auto found = spot->labels.find(label);
       if (found == spot->labels.end()) continue;
       const bool is_merge_field = label.starts_with('.') && !label.starts_with(".name=");
@@ -115,6 +133,43 @@ Cursor SecretMap::locate(std::span<const PathStep> path, bool is_fact, const Nod
   return Search(*this, root).locate(path, is_fact);
 }
 
+/// Follows a file's includers up to the layers, each once.
+class SecretMap::FileSearch {
+ public:
+  explicit FileSearch(const SecretMap& map) : map_(map) {}
+
+  Cursor locate(const std::string& name, std::size_t depth) {
+    // The entry is made first, since the two sides of a diff may include each other's files.
+    const auto [entry, is_new] = found_.try_emplace(name);
+    if (!is_new) return entry->second;
+    if (depth > limits::chain) return {Secrecy::tagged};
+    Cursor top = map_.locate({}, false, nullptr);
+    for (auto mount = map_.mounts.lower_bound({name, {}}); mount != map_.mounts.end() && mount->first == name;
+         ++mount)
+      top.join(map_.locate(mount->second, false, nullptr));
+    for (const Inclusions::Site& site : map_.inclusions.of(name)) {
+      if (!top.is_secret()) top.join(enter(locate(site.includer, depth + 1), site));
+    }
+    return entry->second = top;
+  }
+
+ private:
+  [[nodiscard]] Cursor enter(Cursor cursor, const Inclusions::Site& site) const {
+    if (site.is_tagged) return {Secrecy::tagged};
+    const bool is_placed = map_.is_placed(site.includer);
+    for (const PathStep& step : site.path) {
+      if (!is_placed && !step.index && map_.tagged_names.contains(step.key)) return {Secrecy::tagged};
+      cursor = step.index ? cursor.at_item(std::nullopt, nullptr) : map_.at_key(cursor, step.key, nullptr);
+    }
+    return cursor;
+  }
+
+  const SecretMap& map_;
+  std::map<std::string, Cursor> found_;
+};
+
+Cursor SecretMap::locate_file(const std::string& name) const { return FileSearch(*this).locate(name, 0); }
+
 void SecretMap::notice(Cursor& cursor, const Node& node) const {
   if (node.has(Flag::secret)) cursor.secrecy = Secrecy::tagged;
   if (stamps.empty() || (node.depth > 0 && !node.is_computed())) return;
@@ -132,11 +187,15 @@ std::uint64_t stamp_of(const Node& node) {
   const std::hash<std::string_view> hash;
   std::uint64_t stamp = node.origin.source != nullptr ? hash(node.origin.source->name) : 0;
   const auto mix = [&](std::uint64_t part) { stamp = (stamp ^ (stamp >> 29) ^ part) * 0x9E3779B97F4A7C15U; };
-  if (node.is_computed()) {
-    for (const Expression::Part& part : expression_of(node).parts) {
+  if (node.expression() != nullptr) {
+    for (const Expression::Part& part : node.expression()->parts) {
       mix(hash(part.literal));
       mix(part.reference ? hash(to_string(*part.reference)) : 0);
     }
+    return stamp;
+  }
+  if (node.is_computed()) {
+    mix(hash(as_written(node).text()));
     return stamp;
   }
   if (!node.is_collection()) mix(hash(node.text()));
@@ -151,14 +210,12 @@ std::vector<std::string> item_labels(std::optional<std::size_t> index, const Nod
   if (item == nullptr) return labels;
   if (item->origin.source != nullptr)
     labels.push_back(format("@{}:{}", to_string(item->origin), item->origin.column));
-  if (item->is_scalar()) labels.push_back(format("={}", item->text()));
+  if (!item->is_collection()) add_value_labels("", *item, labels);
   if (!item->is_mapping()) return labels;
   for (const Entry& entry : item->entries()) {
-    if (!entry.value->is_scalar()) continue;
     const std::string field(entry.key->text());
-    if (merge_fields == nullptr || field == "name" || merge_fields->contains(field)) {
-      labels.push_back(format(".{}={}", field, entry.value->text()));
-    }
+    if (merge_fields == nullptr || field == "name" || merge_fields->contains(field))
+      add_value_labels('.' + field, *entry.value, labels);
   }
   return labels;
 }

@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "secrets/inclusions.hpp"
 #include "value/expression.hpp"
 
 namespace lamina {
@@ -74,9 +75,16 @@ class SecretMap {
   std::set<std::string, std::less<>> moved_files;
   /// Where settings files were put.
   std::set<std::pair<std::string, KeyPath>> mounts;
+  Inclusions inclusions;
 
   /// Follows each `!ref` on the way. `root` is the host's result, or null.
   [[nodiscard]] Cursor locate(std::span<const PathStep> path, bool is_fact, const Node* root) const;
+  /// What is known of a file's root: the configuration's, and each place where it is put or included.
+  [[nodiscard]] Cursor locate_file(const std::string& name) const;
+  /// Whether a file's key paths are the configuration's, and no others.
+  [[nodiscard]] bool is_placed(const std::string& name) const {
+    return root_files.contains(name) && !moved_files.contains(name);
+  }
   /// Adds what a node says of itself: its tag and its stamp.
   void notice(Cursor& cursor, const Node& node) const;
   /// Cursor::at_key, with the stray names.
@@ -84,6 +92,7 @@ class SecretMap {
 
  private:
   class Search;
+  class FileSearch;
 };
 
 /// The same for a value each time that its file is read, and for its aliases.

@@ -195,6 +195,13 @@ const Outline& Outlines::of(const Source& source) {
   return entry->second;
 }
 
+Cursor Outlines::top_of(const std::string& name, const SecretMap& map) {
+  const std::lock_guard lock(mutex_);
+  const auto [entry, is_new] = tops_.try_emplace(name);
+  if (is_new) entry->second = map.locate_file(name);
+  return entry->second;
+}
+
 bool Outlines::spend(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   return std::exchange(spent_, spent_ + bytes) < most_excerpt_work;

@@ -64,6 +64,8 @@ Outline make_outline(const Source& source);
 class Outlines {
  public:
   const Outline& of(const Source& source);
+  /// SecretMap::locate_file, remembered. The map must be finished.
+  Cursor top_of(const std::string& name, const SecretMap& map);
 
   /// Finding a line takes time in proportion to its offset. Counts that, and is false once thousands of
   /// messages about a huge file have used up what is fair.
@@ -72,6 +74,7 @@ class Outlines {
  private:
   std::mutex mutex_;
   std::map<std::shared_ptr<const Source>, Outline> outlines_;
+  std::map<std::string, Cursor> tops_;
   std::size_t spent_ = 0;
 };
 

@@ -17,9 +17,9 @@ class Redaction {
  public:
   Redaction(Arena& arena, const SecretMap* map, const Node* root) : arena_(arena), map_(map), root_(root) {}
 
-  const Node* redact(std::span<const PathStep> path, bool is_fact, const Node& value) {
+  const Node* redact(const Node& value, const Cursor& cursor) {
     top_ = &value;
-    return visit(value, map_ != nullptr ? map_->locate(path, is_fact, root_) : Cursor{});
+    return visit(value, cursor);
   }
 
   /// A key may be an alias of a secret, or be interpolated from one. Its position keeps it distinct.
@@ -45,7 +45,10 @@ class Redaction {
   /// A copy is secret where its source is. A string that was put together is secret if any part is.
   void follow_sources(const Node& result, Cursor& cursor) {
     if (!result.is_computed()) return;
-    const auto [known, is_new] = sources_.try_emplace(&result);
+    // The aliases of a `!format` share their inputs.
+    const std::span<const Node* const> inputs = result.extra->made_from;
+    const auto [known, is_new] =
+        sources_.try_emplace(inputs.empty() ? static_cast<const void*>(&result) : inputs.data());
     if (is_new) known->second = cursor_of_sources(result);
     cursor.join(known->second);
   }
@@ -80,9 +83,12 @@ class Redaction {
       items[index] = visit(*items[index], cursor.at_item(index, items[index]));
     }
     // Inside a value that is shown as it was written, a list would mislead without its `!omit`s.
-    if (&list != top_) {
+    // Those inside an `!omit` match nothing, and would double its quotes at each level.
+    if (&list != top_ && !is_in_omit_) {
       for (const Node* omit : steering_of(list).all.omits) {
+        is_in_omit_ = true;
         const Node* shown = visit(*omit, cursor.at_item(std::nullopt, omit));
+        is_in_omit_ = false;
         items.push_back(tag_in_place(*omit, format("!omit {}", to_flow(*shown, omit->dialect))));
       }
     }
@@ -139,14 +145,15 @@ class Redaction {
   const SecretMap* map_;
   const Node* root_;
   const Node* top_ = nullptr;
-  std::map<const Node*, Cursor> sources_;
+  bool is_in_omit_ = false;
+  std::map<const void*, Cursor> sources_;
 };
 
 }  // namespace
 
-const Node* redact_value(Arena& arena, const SecretMap* map, const Node* root, std::span<const PathStep> path,
-                         bool is_fact, const Node& value) {
-  return Redaction(arena, map, root).redact(path, is_fact, value);
+const Node* redact_value(Arena& arena, const SecretMap* map, const Node* root, const Cursor& cursor,
+                         const Node& value) {
+  return Redaction(arena, map, root).redact(value, cursor);
 }
 
 const Node* redact_key(Arena& arena, const SecretMap* map, const Node* root, const Node& key,

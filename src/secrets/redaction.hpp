@@ -6,8 +6,8 @@
 
 namespace lamina {
 
-const Node* redact_value(Arena& arena, const SecretMap* map, const Node* root, std::span<const PathStep> path,
-                         bool is_fact, const Node& value);
+const Node* redact_value(Arena& arena, const SecretMap* map, const Node* root, const Cursor& cursor,
+                         const Node& value);
 
 const Node* redact_key(Arena& arena, const SecretMap* map, const Node* root, const Node& key,
                        std::size_t position);

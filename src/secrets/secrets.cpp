@@ -55,16 +55,27 @@ const SecretMap* Secrets::map() const {
   return &knowledge_->map;
 }
 
+Cursor Secrets::locate(std::span<const PathStep> path, bool is_fact, const Node* root) const {
+  return map() != nullptr ? map()->locate(path, is_fact, root) : Cursor{};
+}
+
 Outlines& Secrets::outlines() const { return knowledge_->outlines; }
 
 const Node* Secrets::redact(Arena& arena, std::span<const PathStep> path, const Node& value,
                             const Node* root) const {
-  return redact_value(arena, map(), root, path, false, value);
+  return redact_value(arena, map(), root, locate(path, false, root), value);
+}
+
+const Node* Secrets::redact_earlier(Arena& arena, std::span<const PathStep> path, const Node& value,
+                                    const Node* root) const {
+  Cursor cursor = locate(path, false, root);
+  cursor.join(locate(path, false, nullptr));
+  return redact_value(arena, map(), root, cursor, value);
 }
 
 const Node* Secrets::redact(Arena& arena, const Reference& source, const Node& value,
                             const Node* root) const {
-  return redact_value(arena, map(), root, source.path, source.is_fact, value);
+  return redact_value(arena, map(), root, locate(source.path, source.is_fact, root), value);
 }
 
 const Node* Secrets::redact_key(Arena& arena, const Node& key, std::size_t position, const Node* root) const {

@@ -9,6 +9,7 @@
 
 namespace lamina {
 
+struct Cursor;    // secrets/map.hpp
 class SecretMap;  // secrets/map.hpp
 class Outlines;   // secrets/outline.hpp
 
@@ -34,6 +35,10 @@ class Secrets {
   /// value is secret (Hiera's `Sensitive` and `alias`). It returns `&value` if nothing had to change.
   [[nodiscard]] const Node* redact(Arena& arena, std::span<const PathStep> path, const Node& value,
                                    const Node* root = nullptr) const;
+  /// The same, for a value that `root` no longer has. Another item may have stood at an index then, or
+  /// another name in a pair.
+  [[nodiscard]] const Node* redact_earlier(Arena& arena, std::span<const PathStep> path, const Node& value,
+                                           const Node* root) const;
   /// The same, for what a reference read, which may be a fact.
   [[nodiscard]] const Node* redact(Arena& arena, const Reference& source, const Node& value,
                                    const Node* root) const;
@@ -47,6 +52,8 @@ class Secrets {
   [[nodiscard]] Outlines& outlines() const;
 
  private:
+  [[nodiscard]] Cursor locate(std::span<const PathStep> path, bool is_fact, const Node* root) const;
+
   struct Knowledge;
   std::unique_ptr<Knowledge> knowledge_;
 };

@@ -63,13 +63,21 @@ void SecretSurvey::add_file(const DocumentPtr& file) {
   if (file->includes.empty()) return;
   for (const Document* document : with_includes({file})) {
     if (document != file.get()) map_.moved_files.insert(document->source->name);
+    if (!document->includes.empty() && is_new(*document->written, &map_.inclusions, {}))
+      map_.inclusions.add(*document);
   }
 }
 
+void SecretSurvey::add_facts(const Host& host) {
+  if (host.facts.root == nullptr || !host.facts.root->has(Flag::holds_marks)) return;
+  add_tree(*host.facts.root, map_.facts, {}, host.facts.arena);
+  for (const Node* facts : host.merged_facts) add_tree(*facts, map_.facts, {}, host.facts.arena);
+  // The anchor of an alias may stand among the facts of a host that is not picked.
+  if (host.inventory != nullptr) inventories_.try_emplace(host.inventory, host.facts.arena);
+}
+
 void SecretSurvey::add(const Host& host, const Selection& selection) {
-  if (host.facts.root != nullptr && host.facts.root->has(Flag::holds_marks)) {
-    add_tree(*host.facts.root, map_.facts, {}, host.facts.arena);
-  }
+  add_facts(host);
   for (const std::string_view key : selection.secret_keys) {
     map_.configuration.keys[std::string(key)].secrecy = Secrecy::tagged;
     map_.tagged_names.emplace(key);
@@ -84,6 +92,7 @@ void SecretSurvey::finish() {
         tree.top != nullptr ? map_.locate(tree.path, tree.top == &map_.facts, nullptr) : Cursor{};
     stamp_anchored(map_, cursor, *tree.value);
   }
+  for (const auto& [inventory, owner] : inventories_) stamp_inventory(map_, *inventory);
 }
 
 }  // namespace lamina

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <set>
 #include <tuple>
@@ -31,6 +32,7 @@ class SecretSurvey {
 
   [[nodiscard]] bool is_new(const Node& value, const void* use, const KeyPath& path);
   void add_tree(const Node& value, Spot& top, const KeyPath& path, const std::shared_ptr<const void>& owner);
+  void add_facts(const Host& host);
   void add_layer(const Layer& layer, const std::shared_ptr<const void>& owner);
   void add_branches(const Layer& layer);
   void add_file(const DocumentPtr& file);
@@ -38,6 +40,7 @@ class SecretSurvey {
   SecretMap& map_;
   std::set<std::tuple<std::uint32_t, const Node*, const void*, KeyPath>> seen_;
   std::vector<Anchored> anchored_;
+  std::map<const Node*, std::shared_ptr<const void>> inventories_;
 };
 
 }  // namespace lamina

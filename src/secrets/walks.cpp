@@ -13,7 +13,7 @@ namespace {
 
 /// Overridden values count, so a small result may hide a vast walk. Past these, all is taken for secret.
 constexpr std::size_t most_surveyed_nodes = 8 * limits::values;
-
+constexpr std::size_t most_surveyed_depth = 4 * limits::nesting;
 constexpr std::size_t most_surveyed_marks = 250'000;
 constexpr std::size_t most_separate_items = 64;
 
@@ -21,6 +21,20 @@ void set_stamp(SecretMap& map, const Node& node, Secrecy secrecy) {
   Secrecy& known = map.stamps[stamp_of(node)];
   known = std::max(known, secrecy);
 }
+
+/// One level of a walk. The limit on nesting does not bound it, since each `<<` source may have sources too.
+class Descent {
+ public:
+  explicit Descent(std::size_t& depth) : depth_(++depth) {}
+  Descent(const Descent&) = delete;
+  Descent& operator=(const Descent&) = delete;
+  ~Descent() { --depth_; }
+
+  [[nodiscard]] bool is_too_deep() const { return depth_ > most_surveyed_depth; }
+
+ private:
+  std::size_t& depth_;
+};
 
 class MarkWalk {
  public:
@@ -30,10 +44,7 @@ class MarkWalk {
 
   /// `stamp` is set inside a list item that is secret. Returns whether the tree has anchors.
   bool visit(const Node& node, Secrecy stamp = Secrecy::none) {
-    if (++visited_ > most_surveyed_nodes || marks_ > most_surveyed_marks) {
-      top_.secrecy = Secrecy::tagged;
-      return false;
-    }
+    if (!goes_on()) return false;
     has_anchors_ |= node.has(Flag::anchored);
     if (node.has(Flag::secret)) stamp = mark_tagged();
     // Aliases multiply. Their insides matter again only if they have marks, at a path that does not move.
@@ -66,6 +77,13 @@ class MarkWalk {
     std::optional<std::size_t> index;
     Spot* spot = nullptr;  ///< made only when there is something to put in it
   };
+
+  /// Counts a step. Once there are too many, all is secret.
+  bool goes_on() {
+    if (++visited_ <= most_surveyed_nodes && marks_ <= most_surveyed_marks) return true;
+    top_.secrecy = Secrecy::tagged;
+    return false;
+  }
 
   Spot& spot() {
     ++marks_;
@@ -107,6 +125,9 @@ class MarkWalk {
 
   /// A `<<` source that is tagged makes its own keys secret, not those of the mapping that takes it in.
   void visit_mapping(const Node& mapping, Secrecy stamp, bool is_secret_source) {
+    const Descent descent(depth_);
+    if (descent.is_too_deep()) visited_ = most_surveyed_nodes;
+    if (!goes_on()) return;
     const PairName name = pair_name(&mapping);
     if (name >= PairName::computed) spot().may_be_secret_pair = true;
     // In a list its path says nothing, as another layer may put any pair there.
@@ -134,6 +155,7 @@ class MarkWalk {
   }
 
   void visit_list(const Node& list, Secrecy stamp) {
+    const Descent descent(depth_);
     const Directive& tags = steering_of(list).all;
     if (tags.list_tag == ListTag::merge) spot().merge_fields.emplace(tags.field);
     // Items that are added to others end up at other indexes.
@@ -156,6 +178,7 @@ class MarkWalk {
   std::set<std::pair<const Node*, std::size_t>> sources_;
   std::map<std::pair<const void*, Secrecy>, bool> has_marks_;  ///< of the anchored values seen
   std::size_t visited_ = 0;
+  std::size_t depth_ = 0;
   std::size_t marks_ = 0;
   bool has_anchors_ = false;
 };
@@ -165,7 +188,8 @@ class AnchorWalk {
   explicit AnchorWalk(SecretMap& map) : map_(map) {}
 
   void visit(const Node& node, Cursor cursor, Secrecy of_parent, bool stamping) {
-    if (++visited_ > most_surveyed_nodes) {
+    const Descent descent(depth_);
+    if (++visited_ > most_surveyed_nodes || descent.is_too_deep()) {
       map_.configuration.secrecy = Secrecy::tagged;
       return;
     }
@@ -208,6 +232,7 @@ class AnchorWalk {
 
   SecretMap& map_;
   std::set<std::tuple<const void*, Secrecy, std::vector<const Spot*>, bool>> seen_;
+  std::size_t depth_ = 0;
   std::size_t visited_ = 0;
 };
 
@@ -219,6 +244,12 @@ bool record_marks(SecretMap& map, Spot& top, const KeyPath& path, const Node& va
 
 void stamp_anchored(SecretMap& map, const Cursor& cursor, const Node& value) {
   AnchorWalk(map).visit(value, cursor, cursor.secrecy, false);
+}
+
+void stamp_inventory(SecretMap& map, const Node& inventory) {
+  const Cursor cursor = map.locate({}, true, nullptr);
+  AnchorWalk walk(map);
+  for (const Entry& host : inventory.entries()) walk.visit(*host.value, cursor, cursor.secrecy, false);
 }
 
 }  // namespace lamina

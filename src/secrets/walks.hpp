@@ -10,5 +10,7 @@ bool record_marks(SecretMap& map, Spot& top, const KeyPath& path, const Node& va
 
 /// Stamps what is secret inside anchored values, so that it stays so behind each alias.
 void stamp_anchored(SecretMap& map, const Cursor& cursor, const Node& value);
+/// The same for the facts of all hosts in one file.
+void stamp_inventory(SecretMap& map, const Node& inventory);
 
 }  // namespace lamina

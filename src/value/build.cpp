@@ -81,6 +81,7 @@ Totals seal_items(Node& list) {
   for (const Node* omit : steering_of(list).all.omits) {
     totals.values += omit->values;
     totals.bytes += omit->bytes;
+    totals.depth = std::max<unsigned>(totals.depth, omit->depth);
   }
   return totals;
 }

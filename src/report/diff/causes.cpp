@@ -179,8 +179,12 @@ void find_causes(const DiffSides& sides, std::vector<Change>& changes, unsigned 
     const TracedHost after(*sides.after.fleet, host.after.value());
     for (Change* change : work[index].second) {
       CauseSearch search(before, after);
-      search.follow({parse_key_path(change->key)});
-      change->causes = search.take();
+      try {
+        search.follow({parse_key_path(change->key)});
+        change->causes = search.take();
+      } catch (const Failure&) {
+        continue;  // Its history is past a limit. The change stands, at its value's own place.
+      }
     }
   });
 }

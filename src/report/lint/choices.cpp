@@ -36,15 +36,6 @@ void note_rivals(const Host& host, const Layer& layer, Ledger& ledger) {
   ledger.tally(chosen->value->origin).marks |= needed;
 }
 
-/// A fact's name is a key path in a project, and has colons in a lookup table.
-KeyPath fact_path(const std::string& name) {
-  try {
-    return parse_key_path(name);
-  } catch (const Failure&) {
-    return {{name}};
-  }
-}
-
 /// Of the files that ask for facts, all but the project file and its includes hold lookup tables.
 bool is_settings_file(const Fleet& fleet, const std::string& name) {
   if (fleet.is_hiera()) return false;
