@@ -67,7 +67,7 @@ std::vector<const Node*> all_keys(std::span<const NamedProvider> providers) {
   std::vector<const Node*> keys;
   std::unordered_set<std::string_view> of_modules;
   for (const auto& [provider, module] : providers) {
-    for (const auto& [key, unused] : provider->keys->entries()) {
+    for (const auto& [key, unused] : provider->keys.rows()) {
       const bool is_new = module.empty()
                               ? !of_modules.contains(key->text())
                               : module_of(key->text()) == module && of_modules.insert(key->text()).second;

@@ -52,8 +52,8 @@ void Lookup::check() {
 
 template <typename Find>
 const Node* Lookup::remembered(Answers& answers, const Node& key, const Origin& origin, const Find& find) {
-  auto known = answers.find(key.text());
-  if (known == answers.end()) {
+  const Answer* known = answers.find(key);
+  if (known == nullptr) {
     Answer answer{&key};
     answer.chain = interpolator_.measure([&] {
       try {
@@ -62,11 +62,11 @@ const Node* Lookup::remembered(Answers& answers, const Node& key, const Origin& 
         answer.failure = arena_.make(std::move(failure));
       }
     });
-    known = answers.insert_or_assign(key.text(), answer).first;
+    known = &(answers[key] = answer);
   }
-  if (known->second.failure != nullptr) throw Failure(*known->second.failure);
-  interpolator_.extend_chain(known->second.chain, origin);
-  return known->second.value;
+  if (known->failure != nullptr) throw Failure(*known->failure);
+  interpolator_.extend_chain(known->chain, origin);
+  return known->value;
 }
 
 const Node* Lookup::find(const Node& key) {
@@ -85,8 +85,8 @@ const Node* Lookup::find(const Node& key) {
 const Node* Lookup::find_dotted(std::string_view name, const Origin& origin) {
   const KeyPath path = split_key(name, origin);
   if (path.front().key == options_name) return nullptr;
-  const auto known = answers_.find(path.front().key);
-  const Node& key = known != answers_.end() ? *known->second.key : *make_key(arena_, path.front().key);
+  const Answer* known = answers_.find(path.front().key);
+  const Node& key = known != nullptr ? *known->key : *make_key(arena_, path.front().key);
   const auto inside = [&](const Node* value) {
     return value != nullptr ? dig(*value, std::span(path).subspan(1), origin) : nullptr;
   };
@@ -100,7 +100,7 @@ const Node* Lookup::find_dotted(std::string_view name, const Origin& origin) {
 
 std::vector<Entry> Lookup::keys_found() const {
   std::vector<Entry> found;
-  for (const auto& [name, answer] : answers_) {
+  for (const auto& [name, answer] : answers_.rows()) {
     if (answer.value != nullptr) found.push_back({answer.key, answer.value});
   }
   return found;

@@ -2,12 +2,13 @@
 
 #include <map>
 #include <string_view>
-#include <unordered_map>
+
 #include <vector>
 
 #include "hiera/lookup_options.hpp"
 #include "hiera/provider.hpp"
 #include "hiera/strategy.hpp"
+#include "value/key_table.hpp"
 
 namespace lamina::hiera {
 
@@ -50,12 +51,12 @@ class Lookup {
  private:
   /// What a key gave, since interpolations may ask for it again.
   struct Answer {
-    const Node* key;
+    const Node* key = nullptr;
     const Node* value = nullptr;
     const Failure* failure = nullptr;
     std::size_t chain = 0;
   };
-  using Answers = std::unordered_map<std::string_view, Answer>;
+  using Answers = KeyTable<Answer>;
 
   const Node* find_dotted(std::string_view name, const Origin& origin);
   template <typename Find>
@@ -81,8 +82,8 @@ class Lookup {
   const Node* options_key_;
   std::map<std::string_view, ModuleData> modules_;
   std::map<const Provider*, LookupOptions> options_;
-  Answers answers_;
-  Answers default_answers_;
+  Answers answers_{arena_};
+  Answers default_answers_{arena_};
 };
 
 }  // namespace lamina::hiera

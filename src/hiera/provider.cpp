@@ -172,33 +172,30 @@ class LevelReader {
 }  // namespace
 
 const Provider::Hit* Provider::find(const Node& key) const {
-  const Entry* entry = find_entry(*keys, key);
-  return entry == nullptr ? nullptr : firsts[static_cast<std::size_t>(entry - keys->entries().data())];
+  const Hit* const* highest = keys.find(key);
+  return highest != nullptr ? *highest : nullptr;
 }
 
 void Provider::index(Arena& arena) {
   std::size_t most = 0;
   for (const File& file : files) most += file.data->root->size;
-  Draft all(arena, Kind::mapping, {}, most);
+  keys.reserve(most);
+
   for (auto file = static_cast<std::uint32_t>(files.size()); file-- > 0;) {
     const DataFile& data = *files[file].data;
     for (std::size_t i = 0; i < data.root->size; ++i) {
       const Entry& entry = data.root->entries()[i];
       if (entry.key->kind != Kind::string) continue;
-      Hit* hit = arena.make(Hit{&entry, data.traits[i], file, nullptr});
-      if (const Entry* known = all.find(*entry.key)) {
-        hit->next = std::exchange(firsts[static_cast<std::size_t>(known - all.entries().data())], hit);
-      } else {
-        all.add(entry.key, entry.key);
-        firsts.push_back(hit);
-      }
+      const Hit*& highest = keys[*entry.key];
+      highest = arena.make(Hit{&entry, data.traits[i], file, highest});
     }
   }
-  keys = all.node();
 }
 
 Provider open_provider(const HostView& view, std::span<const Level> levels, std::string_view module) {
-  Provider provider{.levels = levels, .locations = std::vector<std::size_t>(levels.size())};
+  Provider provider{.levels = levels,
+                    .locations = std::vector<std::size_t>(levels.size()),
+                    .keys = KeyTable<const Provider::Hit*>(view.arena)};
   for (std::size_t index = 0; index < levels.size(); ++index) {
     LevelReader reader(view, provider, index, module);
     reader.keeping_errors([&] { reader.read(); });

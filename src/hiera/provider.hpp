@@ -6,6 +6,7 @@
 
 #include "hiera/environment.hpp"
 #include "hiera/interpolator.hpp"
+#include "value/key_table.hpp"
 
 namespace lamina::hiera {
 
@@ -36,8 +37,8 @@ struct Provider {
   std::vector<Selection::Skipped> skipped;  ///< highest first
   bool has_data_folder = false;
 
-  const Node* keys = nullptr;  ///< a mapping with all string keys, in order of first appearance, lowest first
-  std::vector<const Hit*> firsts;  ///< for each of `keys`
+  /// The highest hit of each string key, in order of first appearance, lowest first.
+  KeyTable<const Hit*> keys;
 };
 
 /// What is needed to find a host's files.

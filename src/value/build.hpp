@@ -34,6 +34,9 @@ class Draft {
   /// Goes on with `node` if it is a draft; else starts a copy of it, less its steering and sources.
   Draft(Arena& arena, const Node& node);
 
+  /// Moves the items or entries to an array of this capacity, which must hold them.
+  void reserve(std::size_t capacity, std::size_t room_in_front = 0);
+
   void push_back(const Node* item);
   /// Amortised constant time for each item, like push_back.
   void push_front(std::span<const Node* const> items);
@@ -51,8 +54,6 @@ class Draft {
   Node* seal();
 
  private:
-  void reserve(std::size_t capacity, std::size_t room_in_front = 0);
-
   Arena& arena_;
   Node* node_;
 };

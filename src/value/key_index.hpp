@@ -7,7 +7,9 @@
 
 #include "value/node.hpp"
 
-/// A wide mapping has a hash table right after its entries. A slot holds an entry's position plus one.
+/// A wide mapping has a hash table right after its entries. A slot holds an entry's position plus one
+/// and, in the bits that no position needs, those of its key's hash, so that a search passes over other keys
+/// without fetching them.
 namespace lamina::key_index {
 
 inline constexpr std::size_t widest_without = 16;
@@ -27,6 +29,17 @@ inline bool has_key(const Entry& entry, std::uint32_t hash, std::string_view key
   return entry.key->hash == hash && entry.key->text() == key;
 }
 
+/// The slot that holds a key, or else the empty one where it belongs.
+inline std::uint32_t& slot_for(const Node& mapping, std::uint32_t hash, std::string_view key) {
+  const auto table = slots(mapping);
+  const auto mask = static_cast<std::uint32_t>(table.size() - 1);
+  for (std::uint32_t at = hash;; ++at) {
+    std::uint32_t& slot = table[at & mask];
+    if (slot == 0 || ((slot ^ hash) <= mask && has_key(entries(mapping)[(slot & mask) - 1], hash, key)))
+      return slot;
+  }
+}
+
 inline Entry* find(const Node& mapping, std::uint32_t hash, std::string_view key) {
   Entry* const first = entries(mapping);
   if (mapping.capacity <= widest_without) {
@@ -35,26 +48,17 @@ inline Entry* find(const Node& mapping, std::uint32_t hash, std::string_view key
     }
     return nullptr;
   }
-  const auto table = slots(mapping);
-  for (std::size_t at = hash;; ++at) {
-    const std::uint32_t slot = table[at & (table.size() - 1)];
-    if (slot == 0) return nullptr;
-    Entry& entry = first[slot - 1];
-    if (has_key(entry, hash, key)) return entry.value != nullptr ? &entry : nullptr;
-  }
+  const std::uint32_t slot = slot_for(mapping, hash, key);
+  Entry* entry = slot != 0 ? &first[(slot & (slot_count(mapping.capacity) - 1)) - 1] : nullptr;
+  return entry != nullptr && entry->value != nullptr ? entry : nullptr;
 }
 
 /// Takes over the slot of an equal key, which is erased or repeated.
 inline void insert(const Node& mapping, std::uint32_t position) {
-  const auto table = slots(mapping);
+  if (mapping.capacity <= widest_without) return;
   const Node& key = *entries(mapping)[position].key;
-  for (std::size_t at = key.hash; !table.empty(); ++at) {
-    std::uint32_t& slot = table[at & (table.size() - 1)];
-    if (slot == 0 || has_key(entries(mapping)[slot - 1], key.hash, key.text())) {
-      slot = position + 1;
-      return;
-    }
-  }
+  const auto mask = static_cast<std::uint32_t>(slot_count(mapping.capacity) - 1);
+  slot_for(mapping, key.hash, key.text()) = (key.hash & ~mask) | (position + 1);
 }
 
 }  // namespace lamina::key_index
