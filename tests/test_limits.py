@@ -278,6 +278,11 @@ def test_aliases_of_a_long_format(capped, write):
     assert capped("explain", "k[2999]", "main.yaml", memory=128 * MIB).stdout.startswith("k[2999]: x\n")
 
 
+def test_many_secret_items_with_one_name(capped, write):
+    write({"main.yaml": "k:\n" + "- {name: API_TOKEN, value: hunter}\n" * 30_000})
+    assert "hunter" not in capped("explain", "k", "main.yaml", "-o", "json", seconds=5).stdout
+
+
 def test_omits_inside_omits_are_shown_once(capped, write):
     write({"main.yaml": "<<: {}\nk: " + "[!omit " * 60 + "x" + "]" * 60})
     assert "!omit []" in capped("explain", ".", "main.yaml").stdout
@@ -299,6 +304,16 @@ def test_what_is_no_file(capped, write, name, cause, as_include):
     error = capped("render", "main.yaml" if as_include else name, status=2).stderr
     assert name in error
     assert any(words in error for words in cause.split("|"))
+
+
+@pytest.mark.parametrize("options", [[], ["--project", "."], ["--project", "lamina.yaml"]], ids=str)
+@pytest.mark.parametrize(("target", "cause"), [("lamina.yaml", "form a loop"), ("gone", "does not exist")])
+def test_a_project_file_that_is_a_broken_link(run, write, options, target, cause):
+    inner = write({"lamina.yaml": "layers: []", "inner/a.yaml": ""}) / "inner"
+    (inner / "lamina.yaml").symlink_to(target)
+    error = run("render", *options, cwd=inner, status=2).stderr
+    assert "cannot read lamina.yaml" in error
+    assert cause in error
 
 
 def test_an_included_pipe_is_not_waited_for(capped, write):

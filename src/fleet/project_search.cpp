@@ -12,9 +12,20 @@ std::string real_folder(const FileSystem& files, const std::string& folder, std:
   return real;
 }
 
+/// A link that leads nowhere counts as a file, which then fails to be read. Passing over it would find
+/// another project, further up.
+FileKind kind_of_project(const FileSystem& files, const std::string& path) {
+  if (const FileKind kind = files.kind(path); kind != FileKind::missing) return kind;
+  std::error_code error;
+  const std::string folder = files.real_path(std::string(folder_of(path)), error);
+  if (!error) files.read(join_path(folder, base_name(path)), 0, FileSystem::Access::strict, error);
+  return error == std::errc::too_many_symbolic_link_levels ? FileKind::file : FileKind::missing;
+}
+
 std::optional<std::string> project_file_in(const FileSystem& files, const std::string& folder) {
   for (const std::string_view name : {"lamina.yaml", "hiera.yaml"}) {
-    if (std::string path = join_path(folder, name); files.kind(path) == FileKind::file) return path;
+    if (std::string path = join_path(folder, name); kind_of_project(files, path) == FileKind::file)
+      return path;
   }
   return std::nullopt;
 }
@@ -25,7 +36,7 @@ std::string find_project_file(const Inputs& inputs) {
   const auto files = files_of(inputs);
   if (inputs.project) {
     const std::string path = join_path(directory_of(inputs), *inputs.project);
-    const FileKind kind = files->kind(path);
+    const FileKind kind = kind_of_project(*files, path);
     if (kind == FileKind::missing) fail(format("there is no project at {}", *inputs.project));
     if (kind == FileKind::file)
       return join_path(real_folder(*files, std::string(folder_of(path)), *inputs.project), base_name(path));

@@ -23,7 +23,7 @@ class IncludeWalk {
     if (++work_ > 2 * limits::values || depth > 2 * limits::nesting) return false;
     if (!node.has(holds_uncomposed)) return true;
     is_tagged = is_tagged || node.has(secret);
-    if (node.kind == Kind::include || node.kind == Kind::include_list) add(node, is_tagged, is_merged);
+    if (node.kind >= Kind::include) add(node, is_tagged, is_merged);
     if (!node.is_collection()) return true;
 
     const auto omits = steering_of(node).all.omits;
@@ -71,7 +71,9 @@ void Inclusions::add(const Document& includer) {
     by_data[include->data].insert({name, std::move(path), is_tagged});
   }
   for (const Document::Include& include : includer.includes) {
-    const std::set<Site>& sites = by_data[data_at[{include.at.line, include.at.column}]];
+    // The value of a `--set` has the place of its key, which is earlier.
+    const auto after = data_at.upper_bound({include.at.line, include.at.column});
+    const std::set<Site>& sites = by_data[after != data_at.begin() ? std::prev(after)->second : nullptr];
     std::set<Site>& known = sites_[include.document->source->name];
     if (is_complete && sites.size() <= most_sites_of_an_include) {
       known.insert(sites.begin(), sites.end());

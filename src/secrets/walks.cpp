@@ -99,9 +99,15 @@ class MarkWalk {
   /// Where thousands of hosts each write their own list, the items at one place share what is known.
   static Spot& item_spot(Spot& list, const Hop& hop) {
     const Source* source = list.items.size() < most_separate_items ? hop.item->origin.source : nullptr;
-    Spot& item = list.items[format("{}:{}", hop.ordinal, source != nullptr ? source->name : "")];
-    for (std::string& label : item_labels(hop.index, hop.item, nullptr))
-      list.labels[std::move(label)].insert(&item);
+    std::string key = format("{}:{}", hop.ordinal, source != nullptr ? source->name : "");
+    std::vector<std::string> labels = item_labels(hop.index, hop.item, nullptr);
+    // So do thousands of items with one name or text, each of which would find all the others.
+    for (const std::string& label : labels) {
+      const bool names_item = label.starts_with('=') || label.starts_with(".name=");
+      if (names_item && list.labels[label].size() >= most_separate_items) key = label;
+    }
+    Spot& item = list.items[key];
+    for (std::string& label : labels) list.labels[std::move(label)].insert(&item);
     return item;
   }
 

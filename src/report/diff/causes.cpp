@@ -183,7 +183,7 @@ void find_causes(const DiffSides& sides, std::vector<Change>& changes, unsigned 
         search.follow({parse_key_path(change->key)});
         change->causes = search.take();
       } catch (const Failure&) {
-        continue;  // Its history is past a limit. The change stands, at its value's own place.
+        return;  // A history is past a limit, and so may the next be. The changes keep their values' places.
       }
     }
   });
