@@ -175,6 +175,13 @@ BOMBS = {
         + "<<: *a," * 100_000
         + "}"
     },
+    "omits that each nearly match half the items": {
+        "main.yaml": "<<: {l: ["
+        + "{a: x, b: y},{a: y, b: x}," * 20_000
+        + "]}\nl: ["
+        + "!omit {a: y, b: y}," * 40_000
+        + "]"
+    },
     "items that all merge with each other": {
         "main.yaml": "<<: {l: [" + "{n: 1}," * 50_000 + "]}\nl: !merge:n [" + "{n: 1}," * 50_000 + "]"
     },
@@ -314,6 +321,15 @@ def test_a_project_file_that_is_a_broken_link(run, write, options, target, cause
     error = run("render", *options, cwd=inner, status=2).stderr
     assert "cannot read lamina.yaml" in error
     assert cause in error
+
+
+@pytest.mark.parametrize("layer", ["vault/${fact:id}.yaml", "vault/a/*.yaml", "vault/*/a.yaml", "glob.yaml"])
+def test_a_folder_that_is_a_broken_link_does_not_drop_its_layers(run, write, layer):
+    folder = write({"lamina.yaml": f"layers: ['{layer}']", "glob.yaml": "<<: !include vault/*.yaml"})
+    assert run("render", "--fact", "id=h").stdout == "{}\n"
+    (folder / "vault").symlink_to("unmounted")
+    error = run("render", "--fact", "id=h", status=2).stderr
+    assert "`vault` is a link to a folder that does not exist" in error
 
 
 def test_an_included_pipe_is_not_waited_for(capped, write):

@@ -15,11 +15,8 @@ std::string real_folder(const FileSystem& files, const std::string& folder, std:
 /// A link that leads nowhere counts as a file, which then fails to be read. Passing over it would find
 /// another project, further up.
 FileKind kind_of_project(const FileSystem& files, const std::string& path) {
-  if (const FileKind kind = files.kind(path); kind != FileKind::missing) return kind;
-  std::error_code error;
-  const std::string folder = files.real_path(std::string(folder_of(path)), error);
-  if (!error) files.read(join_path(folder, base_name(path)), 0, FileSystem::Access::strict, error);
-  return error == std::errc::too_many_symbolic_link_levels ? FileKind::file : FileKind::missing;
+  const FileKind kind = files.kind(path);
+  return kind == FileKind::missing && is_broken_link(files, path) ? FileKind::file : kind;
 }
 
 std::optional<std::string> project_file_in(const FileSystem& files, const std::string& folder) {

@@ -142,8 +142,9 @@ class ProjectLayers final : public Layered {
         found.files.push_back(std::move(document));
       }
     }
-    if (rule.required && found.files.empty() && found.settings.empty())
-      fail(format("no file matches {}, and the layer is required", path), {at});
+    if (!found.files.empty() || !found.settings.empty()) return found;
+    workspace.reject_broken_folder(workspace.locate(path), at);
+    if (rule.required) fail(format("no file matches {}, and the layer is required", path), {at});
     return found;
   }
 

@@ -117,12 +117,16 @@ class Loader::Loading final : public Includes {
          {beside_first ? &request_.file : &nowhere, beside_first ? &nowhere : &request_.file}) {
       if (is_glob(written)) {
         std::vector<FileName> files = workspace.glob(name, *beside, at);
-        if (files.empty()) continue;
+        if (files.empty()) {
+          workspace.reject_broken_folder(workspace.locate(name, *beside), at);
+          continue;
+        }
         std::erase_if(files, [&](const FileName& file) { return file.path == request_.file.path; });
         return files;
       }
       FileName file = workspace.locate(name, *beside);
       if (workspace.exists(file)) return {std::move(file)};
+      workspace.reject_broken_folder(file, at);
       const std::string note = "tried " + file.name;
       if (missing.notes.empty() || missing.notes.back() != note) missing.notes.push_back(note);
     }

@@ -5,12 +5,16 @@
 #include <optional>
 
 #include "read/equality.hpp"
+#include "value/failure.hpp"
+#include "value/format.hpp"
 
 namespace lamina {
 namespace {
 
 constexpr std::size_t fewest_buckets = 64;
 constexpr std::size_t longest_short_list = 64;
+/// For one list and one operand. Only patterns whose every value is common come near it.
+constexpr std::size_t most_matching_work = 10'000'000;
 
 /// A leaf's place in a value, hashed with its text and with its value. A leaf is what holds nothing else.
 using LeafHashes = std::array<std::uint64_t, 2>;
@@ -132,6 +136,11 @@ std::span<const std::size_t> ItemIndex::find(const Node& pattern, std::size_t mo
     fewest = std::min(fewest, candidates);
     ++work_;
   });
+  if (work_ > most_matching_work) {
+    fail(format("matching this list's items takes more than the limit of {} million comparisons",
+                most_matching_work / 1'000'000),
+         {pattern.origin}, "give each item a value that few others have, such as a name");
+  }
   found_.clear();
   search(rarest[0], pattern, most);
   if (rarest[1] != rarest[0]) search(rarest[1], pattern, most);

@@ -186,6 +186,18 @@ bool Workspace::exists(const FileName& file) const {
   return error && !means_missing(error);
 }
 
+void Workspace::reject_broken_folder(const FileName& file, const Origin& asked_at) const {
+  for (std::string folder(folder_of(file.path));
+       folder.size() > 1 && files_->kind(folder) == FileKind::missing;
+       folder = std::string(folder_of(folder))) {
+    if (!allows(folder) || !is_broken_link(*files_, folder)) continue;
+    fail({.title = format("cannot look for {}: `{}` is a link to a folder that does not exist", file.name,
+                          base_name(folder)),
+          .places = {asked_at},
+          .error_number = ENOENT});
+  }
+}
+
 void Workspace::fail_missing(const FileName& file, const Origin& asked_at, std::string hint) const {
   // What follows the `=` may be a password.
   if (const std::size_t equals = file.name.find('='); file.named_by_user && equals != std::string::npos) {
@@ -225,6 +237,13 @@ void Workspace::check_boundary(const FileName& file, std::string_view real_path,
        .places = {asked_at},
        .hint = "if the project should read it, name its folder with --allow DIR",
        .notes = {format("it is {}", real_path), format("the boundary is {}, less .git", boundary_.front())}});
+}
+
+bool is_broken_link(const FileSystem& files, const std::string& path) {
+  std::error_code error;
+  const std::string folder = files.real_path(std::string(folder_of(path)), error);
+  if (!error) files.read(join_path(folder, base_name(path)), 0, FileSystem::Access::strict, error);
+  return error == std::errc::too_many_symbolic_link_levels;
 }
 
 std::optional<std::string> find_work_tree(const FileSystem& files, std::string folder) {

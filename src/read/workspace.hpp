@@ -49,6 +49,8 @@ class Workspace {
 
   /// Whether there is anything by this name. A broken link counts, so that reading it can say what is wrong.
   [[nodiscard]] bool exists(const FileName& file) const;
+  /// For a file or a glob that found nothing: fails if that is because a folder on its way is a broken link.
+  void reject_broken_folder(const FileName& file, const Origin& asked_at) const;
   /// Suggests a file of a similar name in the same folder.
   [[noreturn]] void fail_missing(const FileName& file, const Origin& asked_at, std::string hint = {}) const;
 
@@ -71,6 +73,9 @@ class Workspace {
   mutable std::shared_mutex mutex_;
   mutable std::unordered_map<std::string, std::string> real_folders_;
 };
+
+/// For a path whose kind is `missing`: whether it is a link that leads nowhere.
+bool is_broken_link(const FileSystem& files, const std::string& path);
 
 /// The git work tree that holds a folder, if any.
 std::optional<std::string> find_work_tree(const FileSystem& files, std::string folder);
