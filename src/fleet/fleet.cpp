@@ -182,12 +182,18 @@ std::string Fleet::name(std::size_t index) const { return picked_ ? inventory_.n
 
 Host Fleet::host(std::size_t index) const {
   Host host{name(index)};
+  const auto note_file = [&](const DocumentPtr& file) {
+    if (file != nullptr && !file->includes.empty()) host.including_files.push_back(file);
+  };
+  std::for_each(fact_files_.begin(), fact_files_.end(), note_file);
   if (picked_) {
     if (!is_plain_file_name(host.name)) {
       fail(format("the host's name `{}` is not one plain file name", host.name), {},
            "a name holds no `/`, and is not empty, `.` or `..`");
     }
-    host.facts = inventory_.facts((*picked_)[index]);
+    DocumentPtr file;
+    host.facts = inventory_.facts((*picked_)[index], file);
+    note_file(file);
     host.inventory = inventory_.yaml_root();
     if (fact_overrides_.empty()) return host;
     host.merged_facts.push_back(host.facts.root);

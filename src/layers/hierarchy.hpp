@@ -14,6 +14,7 @@ struct Host {
   // For finding secrets. The arena of `facts` keeps these alive.
   std::vector<const Node*> merged_facts;  ///< what `facts` were merged from, if any were overridden
   const Node* inventory = nullptr;  ///< all hosts' facts, if they are one YAML file and so share anchors
+  std::vector<DocumentPtr> including_files;  ///< the files of its facts that include others
 };
 
 struct Layer {

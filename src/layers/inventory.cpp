@@ -121,9 +121,13 @@ const Node* Inventory::read_facts(Arena& arena, const Record& host, DocumentPtr&
 }
 
 Tree Inventory::facts(std::size_t index) const {
+  DocumentPtr document;
+  return facts(index, document);
+}
+
+Tree Inventory::facts(std::size_t index, DocumentPtr& document) const {
   const Record& host = hosts_[index];
   const auto arena = std::make_shared<Arena>();
-  DocumentPtr document;
   const Node& written = *read_facts(*arena, host, document);
   const bool is_puppet = flavour_ == Flavour::puppet;
   const Node* facts = as_facts(

@@ -28,6 +28,8 @@ class Inventory {
 
   /// A mapping. Fails if the host's facts cannot be read.
   [[nodiscard]] Tree facts(std::size_t index) const;
+  /// The same. Sets `document` to the file that they are in, unless the inventory is one JSON file.
+  [[nodiscard]] Tree facts(std::size_t index, DocumentPtr& document) const;
   /// The files that a host's facts come from.
   [[nodiscard]] std::vector<FileName> files(std::size_t index) const;
 
@@ -44,9 +46,7 @@ class Inventory {
   };
 
   [[nodiscard]] FileName file_of(const Record& host) const;
-  [[nodiscard]]  /// Sets `document`, unless the inventory is one JSON file.
-  const Node*
-  read_facts(Arena& arena, const Record& host, DocumentPtr& document) const;
+  [[nodiscard]] const Node* read_facts(Arena& arena, const Record& host, DocumentPtr& document) const;
   void read_folder(const Origin& asked_at);
   void read_json();
   void read_yaml();

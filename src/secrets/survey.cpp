@@ -69,6 +69,7 @@ void SecretSurvey::add_file(const DocumentPtr& file) {
 }
 
 void SecretSurvey::add_facts(const Host& host) {
+  for (const DocumentPtr& file : host.including_files) add_file(file);
   if (host.facts.root == nullptr || !host.facts.root->has(Flag::holds_marks)) return;
   add_tree(*host.facts.root, map_.facts, {}, host.facts.arena);
   for (const Node* facts : host.merged_facts) add_tree(*facts, map_.facts, {}, host.facts.arena);
