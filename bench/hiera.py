@@ -129,7 +129,7 @@ GROWTH = [
         ("files with `merge_hash_arrays`", 500, many_files(BY_INDEX, "k: [{u#: #}]")),
         ("modules and patterns", 200, modules),
     ]
-]
+] + [Workload("`lint`: files that merge one key", 500, many_files("deep", "k: {a: [b]}"), "lint")]
 
 
 def growth_rows() -> Iterator[list[str]]:

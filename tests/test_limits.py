@@ -25,11 +25,11 @@ def capped(run):
 def check_edge(capped, write):
     """make(n) gives the files for a size; `edge` is the largest that must work. Each has `ok: 1`."""
 
-    def check(make, edge, limit):
+    def check(make, edge, limit, seconds=CPU_SECONDS):
         write(make(edge))
         assert capped("get", "ok", "main.yaml", seconds=20).stdout == "1\n"
         write(make(edge + 1))
-        refused = capped("render", "main.yaml", status=2)
+        refused = capped("render", "main.yaml", status=2, seconds=seconds)
         assert refused.stdout == ""
         assert "limit" in refused.stderr
         assert limit in refused.stderr
@@ -197,7 +197,8 @@ def test_small_files_that_would_grow_without_bound(capped, write, bomb):
 @pytest.mark.parametrize("value", ["!ref a.b", "!format ${a.b}"])
 def test_values_that_are_all_references(check_edge, value):
     head = "ok: 1\na: {b: 1}\nk:\n"
-    check_edge(lambda n: {"main.yaml": head + f"- {value}\n" * (n - 5)}, 2_000_000, "2 million")
+    # This is about memory: libyaml alone needs a second for two million tags.
+    check_edge(lambda n: {"main.yaml": head + f"- {value}\n" * (n - 5)}, 2_000_000, "2 million", seconds=4)
 
 
 def wide(value):
@@ -221,6 +222,11 @@ def test_layers_that_aliases_make_large_take_little_memory(capped, write, layer)
 def test_layers_that_replace_what_they_merged(capped, write):
     write({"a.yaml": million("!retain", "[]"), "b.yaml": million("", "!append []")})
     assert "limit of 768 MiB" in capped("get", "ok", *["a.yaml", "b.yaml"] * 30, status=2, seconds=5).stderr
+
+
+def test_a_long_reference_behind_many_aliases(capped, write):
+    write({"main.yaml": f"a: {'{a: ' * 399}1{'}' * 399}\nr: &r !ref {'a.' * 399}a\nk: [{'*r,' * 100_000}]"})
+    assert capped("explain", "k", "main.yaml", seconds=20, memory=512 * MIB).stdout.startswith("k: ")
 
 
 def test_very_many_required_values(capped, write):

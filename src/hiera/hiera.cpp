@@ -115,15 +115,12 @@ class HieraProject : public Hierarchy {
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
                                           const KeyPath& key) const override {
     // lint asks about many keys of one selection, and opening a Lookup goes through all the host's keys.
-    thread_local std::weak_ptr<Arena> last_arena;
-    thread_local Lookup* last_lookup = nullptr;
-    if (last_arena.lock() != selection.arena) {
+    if (selection.history_state == nullptr) {
       const auto lookup = std::make_shared<Lookup>(environment_, host, *selection.arena, merge());
       selection.arena->keep(lookup);
-      last_arena = selection.arena;
-      last_lookup = lookup.get();
+      selection.history_state = lookup.get();
     }
-    return trace_lookup(*last_lookup, *selection.arena, key);
+    return trace_lookup(*static_cast<Lookup*>(selection.history_state), *selection.arena, key);
   }
 
   [[nodiscard]] std::vector<std::string> patterns() const override { return level_patterns(environment_); }

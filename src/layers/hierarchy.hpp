@@ -57,6 +57,8 @@ struct Selection {
   /// their secrets.
   std::vector<Diagnostic> errors;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< keeps every node and origin here alive
+  /// What a hierarchy keeps from one call of `history` to the next. The arena owns it.
+  mutable void* history_state = nullptr;
 };
 
 /// A way to get a host's configuration: a stack of files, settings files, `lamina.yaml` or `hiera.yaml`.

@@ -87,9 +87,8 @@ class ProjectLayers final : public Layered {
   }
 
   [[nodiscard]] std::string why_missing(const std::string& path) const {
-    const std::string stem = path.substr(0, path.rfind('.'));
-    if (path.ends_with(".yaml") || path.ends_with(".yml")) {
-      const FileName twin = loader_.workspace().locate(stem + (path.ends_with(".yml") ? ".yaml" : ".yml"));
+    if (const std::string other = with_other_yaml_ending(path); !other.empty()) {
+      const FileName twin = loader_.workspace().locate(other);
       if (loader_.workspace().files().kind(twin.path) == FileKind::file)
         return format("there is no such file, only {}", twin.name);
     }

@@ -133,13 +133,15 @@ void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std
   std::string reason;
   if (chooser.explains) {
     Selection& selection = chooser.selection;
-    selection.questions.push_back({std::string(fact_name), table.fact->origin, fact != nullptr});
+    const std::string_view shown_name = name_of(*table.fact);
+    selection.questions.push_back(
+        {std::string(fact != nullptr ? fact_name : shown_name), table.fact->origin, fact != nullptr});
     for (const Part& branch : branches) {
       selection.choices.push_back({Selection::Choice::Form::branch, branch.name->origin,
                                    std::find(matched.begin(), matched.end(), &branch) != matched.end()});
     }
-    reason = fact != nullptr ? describe_fact(fact_name, *fact, deciding_item)
-                             : format("there is no fact {}", fact_name);
+    reason = fact != nullptr ? describe_fact(shown_name, *fact, deciding_item)
+                             : format("there is no fact {}", shown_name);
     if (chosen == nullptr) {
       selection.skipped.push_back({to_string(table.fact->origin), reason + ", so no branch applies"});
     } else if (deciding_item == nullptr) {

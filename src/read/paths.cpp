@@ -89,4 +89,9 @@ bool is_plain_file_name(std::string_view name) {
          name.find('\0') == std::string_view::npos;
 }
 
+std::string with_other_yaml_ending(std::string_view name) {
+  if (!name.ends_with(".yaml") && !name.ends_with(".yml")) return {};
+  return std::string(name.substr(0, name.rfind('.'))) + (name.ends_with(".yml") ? ".yaml" : ".yml");
+}
+
 }  // namespace lamina

@@ -28,4 +28,7 @@ std::string escape_glob(std::string_view text);
 /// Not empty, `.` or `..`, and without a slash or a NUL.
 bool is_plain_file_name(std::string_view name);
 
+/// `a.yml` for `a.yaml`, and the reverse. Empty for any other name.
+std::string with_other_yaml_ending(std::string_view name);
+
 }  // namespace lamina

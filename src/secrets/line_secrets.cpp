@@ -126,7 +126,20 @@ std::size_t first_item_from(const Outline& outline, std::size_t offset) {
          outline.items.begin();
 }
 
-/// Whether an `!include` or `!text` at this place puts its file under a secret key.
+/// The items on a place's line. The place is a key's, so its value counts too if that starts further down.
+std::vector<std::size_t> items_at(const Outline& outline, const Source& source, std::string_view line) {
+  const TextSpan span = span_in(source, line);
+  std::vector<std::size_t> items;
+  for (std::size_t id = first_item_from(outline, span.begin); id < outline.items.size(); ++id) {
+    const bool is_past = outline.items[id].whole.begin > span.end;
+    if (is_past && (id == 0 || !outline.items[id - 1].is_key)) break;
+    items.push_back(id);
+  }
+  return items;
+}
+
+/// Whether the `!include` or `!text` at this place, or another of the same name, puts its file under a secret
+/// key.
 bool includes_secret(const Place& include, const Diagnostic& diagnostic, const Secrets& secrets) {
   const Source& source = *include.source;
   if (!secrets.outlines().spend(source.text.size())) return true;
@@ -135,14 +148,18 @@ bool includes_secret(const Place& include, const Diagnostic& diagnostic, const S
   const Outline& outline = judge.outline();
   const std::string_view line = source.line(include.origin.line);
   if (!outline.is_complete || line.empty()) return true;
-  // The place is a key's, so the tag may be on this line or be the next item after it.
-  const TextSpan span = span_in(source, line);
-  for (std::size_t id = first_item_from(outline, span.begin); id < outline.items.size(); ++id) {
+
+  const auto names_file = [&](const OutlineItem& item) {
+    return item.is_include || (item.parent != Outline::none && outline.items[item.parent].is_include);
+  };
+  std::set<std::string_view> names;
+  for (const std::size_t id : items_at(outline, source, line)) {
+    if (names_file(outline.items[id])) names.insert(outline.items[id].text);
+  }
+  names.erase("");  // of a list, whose items are the names
+  for (std::size_t id = 0; id < outline.items.size(); ++id) {
     const OutlineItem& item = outline.items[id];
-    const bool is_past = item.whole.begin > span.end;
-    if (is_past && (id == 0 || !outline.items[id - 1].is_key)) break;
-    const bool is_named_in_list = item.parent != Outline::none && outline.items[item.parent].is_include;
-    if (!item.is_include && !is_named_in_list) continue;
+    if (!names_file(item) || !names.contains(item.text)) continue;
     const Cursor cursor = judge.judge(id);
     const bool has_items = std::any_of(cursor.spots.begin(), cursor.spots.end(),
                                        [](auto* spot) { return !spot->items.empty(); });
@@ -268,6 +285,19 @@ class LineScan {
 };
 
 }  // namespace
+
+bool may_be_secret(const Place& value, const Secrets& secrets) {
+  if (secrets.map() == nullptr) return false;
+  const Source& source = *value.source;
+  OutlineJudge judge(source, {}, secrets);
+  const Outline& outline = judge.outline();
+  if (!outline.is_complete) return true;
+  const std::string_view line = source.line(value.origin.line);
+  if (line.empty() || !secrets.outlines().spend(span_in(source, line).end)) return true;
+  return std::ranges::any_of(items_at(outline, source, line), [&](std::size_t id) {
+    return judge.judge(id).is_secret() || !find_secrets(outline.items[id].text).empty();
+  });
+}
 
 std::vector<TextSpan> find_line_secrets(const Source& source, TextSpan line, TextSpan window,
                                         const Diagnostic& diagnostic, const Secrets& secrets) {

@@ -12,4 +12,7 @@ namespace lamina {
 std::vector<TextSpan> find_line_secrets(const Source& source, TextSpan line, TextSpan window,
                                         const Diagnostic& diagnostic, const Secrets& secrets);
 
+/// Whether a value at this place, or beside it on its line, is or holds a secret.
+bool may_be_secret(const Place& value, const Secrets& secrets);
+
 }  // namespace lamina

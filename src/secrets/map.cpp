@@ -10,6 +10,8 @@
 namespace lamina {
 namespace {
 
+constexpr std::size_t most_items_met = 1000;
+
 const Node& as_written(const Node& node) { return node.formula() != nullptr ? *node.formula() : node; }
 
 /// Values that a merge would match share a label. All lists and mappings share one.
@@ -59,9 +61,12 @@ Cursor Cursor::at_item(std::optional<std::size_t> index, const Node* item) const
   const bool is_omit = item != nullptr && item->has(Flag::omitted);
   for (const Spot* spot : spots) {
     if (spot->items.empty()) continue;
-    if (item == nullptr && (!index || !merge_fields.empty())) {
+    // With two fields, an item may meet another by a value that neither was written with.
+    const bool may_meet_any = item != nullptr && item->is_mapping() && merge_fields.size() > 1;
+    if (may_meet_any && spot->items.size() > most_items_met) return {Secrecy::tagged};
+    if (may_meet_any || (item == nullptr && (!index || !merge_fields.empty()))) {
       for (const auto& [key, any] : spot->items) add(&any);
-      continue;
+      if (item == nullptr) continue;
     }
     for (const std::string& label : item_labels(index, item, is_omit ? nullptr : &merge_fields)) {
       const auto found = spot->labels.find(label);

@@ -184,10 +184,19 @@ std::vector<TextSpan> find_secrets(std::string_view text) {
 
 std::vector<TextSpan> find_secrets_in_template(std::string_view text) {
   std::vector<TextSpan> spans = find_secrets(text);
+  // A placeholder may stand for a secret name.
+  for (std::size_t name = text.find("${"); name != no_offset;) {
+    std::size_t end = find_or_end(text, "}", name);
+    if (text.substr(end).starts_with("}=")) {
+      spans.push_back({end + 2, end_of_assigned_value(text, name, end + 2)});
+      end = spans.back().end;
+    }
+    name = text.find("${", end);
+  }
   std::erase_if(spans, [&](TextSpan span) {
     return text.substr(span.begin).starts_with("${") && text.find('}', span.begin) == span.end - 1;
   });
-  return spans;
+  return join_spans(std::move(spans));
 }
 
 std::vector<TextSpan> join_spans(std::vector<TextSpan> spans) {

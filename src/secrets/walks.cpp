@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t most_surveyed_nodes = 8 * limits::values;
 constexpr std::size_t most_surveyed_depth = 4 * limits::nesting;
 constexpr std::size_t most_surveyed_marks = 250'000;
+constexpr std::size_t steps_in_a_mark = 8;  ///< of a `!ref`, in memory
 constexpr std::size_t most_separate_items = 64;
 
 void set_stamp(SecretMap& map, const Node& node, Secrecy secrecy) {
@@ -63,6 +64,7 @@ class MarkWalk {
       if (stamp != Secrecy::none) set_stamp(map_, node, stamp);
       if (const auto copied = node.kind == Kind::ref ? copied_reference(node) : std::nullopt) {
         spot().copies.try_emplace(to_string(*copied), *copied);
+        marks_ += copied->path.size() / steps_in_a_mark;
       }
     }
     if (is_shared) has_marks_[{node.data, stamp}] |= marks_ > marks_before;

@@ -5,6 +5,7 @@
 #include "layers/facts.hpp"
 #include "read/paths.hpp"
 #include "report/lint/hiera.hpp"
+#include "secrets/line_secrets.hpp"
 #include "value/format.hpp"
 
 namespace lamina::audit {
@@ -68,6 +69,24 @@ void note_choices(const Fleet& fleet, const Host& host, const Selection& selecti
   }
 }
 
+void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger) {
+  const Workspace& workspace = fleet.workspace();
+  for (const std::string& pattern : fleet.hierarchy().patterns()) {
+    const std::string twin = with_other_yaml_ending(pattern);
+    if (twin.empty() || !is_glob(pattern)) continue;
+    try {
+      for (const FileName& file : workspace.glob(twin, {})) {
+        if (ledger.has_record(file) || (fleet.is_hiera() && is_in_module(folder_of(file.path), workspace)))
+          continue;
+        workspace.warnings().add(
+            {format("no host loads {}: its ending differs from that of {}", file.name, pattern)});
+      }
+    } catch (const Failure&) {
+      continue;  // The search for unused files says why.
+    }
+  }
+}
+
 std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger) {
   const Workspace& workspace = fleet.workspace();
   std::map<std::string, std::string> pattern_by_file;
@@ -104,7 +123,7 @@ void FactLog::add(const Selection& selection) {
     if (answered) {
       answered_.insert(fact);
     } else if (origin.source != nullptr && !answered_.contains(fact)) {
-      unanswered_[fact].emplace(origin.source->name, origin.line, origin.column);
+      unanswered_[fact].try_emplace(place_of(origin), origin);
     }
   }
 }
@@ -114,7 +133,8 @@ void FactLog::take(FactLog& other) {
   for (auto& [fact, places] : other.unanswered_) unanswered_[fact].merge(places);
 }
 
-std::vector<Finding> FactLog::find_unknown(const Fleet& fleet) const {
+std::vector<Finding> FactLog::find_unknown(const Fleet& fleet,
+                                           const std::function<const Secrets&()>& secrets) const {
   struct Unknown {
     const Fact* asked;
     bool by_lookup;
@@ -145,8 +165,14 @@ std::vector<Finding> FactLog::find_unknown(const Fleet& fleet) const {
     const std::string message =
         format("no host has the fact `{}`; correct its name, or give it to the hosts{}", fact.asked->first,
                fact.hint.empty() ? "" : format(" ({})", fact.hint));
-    for (const auto& [file, line, column] : unanswered_.at(*fact.asked))
-      findings.push_back({LintRule::unknown_fact, file, line, column, message});
+    for (const auto& [order, place] : unanswered_.at(*fact.asked)) {
+      // Hiera takes a `%{...}` in a password for a fact's name.
+      const bool is_secret = fleet.is_hiera() && may_be_secret(place, secrets());
+      findings.push_back({LintRule::unknown_fact, fact.asked->second, place.origin.line, place.origin.column,
+                          is_secret ? "no host has a fact that this secret asks for; correct its name, or "
+                                      "write `%{literal('%')}` for a `%`"
+                                    : message});
+    }
   }
   return findings;
 }

@@ -20,6 +20,9 @@ void note_choices(const Fleet& fleet, const Host& host, const Selection& selecti
 /// The files that fit a layer's pattern, and of which the ledger of all hosts knows nothing.
 std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger);
 
+/// Warns of the files that would fit a layer's pattern but for `.yml` and `.yaml`, and that nothing reads.
+void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger);
+
 /// The facts that layers have asked some hosts for.
 class FactLog {
  public:
@@ -29,17 +32,17 @@ class FactLog {
   [[nodiscard]] bool empty() const { return answered_.empty() && unanswered_.empty(); }
 
   /// For the log of all hosts. Reads their facts again if it must, since not every host is asked for all.
-  [[nodiscard]] std::vector<Finding> find_unknown(const Fleet& fleet) const;
+  /// It calls `secrets` only if it has a finding.
+  [[nodiscard]] std::vector<Finding> find_unknown(const Fleet& fleet,
+                                                  const std::function<const Secrets&()>& secrets) const;
 
  private:
-  using Where = std::tuple<std::string, std::uint32_t, std::uint32_t>;
-
   /// A name, and the file that asks for it: `os:family` is nested in a settings file, and `os.family`
   /// elsewhere.
   using Fact = std::pair<std::string, std::string>;
 
   std::set<Fact> answered_;
-  std::map<Fact, std::set<Where>> unanswered_;
+  std::map<Fact, std::map<std::uint64_t, Place>> unanswered_;  ///< by place_of
 };
 
 }  // namespace lamina::audit

@@ -62,6 +62,7 @@ void LookupAudit::add(const Subject& subject) {
   struct Found {
     const Entry* highest;
     const Entry* lowest;  ///< so far
+    std::optional<bool> is_first_found;
   };
   std::unordered_map<std::string_view, Found> found;
   bool is_past_environment = false;
@@ -74,15 +75,18 @@ void LookupAudit::add(const Subject& subject) {
         if (!is_past_environment) found.emplace(lower.key->text(), Found{&lower, &lower});
         continue;
       }
-      const Entry& highest = *above->second.highest;
+      const auto takes_first = [&subject, &key = above->second] {
+        if (!key.is_first_found) key.is_first_found = is_first_found(subject, *key.highest);
+        return *key.is_first_found;
+      };
       const Entry& higher = *std::exchange(above->second.lowest, &lower);
       if (equivalent(*higher.value, *lower.value)) {
         // Where a `<<` or the same file sets the key too, deleting the line would bring out another value.
-        if (higher.key->origin == higher.value->origin && is_first_found(subject, highest) &&
+        if (higher.key->origin == higher.value->origin && takes_first() &&
             (!is_past_environment || is_served_below(subject, higher, lower)))
           ledger_.count_equal(*higher.value, *lower.value, 1);
       } else if (!is_past_environment && lower.value->is_scalar() && higher.value->is_scalar() &&
-                 !higher.value->is_null() && is_first_found(subject, highest)) {
+                 !higher.value->is_null() && takes_first()) {
         Tally& tally = ledger_.tally(lower.value->origin);
         add_uses(tally.overridden, 1);
         tally.above.join(ledger_.culprit(higher.value->origin));

@@ -81,12 +81,11 @@ class Linting {
         rules_.ignore(rule);
     }
     if (!rules_.has(LintRule::ambiguous_scalar)) evidence.ambiguous_scalars.clear();
-    if (!survey.failures.empty() || !evidence.ambiguous_scalars.empty()) learn_secrets();
 
     if (survey.failures.empty()) {
       judge_inventory(evidence);
     } else {
-      report_.errors = to_messages(all(), survey.failures, secrets_);
+      report_.errors = to_messages(all(), survey.failures, secrets());
       report_.skipped = active_inventory_rules();
     }
     add(std::move(evidence.repeated_includes));
@@ -106,16 +105,23 @@ class Linting {
     return active;
   }
 
-  void learn_secrets() {
+  /// Learnt when they are first needed, since that takes another pass over the hosts.
+  const Secrets& secrets() {
+    if (std::exchange(knows_secrets_, true)) return secrets_;
     secrets_.learn(*picked_, {options_.schedule.jobs});
     if (whole_) secrets_.learn(*whole_, {options_.schedule.jobs});
+    return secrets_;
   }
 
   void judge_inventory(const audit::Evidence& evidence) {
     audit::Verdicts verdicts = audit::judge(evidence.ledger, all().has_named_hosts());
     add(std::move(verdicts.findings));
-    if (rules_.has(LintRule::unused_file)) add(audit::find_unused_files(all(), evidence.ledger));
-    if (rules_.has(LintRule::unknown_fact)) add(evidence.facts.find_unknown(all()));
+    if (rules_.has(LintRule::unused_file)) {
+      add(audit::find_unused_files(all(), evidence.ledger));
+      audit::warn_of_other_endings(all(), evidence.ledger);
+    }
+    if (rules_.has(LintRule::unknown_fact))
+      add(evidence.facts.find_unknown(all(), [&]() -> const Secrets& { return secrets(); }));
     if (!rules_.has(LintRule::no_target)) return;
     sort_findings(verdicts.doubts);
     for (const Finding& doubt : verdicts.doubts)
@@ -139,7 +145,7 @@ class Linting {
                               [&](auto& one, auto& other) { return place(one) == place(other); }),
                   scalars.end());
     for (const audit::AmbiguousScalar& scalar : scalars)
-      report_.findings.push_back(to_finding(scalar, secrets_));
+      report_.findings.push_back(to_finding(scalar, secrets()));
   }
 
   void add_warning(const Diagnostic& warning) {
@@ -152,6 +158,7 @@ class Linting {
   const LintOptions& options_;
   LintRules rules_;
   Secrets secrets_;
+  bool knows_secrets_ = false;
   std::optional<Fleet> picked_;
   std::optional<Fleet> whole_;  ///< if only some hosts were picked
   LintReport report_;
