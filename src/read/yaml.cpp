@@ -10,6 +10,7 @@
 #include "value/build.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/key_table.hpp"
 
 namespace lamina {
 namespace {
@@ -29,18 +30,21 @@ Style style_of(yaml_scalar_style_t style) {
   }
 }
 
-/// A file's anchors, in a mapping of our own: with a million, a hash map's allocations took most of the time.
+/// A file's anchors. A name that is defined again takes its new meaning.
 class Anchors {
  public:
-  void define(std::string_view name, const Node& node) { by_name_.set(make_key(arena_, name), &node); }
+  void define(std::string_view name, const Node& node) { by_name_[*make_key(arena_, name)] = &node; }
   /// For a list or mapping that is still being read.
   void open(std::string_view name) { define(name, unfinished_); }
   [[nodiscard]] bool is_open(std::string_view name) const { return find(name) == &unfinished_; }
-  [[nodiscard]] const Node* find(std::string_view name) const { return by_name_.node()->find(name); }
+  [[nodiscard]] const Node* find(std::string_view name) const {
+    const Node* const* anchor = by_name_.find(name);
+    return anchor != nullptr ? *anchor : nullptr;
+  }
 
  private:
   Arena arena_;
-  Draft by_name_{arena_, Kind::mapping};
+  KeyTable<const Node*> by_name_{arena_};
   Node unfinished_;
 };
 
