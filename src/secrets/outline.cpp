@@ -137,7 +137,9 @@ class Outliner {
     Outline::Item& item = outline_.items[id];
     item.anchor = anchor->second;
     item.text = outline_.items[item.anchor].text.substr(0, 256);  // enough for a name
-    outline_.aliases.emplace(item.anchor, id);
+    // One inside its own anchor is an error, and following it would never end.
+    if (std::ranges::none_of(open_, [&](const Open& outer) { return outer.item == item.anchor; }))
+      outline_.aliases.emplace(item.anchor, id);
     note_pair(item);
   }
 
