@@ -6,6 +6,7 @@ A benchmark first checks that both sides give the same result, then reports thei
 import json
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -59,9 +60,15 @@ def make_fleet(folder: Path, **options: int) -> Path:
 
 
 def measure(
-    command: Command, cwd: Path | None = None, *, status: int = 0, runs: int = 5, prepare: Command = ()
+    command: Command,
+    cwd: Path | None = None,
+    *,
+    status: int = 0,
+    runs: int = 5,
+    prepare: Command = (),
+    once: bool = False,
 ) -> Cost:
-    """The median wall time of a whole process, over at least `runs`, and its peak resident memory.
+    """The median wall time of a whole process, over at least `runs` or just `once`, and its peak memory.
 
     A first run warms the page cache and must exit with `status`. Standard output goes to /dev/null.
     `prepare` is run, untimed, before each run.
@@ -78,7 +85,8 @@ def measure(
             encoding="utf-8",
         )
         require(first.returncode == status, f"{command[0]} exited with {first.returncode}\n{first.stderr}")
-        options = ["--runs=2" if QUICK else f"--min-runs={runs}", f"--export-json={times}"]
+        count = "--runs=1" if once or QUICK else f"--min-runs={runs}"
+        options = [count, f"--export-json={times}"]
         if prepare:
             options += ["--prepare", shlex.join(map(str, prepare))]
         if status != 0:
@@ -86,6 +94,18 @@ def measure(
         output(["hyperfine", "--shell=none", *options, shlex.join(map(str, command))], cwd)
         median = json.loads(times.read_text())["results"][0]["median"]
         return Cost(median, int(memory.read_text()) / 1024)
+
+
+def measure_in_turn(command: Command, folders: Sequence[Path], status: int = 0) -> list[Cost]:
+    """The median cost in each folder. The runs alternate, so that a change in the machine's speed hits all."""
+    rounds = [
+        [measure(command, folder, status=status, once=True) for folder in folders]
+        for _ in range(1 if QUICK else 7)
+    ]
+    return [
+        Cost(statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
 
 
 def duration(seconds: float) -> str:

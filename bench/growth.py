@@ -126,16 +126,16 @@ def write(folder: Path, files: Files) -> None:
         (folder / name).write_text(text)
 
 
-def cost(workload: Workload, count: int) -> frame.Cost:
-    with frame.scratch() as folder:
-        write(folder, workload.files(count))
-        return frame.measure([frame.LAMINA, *workload.arguments.split()], folder, status=workload.status)
-
-
-def rows() -> Iterator[list[str]]:
-    for workload in WORKLOADS:
+def rows(workloads: list[Workload]) -> Iterator[list[str]]:
+    for workload in workloads:
         count = frame.size(workload.count)
-        small, large = cost(workload, count), cost(workload, 10 * count)
+        with frame.scratch() as folder:
+            write(folder / "small", workload.files(count))
+            write(folder / "large", workload.files(10 * count))
+            command: frame.Command = [frame.LAMINA, *workload.arguments.split()]
+            small, large = frame.measure_in_turn(
+                command, [folder / "small", folder / "large"], workload.status
+            )
         yield [
             workload.name,
             f"{count:,}",
@@ -145,5 +145,9 @@ def rows() -> Iterator[list[str]]:
         ]
 
 
+def print_table(title: str, workloads: list[Workload]) -> None:
+    frame.table(title, ["input", "n", "at n", "at 10n", "time", "memory"], rows(workloads))
+
+
 if __name__ == "__main__":
-    frame.table("Ten times the input", ["input", "n", "at n", "at 10n", "time", "memory"], rows())
+    print_table("Ten times the input", WORKLOADS)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import frame
-from growth import Files, Workload, cost, lines, numbered, write
+from growth import Files, Workload, lines, numbered, print_table, write
 
 HOSTS = frame.size(200)
 CLASSES = 30
@@ -132,18 +132,10 @@ GROWTH = [
 ] + [Workload("`lint`: files that merge one key", 500, many_files("deep", "k: {a: [b]}"), "lint")]
 
 
-def growth_rows() -> Iterator[list[str]]:
-    for workload in GROWTH:
-        count = frame.size(workload.count)
-        small, large = cost(workload, count), cost(workload, 10 * count)
-        seconds, memory = large.seconds / small.seconds, large.mebibytes / small.mebibytes
-        yield [workload.name, f"{count:,}", frame.at_most(seconds, 15), frame.at_most(memory, 15, "as much")]
-
-
 def main() -> None:
     title = f"Hiera: {HOSTS} hosts, {len(LEVELS)} levels, {6 * CLASSES} keys"
     frame.table(title, ["measure", "lamina", "Puppet, in one process", "ratio"], rows())
-    frame.table("Hiera: ten times the input", ["input", "n", "time", "memory"], growth_rows())
+    print_table("Hiera: ten times the input", GROWTH)
 
 
 if __name__ == "__main__":
