@@ -97,7 +97,7 @@ def measure(
 
 
 def measure_in_turn(command: Command, folders: Sequence[Path], status: int = 0) -> list[Cost]:
-    """The median cost in each folder. The runs alternate, so that a change in the machine's speed hits all."""
+    """The median cost in each folder. The runs alternate, so that all share any slow spell."""
     rounds = [
         [measure(command, folder, status=status, once=True) for folder in folders]
         for _ in range(1 if QUICK else 7)
