@@ -122,6 +122,7 @@ const Node* Interpolator::key(const Node& node) {
   if (!result->is_scalar() || result->has(Flag::sensitive)) {
     fail(format("a key must be a scalar, and this alias gives {}", describe_type(*result)), {node.origin});
   }
+  keys_.emplace(node.text(), result->text());
   return as_key(arena_, *result);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
+
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -37,6 +39,9 @@ class Interpolator {
   /// Text from `hiera.yaml`, where only variables are allowed.
   std::string path(std::string_view text, const Origin& origin);
 
+  /// Each key that has been interpolated so far, as written and as it came out.
+  [[nodiscard]] const std::set<std::pair<std::string_view, std::string_view>>& keys() const { return keys_; }
+
   /// Runs `work`, and gives the length of the longest chain that it added.
   template <typename Work>
   std::size_t measure(const Work& work) {
@@ -67,6 +72,7 @@ class Interpolator {
   Scope& scope_;
   FindKey find_key_;
   bool in_path_ = false;
+  std::set<std::pair<std::string_view, std::string_view>> keys_;
   std::vector<Link> chain_;
   std::size_t longest_ = 0;
   std::size_t depth_ = 0;

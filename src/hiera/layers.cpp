@@ -107,6 +107,7 @@ Selection select_layers(const Environment& environment, const Host& host) {
       ++faults;  // it is reported if this key is rendered
     }
   }
+  selection.interpolated_keys = lookup.interpolator().keys();
   return selection;
 }
 

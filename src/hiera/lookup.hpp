@@ -36,6 +36,7 @@ class Lookup {
 
   [[nodiscard]] bool is_past_limits() const { return budget_.is_spent(); }
 
+  [[nodiscard]] const Interpolator& interpolator() const { return interpolator_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
   [[nodiscard]] const Provider& environment_data() const { return environment_data_; }
   /// Null for a module that has no data.

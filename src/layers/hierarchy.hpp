@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,8 @@ struct Selection {
   std::vector<Question> questions;
   /// Top-level keys that are secret in every layer, though no tag says so: Hiera's `Sensitive` ones.
   std::vector<std::string_view> secret_keys;
+  /// Keys as they are written, with what Hiera made of them, which may be a secret name.
+  std::set<std::pair<std::string_view, std::string_view>> interpolated_keys;
   /// Layers that could not be chosen or read. The others are still there, so that reports can learn
   /// their secrets.
   std::vector<Diagnostic> errors;

@@ -68,7 +68,8 @@ class SecretMap {
   std::unordered_map<std::uint64_t, Secrecy> stamps;
   /// The last key of each path that is tagged, for excerpts of files whose key paths are not known.
   std::set<std::string, std::less<>> tagged_names;
-  /// Keys tagged in a file that could not be placed in the configuration: they count at any path.
+  /// Keys that are secret at any path: those tagged in a file that could not be placed in the configuration,
+  /// and those that Hiera turns into a secret name.
   std::set<std::string, std::less<>> stray_names;
   /// Files whose root is the configuration's, and files that are or may be somewhere else too.
   std::set<std::string, std::less<>> root_files;

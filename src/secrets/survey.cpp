@@ -1,5 +1,6 @@
 #include "secrets/survey.hpp"
 
+#include "secrets/text.hpp"
 #include "secrets/walks.hpp"
 
 namespace lamina {
@@ -82,6 +83,9 @@ void SecretSurvey::add(const Host& host, const Selection& selection) {
   for (const std::string_view key : selection.secret_keys) {
     map_.configuration.keys[std::string(key)].secrecy = Secrecy::tagged;
     map_.tagged_names.emplace(key);
+  }
+  for (const auto& [written, name] : selection.interpolated_keys) {
+    if (is_secret_name(name) && !is_secret_name(written)) map_.stray_names.emplace(written);
   }
   for (const Layer& layer : selection.layers) add_layer(layer, selection.arena);
   for (const DocumentPtr& file : selection.files) add_file(file);

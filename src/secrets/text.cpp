@@ -104,6 +104,19 @@ void find_assignments(std::string_view text, std::vector<TextSpan>& spans) {
   }
 }
 
+/// A placeholder before a `=` may stand for a secret name.
+void find_computed_assignments(std::string_view text, std::string_view opening,
+                               std::vector<TextSpan>& spans) {
+  for (std::size_t name = text.find(opening); name != no_offset;) {
+    std::size_t end = find_or_end(text, "}", name);
+    if (text.substr(end).starts_with("}=")) {
+      spans.push_back({end + 2, end_of_assigned_value(text, name, end + 2)});
+      end = spans.back().end;
+    }
+    name = text.find(opening, end);
+  }
+}
+
 /// `rest` follows a URL's `://`. People leave `/`, `#` and `@` in passwords unescaped.
 TextSpan password_of_url(std::string_view rest) {
   const std::size_t path = find_or_end(rest, "/?#", 0);
@@ -175,6 +188,7 @@ bool is_secret_name(std::string_view name) {
 std::vector<TextSpan> find_secrets(std::string_view text) {
   std::vector<TextSpan> spans;
   find_assignments(text, spans);
+  find_computed_assignments(text, "%{", spans);
   find_url_passwords(text, spans);
   find_private_keys(text, spans);
   find_encrypted(text, spans);
@@ -184,15 +198,7 @@ std::vector<TextSpan> find_secrets(std::string_view text) {
 
 std::vector<TextSpan> find_secrets_in_template(std::string_view text) {
   std::vector<TextSpan> spans = find_secrets(text);
-  // A placeholder may stand for a secret name.
-  for (std::size_t name = text.find("${"); name != no_offset;) {
-    std::size_t end = find_or_end(text, "}", name);
-    if (text.substr(end).starts_with("}=")) {
-      spans.push_back({end + 2, end_of_assigned_value(text, name, end + 2)});
-      end = spans.back().end;
-    }
-    name = text.find("${", end);
-  }
+  find_computed_assignments(text, "${", spans);
   std::erase_if(spans, [&](TextSpan span) {
     return text.substr(span.begin).starts_with("${") && text.find('}', span.begin) == span.end - 1;
   });
