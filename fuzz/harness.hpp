@@ -10,7 +10,7 @@
 
 #include "read/equality.hpp"
 #include "read/paths.hpp"
-#include "report/explain_text.hpp"
+#include "present/explain_text.hpp"
 #include "report/lint/lint.hpp"
 #include "report/message.hpp"
 #include "write/writer.hpp"
@@ -128,11 +128,11 @@ inline void exercise(const Inputs& inputs) {
     const Fleet fleet(inputs);
     if (fleet.size() > most_hosts) return;
     secrets.learn(fleet, {.jobs = 1});
-    const Dialect dialect = fleet.hierarchy().dialect();
+    const Dialect dialect = fleet.model().dialect();
     bool is_small = true;
     for (std::size_t index = 0; index < fleet.size(); ++index) {
       attempt(secrets, [&] {
-        const Tree tree = fleet.hierarchy().render(fleet.host(index));
+        const Tree tree = fleet.model().render(fleet.host(index));
         is_small &= tree.root->values <= most_values && tree.root->bytes <= limits::mebibyte;
         if (!is_small) return;
         require(!tree.root->has(holds_steering | holds_deferred | holds_uncomposed | draft),

@@ -50,7 +50,7 @@ Value on_fleet(const Call& call, const Inputs& inputs, const std::function<Harve
     throw to_error(to_messages(*fleet, {0, failure}, call.show_secrets));
   }
   pass_on_warnings(call, *fleet);
-  Value value = ValueAccess::make(harvest.tree, fleet->hierarchy().dialect());
+  Value value = ValueAccess::make(harvest.tree, fleet->model().dialect());
   if (!harvest.errors.empty()) throw to_error(harvest.errors, value);
   return value;
 }
@@ -63,7 +63,7 @@ class Gatherer : public Worker {
 
   void work(std::size_t index) override {
     try {
-      trees_[index] = fleet_.hierarchy().render(fleet_.host(index));
+      trees_[index] = fleet_.model().render(fleet_.host(index));
     } catch (const Failure& failure) {
       own_failures_.add(index, failure);
     }
@@ -103,15 +103,15 @@ Inputs with_all_by_default(Inputs inputs) {
 
 Value Call::render() const {
   return on_fleet(*this, inputs, [&](const Fleet& fleet) {
-    return fleet.by_host() ? render_by_host(*this, fleet) : Harvest{fleet.hierarchy().render(fleet.host(0))};
+    return fleet.by_host() ? render_by_host(*this, fleet) : Harvest{fleet.model().render(fleet.host(0))};
   });
 }
 
 Value Call::render(std::vector<DocumentPtr>& files) const {
   return on_fleet(*this, inputs, [&](const Fleet& fleet) {
     const Host host = fleet.host(0);
-    files = fleet.hierarchy().select(host).files;
-    return Harvest{fleet.hierarchy().render(host)};
+    files = fleet.model().select(host).files;
+    return Harvest{fleet.model().render(host)};
   });
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "fleet/inputs.hpp"
+#include "model/inputs.hpp"
 #include "fleet/parallel.hpp"
 #include "lamina/load.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "fleet/inputs.hpp"
+#include "model/inputs.hpp"
 
 namespace lamina {
 

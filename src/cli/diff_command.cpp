@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/diff_digest.hpp"
+#include "present/diff_digest.hpp"
 #include "cli/terminal.hpp"
 #include "write/writer.hpp"
 

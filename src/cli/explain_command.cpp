@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "report/explain_text.hpp"
+#include "present/explain_text.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
 
@@ -14,7 +14,7 @@ class ExplanationPrinter {
 
   void add(const Explanation& explanation) {
     const bool is_first = count_++ == 0;
-    const Dialect dialect = fleet_.hierarchy().dialect();
+    const Dialect dialect = fleet_.model().dialect();
     if (!is_json_) {
       const bool colour = has_colour(Stream::out);
       const std::string heading = inked(format("== {} ==", printable(explanation.host)), Ink::bold, colour);

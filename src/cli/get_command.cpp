@@ -18,7 +18,7 @@ std::string bare_scalar(Node scalar, const WriteOptions& options) {
 }
 
 int get_one(const Fleet& fleet, const KeyPath& key, const WriteOptions& options) {
-  const Tree tree = fleet.hierarchy().render_key(fleet.host(0), key);
+  const Tree tree = fleet.model().render_key(fleet.host(0), key);
   const Node* value = find_path(*tree.root, key);
   if (value == nullptr) {
     print_errors({to_message(missing_key(*tree.root, key), Secrets(false))});

@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/lint_text.hpp"
+#include "present/lint_text.hpp"
 #include "cli/terminal.hpp"
 #include "report/lint/lint.hpp"
 #include "value/format.hpp"

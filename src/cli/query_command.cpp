@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "report/glance.hpp"
+#include "present/glance.hpp"
 #include "report/query.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
@@ -15,7 +15,7 @@ constexpr std::size_t most_hosts_for_value = 8;
 constexpr std::size_t queried_value_width = 200;
 
 std::string census_text(const Census& census, const Fleet& fleet, bool colour) {
-  const Dialect dialect = fleet.hierarchy().dialect();
+  const Dialect dialect = fleet.model().dialect();
   std::size_t hosts = 0;
   for (const Census::Group& group : census.groups) hosts += group.hosts.size();
   const std::string key = inked(printable(census.key), Ink::bold, colour);
@@ -57,7 +57,7 @@ int run_query(const Arguments& arguments) {
     const Census census = query(fleet, key, with_progress_bar(arguments.jobs), secrets);
     const bool has_answer = !census.groups.empty() || !census.missing.empty();
     if (arguments.output == Output::json && (has_answer || fleet.by_host())) {
-      print(to_text(*to_tree(census).root, {Format::json, fleet.hierarchy().dialect()}));
+      print(to_text(*to_tree(census).root, {Format::json, fleet.model().dialect()}));
     } else if (has_answer || fleet.size() == 0) {
       print(census_text(census, fleet, has_colour(Stream::out)));
     }

@@ -18,7 +18,7 @@ WriteOptions render_options(const Fleet& fleet, const Arguments& arguments) {
 int render_to_stream(const Fleet& fleet, const Arguments& arguments) {
   const WriteOptions options = render_options(fleet, arguments);
   if (!fleet.by_host() && arguments.output != Output::jsonl) {
-    const Tree tree = fleet.hierarchy().render(fleet.host(0));
+    const Tree tree = fleet.model().render(fleet.host(0));
     const std::unique_ptr<Writer> writer = make_writer(options);
     writer->document(*tree.root);
     print(writer->text());

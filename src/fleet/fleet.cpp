@@ -4,11 +4,11 @@
 
 #include "fleet/picking.hpp"
 #include "fleet/project_search.hpp"
-#include "layers/assignment.hpp"
-#include "layers/facts.hpp"
-#include "layers/project.hpp"
-#include "layers/settings.hpp"
-#include "layers/stacks.hpp"
+#include "model/assignment.hpp"
+#include "model/facts.hpp"
+#include "model/rule_layers.hpp"
+#include "model/settings.hpp"
+#include "frontends/native/stacks.hpp"
 #include "read/json.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -64,7 +64,7 @@ void Fleet::open_files(const Inputs& inputs) {
       files.errors.insert(files.errors.end(), failure.diagnostics.begin(), failure.diagnostics.end());
     }
   }
-  hierarchy_ = inputs.module ? stack_settings(*inputs.module, std::move(files), std::move(rules),
+  model_ = inputs.module ? stack_settings(*inputs.module, std::move(files), std::move(rules),
                                               workspace_->warnings())
                              : stack_files(std::move(files), std::move(rules));
 }
@@ -89,7 +89,7 @@ void Fleet::open_hiera_project(const Inputs& inputs, const FileName& file,
     fail(
         "--set, --set-string, --lists and --dialect do not apply to a hiera.yaml, which follows Puppet's "
         "rules");
-  hierarchy_ = open_hiera(*loader_, file, inputs.hiera);
+  model_ = open_hiera(*loader_, file, inputs.hiera);
   own_inventory_ = workspace_->locate("facts");
   open_inventory(inputs, hosts || !workspace_->exists(*own_inventory_) ? hosts : own_inventory_, {});
 }
@@ -104,7 +104,7 @@ void Fleet::open_lamina_project(const Inputs& inputs, const FileName& file,
   for (const std::optional<FileName>& inventory : {hosts, own_inventory_}) {
     if (inventory) own_paths.push_back(inventory->path);
   }
-  hierarchy_ = open_layers(
+  model_ = open_layers(
       *loader_, project_document_, std::move(project.layers), std::move(own_paths),
       layering(inputs, project.dialect.value_or(Dialect::yaml), project.lists.value_or(Lists::replace)));
   if (hosts || project.hosts == nullptr) return open_inventory(inputs, hosts, {});
@@ -119,9 +119,9 @@ void Fleet::open_inventory(const Inputs& inputs, const std::optional<FileName>& 
          is_hiera_ ? "put each host's facts in facts/, or name them with --hosts"
                    : "name one with `hosts:` in the project file, or with --hosts");
   }
-  inventory_ = Inventory(*loader_, *file, asked_at, hierarchy_->dialect(),
+  inventory_ = Inventory(*loader_, *file, asked_at, model_->dialect(),
                          is_hiera_ ? Inventory::Flavour::puppet : Inventory::Flavour::lamina);
-  picked_ = pick_hosts(inventory_, inputs, hierarchy_->dialect());
+  picked_ = pick_hosts(inventory_, inputs, model_->dialect());
   by_host_ = !inputs.host;
 }
 
@@ -137,7 +137,7 @@ Layering Fleet::layering(const Inputs& inputs, Dialect usual_dialect, Lists usua
 void Fleet::read_facts(const Inputs& inputs) {
   for (const Input& input : inputs.fact_files) fact_files_.push_back(load_facts(input));
   for (const std::string& text : inputs.facts)
-    fact_files_.push_back(load_assignment(*loader_, "--fact", text, false, hierarchy_->dialect()));
+    fact_files_.push_back(load_assignment(*loader_, "--fact", text, false, model_->dialect()));
   for (const DocumentPtr& file : fact_files_) {
     const auto arena = std::make_shared<Arena>();
     arena->keep(file);
@@ -153,7 +153,7 @@ DocumentPtr Fleet::load_facts(const Input& input) const {
   const FileName file = named_by_user(input.name);
   const auto source = workspace_->read(file, {});
   if (source == nullptr) workspace_->fail_missing(file, {});
-  const Syntax syntax{hierarchy_->dialect(), is_hiera_};
+  const Syntax syntax{model_->dialect(), is_hiera_};
   if (!holds_json_facts(*source)) return loader_->load(source, syntax);
   const auto arena = std::make_shared<Arena>();
   arena->keep(source);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "fleet/inputs.hpp"
-#include "layers/inventory.hpp"
+#include "model/inputs.hpp"
+#include "model/inventory.hpp"
 
 namespace lamina {
 
@@ -31,7 +31,7 @@ class Fleet {
   [[nodiscard]] bool by_host() const { return by_host_; }
   [[nodiscard]] bool has_named_hosts() const { return picked_.has_value(); }
 
-  [[nodiscard]] const Hierarchy& hierarchy() const { return *hierarchy_; }
+  [[nodiscard]] const ProjectModel& model() const { return *model_; }
   [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
   [[nodiscard]] const Loader& loader() const { return *loader_; }
   /// All hosts, picked or not. Empty if none was picked.
@@ -64,7 +64,7 @@ class Fleet {
   std::string directory_;
   std::unique_ptr<Workspace> workspace_;
   std::unique_ptr<Loader> loader_;
-  std::unique_ptr<Hierarchy> hierarchy_;
+  std::unique_ptr<ProjectModel> model_;
   std::optional<FileName> project_file_;
   DocumentPtr project_document_;
   bool is_hiera_ = false;

@@ -55,7 +55,7 @@ void FolderGuard::protect(const Fleet& fleet, std::vector<std::string> targets) 
   targets_ = std::move(targets);
   std::sort(targets_.begin(), targets_.end());
   if (targets_.empty()) return;
-  for (const std::string& pattern : fleet.hierarchy().patterns())
+  for (const std::string& pattern : fleet.model().patterns())
     check_pattern(pattern, fleet.workspace().folder());
   for (const FileName& file : fleet.inventory().files(0)) {
     const std::string_view name = base_name(file.path);

@@ -18,7 +18,7 @@ void read_all_layers(const Fleet& fleet, bool overrides_facts, const Schedule& s
     try {
       const Host host =
           index < all.size() ? Host{all.name(index), all.facts(index)} : fleet.host(index - all.size());
-      static_cast<void>(fleet.hierarchy().select(host));
+      static_cast<void>(fleet.model().select(host));
     } catch (const Failure&) {  // without facts it reads nothing
     }
   });
@@ -64,7 +64,7 @@ class FolderWorker final : public Worker {
 
  private:
   void render(const Host& host) {
-    const Tree tree = update_.fleet.hierarchy().render(host);
+    const Tree tree = update_.fleet.model().render(host);
     writer_->clear();
     writer_->document(*tree.root);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "layers/facts.hpp"
+#include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "fleet/inputs.hpp"
-#include "layers/inventory.hpp"
+#include "model/inputs.hpp"
+#include "model/inventory.hpp"
 
 namespace lamina {
 

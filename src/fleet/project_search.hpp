@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fleet/inputs.hpp"
+#include "model/inputs.hpp"
 
 namespace lamina {
 

@@ -25,7 +25,7 @@ class StreamWorker final : public Worker {
 
   void work(std::size_t index) override {
     try {
-      const Hierarchy& hierarchy = stream_.fleet.hierarchy();
+      const ProjectModel& hierarchy = stream_.fleet.model();
       const Host host = stream_.fleet.host(index);
       const Tree tree =
           stream_.key.empty() ? hierarchy.render(host) : hierarchy.render_key(host, stream_.key);
@@ -71,7 +71,7 @@ class StreamWorker final : public Worker {
 }  // namespace
 
 WriteOptions write_options(const Fleet& fleet, Format format, bool annotate) {
-  return {format, fleet.hierarchy().dialect(), annotate, &fleet.workspace().warnings()};
+  return {format, fleet.model().dialect(), annotate, &fleet.workspace().warnings()};
 }
 
 Diagnostic missing_key(const Node& root, const KeyPath& key) {

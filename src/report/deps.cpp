@@ -15,7 +15,7 @@ class DependencyWorker final : public Worker {
   void work(std::size_t index) override {
     try {
       for (FileName& file : fleet_.own_files(index)) add(std::move(file));
-      Selection selection = fleet_.hierarchy().select(fleet_.host(index));
+      Selection selection = fleet_.model().select(fleet_.host(index));
       for (const Document* document : with_includes(selection.files)) {
         if (document->source != nullptr) add({document->source->name, document->source->path});
       }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "fleet/map_hosts.hpp"
-#include "layers/facts.hpp"
+#include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "report/ingredients.hpp"
 #include "secrets/text.hpp"
@@ -73,8 +73,8 @@ void mark_outcomes(std::vector<Explanation::Event>& history) {
 
 Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets) {
   const Host host = fleet.host(index);
-  const Tree tree = fleet.hierarchy().render_key(host, key);
-  const Selection selection = fleet.hierarchy().select(host);
+  const Tree tree = fleet.model().render_key(host, key);
+  const Selection selection = fleet.model().select(host);
 
   Explanation explanation{.key = to_string(key), .host = host.name};
   Arena& arena = *explanation.arena;
@@ -91,7 +91,7 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
 
   const std::vector<std::string> answers = secret_answers(host, selection, secrets, arena);
 
-  for (Step& step : fleet.hierarchy().history(host, selection, key)) {
+  for (Step& step : fleet.model().history(host, selection, key)) {
     const std::span<const PathStep> path = std::span(key).first(step.parent.value_or(key.size()));
     Explanation::Event event{.origin = step.origin, .action = step.action, .via = std::move(step.via)};
     if (step.value != nullptr) {

@@ -73,7 +73,7 @@ class Tally {
 
 Sighting look_at_host(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets) {
   const Host host = fleet.host(index);
-  const Tree tree = fleet.hierarchy().render_key(host, key);
+  const Tree tree = fleet.model().render_key(host, key);
   Sighting sighting{.host = index, .value = find_path(*tree.root, key)};
   if (sighting.value != nullptr) {
     sighting.arena = std::make_shared<Arena>();

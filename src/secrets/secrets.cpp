@@ -41,7 +41,7 @@ void Secrets::learn(const Fleet& fleet, const Schedule& schedule) {
     } catch (const Failure&) {
       return;  // without facts it has no layers
     }
-    learn(host, fleet.hierarchy().select(host), &fleet.workspace());
+    learn(host, fleet.model().select(host), &fleet.workspace());
   });
 }
 

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "layers/hierarchy.hpp"
+#include "model/project_model.hpp"
 #include "secrets/map.hpp"
 
 namespace lamina {

@@ -9,11 +9,16 @@ namespace lamina {
 
 std::string format_packed(fmt::string_view pattern, fmt::format_args arguments);
 
+struct Formatter {
+  template <typename... Arguments>
+  std::string operator()(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) const {
+    return format_packed(pattern, fmt::make_format_args(arguments...));
+  }
+};
+
 /// fmt::format, compiled once. Debian has no static fmt, and its header-only form costs seconds a file.
-template <typename... Arguments>
-std::string format(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
-  return format_packed(pattern, fmt::make_format_args(arguments...));
-}
+/// It is an object, since a call to a function would also find std::format through its arguments.
+inline constexpr Formatter format;
 
 /// "10,000".
 std::string with_commas(std::size_t number);

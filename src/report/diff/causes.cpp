@@ -32,10 +32,10 @@ struct Contribution {
 class TracedHost {
  public:
   TracedHost(const Fleet& fleet, std::size_t index)
-      : hierarchy_(fleet.hierarchy()),
+      : model_(fleet.model()),
         host_(fleet.host(index)),
-        selection_(hierarchy_.select(host_)),
-        result_(hierarchy_.render_selected(host_, selection_)) {}
+        selection_(model_.select(host_)),
+        result_(model_.render_selected(host_, selection_)) {}
 
   [[nodiscard]] const Node* find(const Reference& target) const {
     return find_path(target.is_fact ? *host_.facts.root : *result_.root, target.path);
@@ -53,7 +53,7 @@ class TracedHost {
   }
 
   [[nodiscard]] std::vector<Contribution> contributions(const KeyPath& key) const {
-    std::vector<Step> steps = hierarchy_.history(host_, selection_, key);
+    std::vector<Step> steps = model_.history(host_, selection_, key);
     std::reverse(steps.begin(), steps.end());
     std::vector<Contribution> found;
     bool counts = true;
@@ -73,7 +73,7 @@ class TracedHost {
   }
 
  private:
-  const Hierarchy& hierarchy_;
+  const ProjectModel& model_;
   Host host_;
   Selection selection_;
   Tree result_;

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "layers/hierarchy.hpp"
+#include "model/project_model.hpp"
 #include "value/key_path.hpp"
 
 namespace lamina {

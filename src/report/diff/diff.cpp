@@ -28,7 +28,7 @@ struct DiffRun {
   ChangeGroups groups;
 };
 
-Tree render_one(const Fleet& fleet, std::size_t index) { return fleet.hierarchy().render(fleet.host(index)); }
+Tree render_one(const Fleet& fleet, std::size_t index) { return fleet.model().render(fleet.host(index)); }
 
 class HostScreener final : public Worker {
  public:
@@ -48,7 +48,7 @@ class HostScreener final : public Worker {
     }
     try {
       const Fleet& fleet = *run_.sides.after.fleet;
-      static_cast<void>(after ? fleet.hierarchy().render_selected(after->host, after->selection)
+      static_cast<void>(after ? fleet.model().render_selected(after->host, after->selection)
                               : render_one(fleet, *pair.after));
       if (!run_.sides.before.faults.empty()) run_.states[index] = DiffRun::State::fixed;
     } catch (const Failure& failure) {
@@ -70,7 +70,7 @@ class HostScreener final : public Worker {
     const Fleet& fleet = *side.fleet;
     try {
       Host host = fleet.host(*index);
-      Selection selection = fleet.hierarchy().select(host);
+      Selection selection = fleet.model().select(host);
       run_.secrets.learn(host, selection, &fleet.workspace());
       return Selected{std::move(host), std::move(selection)};
     } catch (const Failure&) {
@@ -215,7 +215,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
                [&] { return std::make_unique<HostComparer>(run, to_compare); });
   sides.check();
 
-  DiffReport report{sides.before.label, sides.after.label, sides.after.fleet->hierarchy().dialect()};
+  DiffReport report{sides.before.label, sides.after.label, sides.after.fleet->model().dialect()};
   list_diff_hosts(run, report);
   run.groups.finish(report, options.schedule.jobs);
   find_causes(sides, report.changes, options.schedule.jobs);

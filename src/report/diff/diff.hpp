@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "fleet/inputs.hpp"
+#include "model/inputs.hpp"
 #include "fleet/parallel.hpp"
 #include "report/message.hpp"
 

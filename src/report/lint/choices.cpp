@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "layers/facts.hpp"
+#include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "report/lint/hiera.hpp"
 #include "secrets/line_secrets.hpp"
@@ -71,7 +71,7 @@ void note_choices(const Fleet& fleet, const Host& host, const Selection& selecti
 
 void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger) {
   const Workspace& workspace = fleet.workspace();
-  for (const std::string& pattern : fleet.hierarchy().patterns()) {
+  for (const std::string& pattern : fleet.model().patterns()) {
     const std::string twin = with_other_yaml_ending(pattern);
     if (twin.empty() || !is_glob(pattern)) continue;
     try {
@@ -92,7 +92,7 @@ std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger)
   std::map<std::string, std::string> pattern_by_file;
   // A path without a placeholder must exist even if its `when` is never met.
   std::vector<std::string> spared;
-  for (const std::string& pattern : fleet.hierarchy().patterns()) {
+  for (const std::string& pattern : fleet.model().patterns()) {
     try {
       for (FileName& file : workspace.glob(pattern, {})) {
         if (ledger.has_record(file) || (fleet.is_hiera() && is_in_module(folder_of(file.path), workspace)))

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "layers/hierarchy.hpp"
+#include "model/project_model.hpp"
 #include "report/lint/ledger.hpp"
 
 namespace lamina::audit {
@@ -19,7 +19,7 @@ bool is_in_module(std::string_view folder, const Workspace& workspace);
 class LookupAudit {
  public:
   struct Subject {
-    const Hierarchy& hierarchy;
+    const ProjectModel& hierarchy;
     const Host& host;
     const Selection& selection;
     const Node& result;

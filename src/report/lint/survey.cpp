@@ -76,7 +76,7 @@ class HostAuditor final : public Worker {
       const bool is_among_some = pick != picks.end() && *pick == index;
       const Host host = is_among_some ? plan_.picked.host(pick - picks.begin()) : plan_.all.host(index);
       if (plan_.has_file_for_each_host) pin_own_files(plan_.all, index, ledger_);
-      const Selection selection = plan_.all.hierarchy().select(host);
+      const Selection selection = plan_.all.model().select(host);
       if (is_among_some || &plan_.picked == &plan_.all) search_files(selection);
       audit(host, selection);
     } catch (const Failure& failure) {
@@ -97,8 +97,8 @@ class HostAuditor final : public Worker {
 
   void audit(const Host& host, const Selection& selection) {
     if (plan_.all.is_hiera()) {
-      const Tree result = plan_.all.hierarchy().render(host);
-      lookups_.add({plan_.all.hierarchy(), host, selection, *result.root});
+      const Tree result = plan_.all.model().render(host);
+      lookups_.add({plan_.all.model(), host, selection, *result.root});
     } else {
       fold_layers(host, selection);
     }

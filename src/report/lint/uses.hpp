@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "layers/hierarchy.hpp"
+#include "model/project_model.hpp"
 #include "report/lint/ledger.hpp"
 
 namespace lamina::audit {

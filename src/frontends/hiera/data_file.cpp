@@ -1,0 +1,46 @@
+#include "frontends/hiera/data_file.hpp"
+
+#include "frontends/hiera/psych.hpp"
+#include "value/build.hpp"
+#include "value/format.hpp"
+
+namespace lamina::hiera {
+
+DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
+                           const Origin& asked_at, Arena::Use use) {
+  const Syntax syntax{.dialect = Dialect::puppet,
+                      .foreign_tags = true,
+                      .notation = backend == Backend::json ? Syntax::Notation::json : Syntax::Notation::yaml};
+  auto file = std::make_shared<DataFile>();
+  file->document = loader.load(name, syntax, asked_at, use);
+  if (!file->document) return nullptr;
+  const auto arena = std::make_shared<Arena>(use);
+  arena->keep(file->document);
+  file->arena = arena;
+
+  const Node& root = *file->document->root;
+  const Origin whole{file->document->source.get()};
+  file->root = root.is_mapping() ? &root : make_mapping(*arena, {}, whole);
+  try {
+    file->root = as_ruby_reads(*arena, *file->root, file->traits);
+    check_loadable(*file->document->written);
+    if (!root.is_mapping() && backend == Backend::json)
+      fail(format("Hiera data must be a mapping, not {}", describe(root)), {whole});
+  } catch (Failure& failure) {
+    file->errors = std::move(failure.diagnostics);
+    file->traits.resize(file->root->size);
+  }
+  if (whole.source->had_byte_order_mark) {
+    loader.workspace().warnings().add(
+        {"Puppet may refuse this file or lose keys from it: save it as UTF-8 without a byte order mark",
+         {whole}});
+  }
+  if (file->errors.empty() && !root.is_mapping() && !root.is_null()) {
+    loader.workspace().warnings().add(
+        {format("this file holds {}, not a mapping, so Puppet takes nothing from it", describe(root)),
+         {whole}});
+  }
+  return file;
+}
+
+}  // namespace lamina::hiera

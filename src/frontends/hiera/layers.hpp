@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "frontends/hiera/lookup.hpp"
+
+/// A host's data as the reports want it: files as layers, lowest first.
+namespace lamina::hiera {
+
+/// Work on a host stops after this many of its keys have failed, since each failure can be slow.
+inline constexpr std::size_t most_faults = 20;
+
+struct NamedProvider {
+  const Provider* provider;
+  std::string_view module;  ///< empty for the environment
+};
+
+/// Each module's defaults and hierarchy, and then the environment's.
+std::vector<NamedProvider> all_providers(Lookup& lookup);
+
+/// The top-level keys that the host has, each once.
+std::vector<const Node*> all_keys(std::span<const NamedProvider> providers);
+
+/// The host's files, what is secret in them, and the facts that they ask for.
+Selection select_layers(const Environment& environment, const Host& host);
+
+}  // namespace lamina::hiera

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontends/hiera/hiera.hpp"
+#include "read/paths.hpp"
+
+namespace lamina {
+
+/// A file's name (`-` is standard input), or data that a program gives directly.
+struct Input {
+  std::string name;
+  Tree data;  ///< if it has a root, no file is read. Its arena keeps its origins' sources alive
+};
+
+/// `--set KEY=YAML` or `--set-string KEY=TEXT`.
+struct Assignment {
+  std::string text;
+  bool is_string = false;
+};
+
+/// All that decides the result of a run. Relative names start from `directory`.
+struct Inputs {
+  std::vector<Input> files;  ///< lowest first. With none, a project is used
+  /// `--module NAME`: the first file holds the defaults, and the others are pillars.
+  std::optional<std::string> module;
+  Input module_base;  ///< data that lies below a module's defaults, if it has a root
+  std::vector<Assignment> assignments;
+  std::optional<Dialect> dialect;
+  std::optional<Lists> lists;
+
+  std::vector<Input> fact_files;   ///< later ones win
+  std::vector<std::string> facts;  ///< `KEY=YAML`; these win over files
+
+  std::optional<std::string> project;    ///< a project file or its folder; else the nearest is used
+  std::optional<std::string> inventory;  ///< `--hosts`
+  std::vector<std::string> allowed;      ///< `--allow`
+  HieraOptions hiera;
+
+  std::optional<std::string> host;
+  std::vector<std::string> where;  ///< `FACT=GLOB`
+  bool all = false;
+  /// For query, diff and lint: with no host picked, take all, if the project has an inventory.
+  bool all_by_default = false;
+  /// For diff, where a host may exist on one side only: picking no host is not an error.
+  bool may_pick_none = false;
+
+  std::shared_ptr<const FileSystem> file_system;  ///< the disk if not given
+  std::string directory;                          ///< the working directory if empty
+
+  Workspace::SecretFiles is_secret_file;  ///< for a project's files
+
+  [[nodiscard]] bool picks_hosts() const { return host || all || !where.empty(); }
+};
+
+inline std::shared_ptr<const FileSystem> files_of(const Inputs& inputs) {
+  return inputs.file_system ? inputs.file_system : disk();
+}
+
+inline std::string directory_of(const Inputs& inputs) {
+  return inputs.directory.empty() ? working_directory() : inputs.directory;
+}
+
+}  // namespace lamina

@@ -1,0 +1,76 @@
+#include "model/layered.hpp"
+
+#include "merge/references.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+
+void Chooser::add_file(const DocumentPtr& file, std::string reason) {
+  note_read(file);
+  const Node& root = *file->root;
+  if (root.is_blank()) return;
+  if (!root.is_mapping()) {
+    fail(format("a layer must hold a mapping or be empty, but this is {}", describe(root)), {root.origin});
+  }
+  add({.operand = {&root}, .file = file, .reason = std::move(reason)});
+}
+
+void Chooser::add(Layer layer) {
+  layer.operand.rules = rules_;
+  selection.layers.push_back(std::move(layer));
+}
+
+void Chooser::note_read(const DocumentPtr& file) {
+  selection.files.push_back(file);
+  selection.arena->keep(file);
+}
+
+Selection Layered::choose_all(const Host& host, bool explains) const {
+  Chooser chooser(host, layering_.lists, explains);
+  chooser.selection.arena->keep(host.facts.arena);
+  choose(chooser);
+  for (const DocumentPtr& assignment : layering_.assignments) chooser.add_file(assignment);
+  return std::move(chooser.selection);
+}
+
+const Node* Layered::fold(const Selection& selection) const {
+  const std::span<const Layer> layers = selection.layers;
+  PrefixCache::Advice advice = prefixes_.advise(layers);
+  if (advice.worth_keeping > 0) {
+    const auto arena = std::make_shared<Arena>(Arena::Use::shared);
+    arena->keep(advice.start.arena);
+    Fold shared(*arena, advice.start.root);
+    for (; advice.length < advice.worth_keeping; ++advice.length) {
+      const Layer& layer = layers[advice.length];
+      arena->keep(layer.file);
+      arena->keep(layer.arena);
+      shared.add(layer.operand);
+    }
+    advice.start = {shared.result(), arena};
+    prefixes_.keep(advice.ticket, advice.start);
+  }
+  selection.arena->keep(advice.start.arena);
+  Fold own(*selection.arena, advice.start.root);
+  for (const Layer& layer : layers.subspan(advice.length)) own.add(layer.operand);
+  return layers.empty() ? make_mapping(*selection.arena, {}) : own.result();
+}
+
+Tree Layered::render_selected(const Host& host, const Selection& selection) const {
+  try {
+    if (!selection.errors.empty()) throw Failure(selection.errors);
+    return {resolve_references(*selection.arena, *fold(selection), *host.facts.root), selection.arena};
+  } catch (Failure& failure) {
+    add_include_chains(failure, selection.files);
+    throw;
+  }
+}
+
+std::vector<Step> Layered::history(const Host& /*host*/, const Selection& selection,
+                                   const KeyPath& key) const {
+  std::vector<Operand> operands;
+  operands.reserve(selection.layers.size());
+  for (const Layer& layer : selection.layers) operands.push_back(layer.operand);
+  return trace(*selection.arena, operands, key);
+}
+
+}  // namespace lamina

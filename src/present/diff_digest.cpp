@@ -1,0 +1,181 @@
+#include "present/diff_digest.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t most_diff_lines = 200;
+constexpr std::size_t most_hosts_named = 6;
+constexpr std::size_t most_places_named = 3;
+constexpr std::size_t most_entries_for_a_key = 10;
+// Once a key has more than that:
+constexpr std::size_t most_entries_sampled = 5;
+constexpr std::size_t most_lone_hosts_for_a_place = 2;
+
+/// Changes of one key that read alike.
+struct Variant {
+  DiffDigest::Entry entry;
+  std::vector<const Change*> changes;
+  std::size_t hosts = 0;
+};
+
+class Digester {
+ public:
+  explicit Digester(const DiffReport& report) : report_(report) {}
+
+  DiffDigest run() {
+    for (std::span<const Change> rest = report_.changes; !rest.empty();) {
+      const auto other_key = [&](const Change& change) { return change.key != rest.front().key; };
+      const auto count =
+          static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), other_key) - rest.begin());
+      add_key(rest.first(count));
+      rest = rest.subspan(count);
+    }
+    digest_.summary = summarise_changes();
+    std::set<std::string> failing;
+    for (const Message& error : report_.errors) failing.insert(error.hosts.begin(), error.hosts.end());
+    add_hosts("Added hosts", "added", report_.added_hosts);
+    add_hosts("Removed hosts", "removed", report_.removed_hosts);
+    add_hosts("Fixed hosts", "fixed", report_.fixed_hosts);
+    add_hosts("Failing hosts", "failing", {failing.begin(), failing.end()});
+    if (failing.empty() && !report_.errors.empty()) digest_.summary += "; the configuration fails";
+    return std::move(digest_);
+  }
+
+ private:
+  [[nodiscard]] bool has_hosts() const { return report_.hosts.size() != 1 || !report_.hosts.front().empty(); }
+
+  [[nodiscard]] std::string summarise_changes() const {
+    std::vector<bool> reached(report_.hosts.size());
+    for (const Change& change : report_.changes) {
+      for (const std::uint32_t host : change.hosts) reached[host] = true;
+    }
+    std::string changes = variants_ == 0 ? "No changes" : counted(variants_, "change");
+    if (!has_hosts()) return changes;
+    const std::string all = counted(report_.hosts.size(), "host");
+    if (variants_ > 0) {
+      return format("{} on {} of {}", changes, with_commas(std::count(reached.begin(), reached.end(), true)),
+                    all);
+    }
+    return report_.differs() || !report_.errors.empty() ? "No changed values" : "No changes on " + all;
+  }
+
+  void add_hosts(std::string title, std::string_view state, const std::vector<std::string>& names) {
+    if (names.empty()) return;
+    if (!has_hosts()) {
+      digest_.summary += format("; the configuration is {}", state);
+      return;
+    }
+    digest_.summary += format("; {} {}", counted(names.size(), "host"), state);
+    digest_.host_lists.push_back({std::move(title), name_hosts(names)});
+  }
+
+  std::string name_hosts(const std::vector<std::string>& names) {
+    digest_.shortened |= names.size() > most_hosts_named;
+    return list_hosts(names, most_hosts_named);
+  }
+
+  [[nodiscard]] std::vector<Variant> find_variants(std::span<const Change> changes) const {
+    std::vector<Variant> variants;
+    std::map<std::string, std::size_t> by_text;
+    for (const Change& change : changes) {
+      DiffDigest::Entry entry = describe_change(change, report_.dialect);
+      std::string text = entry.sign + entry.brief;
+      for (const DiffDigest::Line& line : entry.lines) text += format("\n{}{}", line.sign, line.text);
+      const auto [known, is_new] = by_text.try_emplace(std::move(text), variants.size());
+      if (is_new) variants.push_back({std::move(entry)});
+      variants[known->second].changes.push_back(&change);
+      variants[known->second].hosts += change.hosts.size();
+    }
+    std::stable_sort(variants.begin(), variants.end(),
+                     [](auto& left, auto& right) { return left.hosts > right.hosts; });
+    return variants;
+  }
+
+  /// Of many variants, a few from each place: a value for each host must not crowd out a rarer change.
+  void add_key(std::span<const Change> changes) {
+    std::vector<Variant> variants = find_variants(changes);
+    variants_ += variants.size();
+    std::map<std::pair<std::string_view, std::uint32_t>, std::size_t> from_place;
+    std::size_t shown = 0;
+    std::size_t hosts_left_out = 0;
+    for (Variant& variant : variants) {
+      const std::vector<ChangeSite>& places = variant.changes.front()->places;
+      const bool crowded =
+          variant.hosts == 1 && !places.empty() &&
+          ++from_place[{places.front().file, places.front().line}] > most_lone_hosts_for_a_place;
+      if (variants.size() > most_entries_for_a_key && (crowded || shown == most_entries_sampled)) {
+        hosts_left_out += variant.hosts;
+      } else {
+        add_entry(variant);
+        ++shown;
+      }
+    }
+    if (shown == variants.size()) return;
+    digest_.entries.back().others =
+        format("and {} of this key, on {}", counted(variants.size() - shown, "other change"),
+               counted(hosts_left_out, "host"));
+    digest_.shortened = true;
+  }
+
+  void add_entry(Variant& variant) {
+    DiffDigest::Entry& entry = digest_.entries.emplace_back(std::move(variant.entry));
+    if (entry.lines.size() > most_diff_lines) {
+      const std::string rest = counted(entry.lines.size() - most_diff_lines + 1, "more line");
+      entry.lines.resize(most_diff_lines);
+      entry.lines.back() = {' ', "... " + rest};
+      digest_.shortened = true;
+    }
+    entry.places = name_places(variant.changes);
+    if (!has_hosts()) return;
+    entry.reach = counted(variant.hosts, "host");
+    if (variant.hosts == report_.hosts.size() && variant.hosts > most_hosts_named) {
+      entry.reach.insert(0, "all ");
+      return;
+    }
+    std::vector<std::uint32_t> hosts;
+    for (const Change* change : variant.changes)
+      hosts.insert(hosts.end(), change->hosts.begin(), change->hosts.end());
+    std::sort(hosts.begin(), hosts.end());
+    std::vector<std::string> names;
+    names.reserve(hosts.size());
+    for (const std::uint32_t host : hosts) names.push_back(report_.hosts[host]);
+    entry.hosts = name_hosts(names);
+  }
+
+  /// The causes if any is known, since a reviewer looks for the line that changed; else the values' places.
+  std::string name_places(const std::vector<const Change*>& changes) {
+    const bool has_causes =
+        std::any_of(changes.begin(), changes.end(), [](auto* change) { return !change->causes.empty(); });
+    std::set<std::string> known;
+    std::string text;
+    for (const Change* change : changes) {
+      if (has_causes && change->causes.empty()) continue;
+      for (const ChangeSite& site : change->is_caused_elsewhere() ? change->causes : change->places) {
+        const std::string name = format("{}:{}{}", site.file, site.line, site.on_old_side ? " (old)" : "");
+        if (known.insert(name).second && known.size() <= most_places_named) add_listed(text, name);
+      }
+    }
+    if (known.size() > most_places_named) {
+      text += format(" and {} more", with_commas(known.size() - most_places_named));
+      digest_.shortened = true;
+    }
+    return printable(text);
+  }
+
+  const DiffReport& report_;
+  DiffDigest digest_;
+  std::size_t variants_ = 0;
+};
+
+}  // namespace
+
+DiffDigest make_digest(const DiffReport& report) { return Digester(report).run(); }
+
+}  // namespace lamina

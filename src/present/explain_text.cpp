@@ -1,0 +1,179 @@
+#include "present/explain_text.hpp"
+
+#include <algorithm>
+
+#include "present/glance.hpp"
+#include "report/printable.hpp"
+#include "value/format.hpp"
+#include "write/writer.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t explained_value_width = 72;
+constexpr std::size_t most_explained_lines = 100;
+constexpr std::size_t longest_explained_line = 1000;
+constexpr std::size_t widest_aligned_column = 48;
+constexpr std::size_t deepest_indent = 8;
+
+/// The width of a column that holds a text for each row. One long text does not push the others out.
+template <typename Rows, typename Cell>
+std::size_t column_width(const Rows& rows, Cell cell) {
+  std::size_t width = 0;
+  for (const auto& row : rows) {
+    const std::size_t own = display_width(cell(row));
+    if (own <= widest_aligned_column) width = std::max(width, own);
+  }
+  return width;
+}
+
+std::string padded(std::string text, std::size_t width) {
+  return text.append(width - std::min(width, display_width(text)), ' ');
+}
+
+/// An option has no lines to speak of.
+std::string place_of(const Origin& origin) {
+  const bool is_option =
+      origin.source != nullptr && origin.source->path.empty() && origin.source->name.starts_with("--");
+  return printable(is_option ? origin.source->name : to_string(origin));
+}
+
+class ExplanationText {
+ public:
+  ExplanationText(const Explanation& explanation, Dialect dialect, bool colour)
+      : explanation_(explanation), dialect_(dialect), colour_(colour) {}
+
+  std::string build() {
+    add_value();
+    add_history();
+    add_ingredients();
+    add_skipped();
+    return std::move(text_);
+  }
+
+ private:
+  using Event = Explanation::Event;
+  using Outcome = Explanation::Outcome;
+
+  [[nodiscard]] std::string paint(Ink ink, std::string_view text) const { return inked(text, ink, colour_); }
+  [[nodiscard]] std::string brief(const Node& value) const {
+    return glance(value, dialect_, explained_value_width);
+  }
+
+  void add_value() {
+    const std::string key =
+        paint(Ink::bold, explanation_.key == "." ? "The configuration" : printable(explanation_.key));
+    const Node* value = explanation_.value;
+    if (value == nullptr) {
+      text_ += format("{} is not set\n", key);
+      if (!explanation_.hint.empty())
+        text_ += format("  {} {}\n", paint(Ink::remark, "hint:"), printable(explanation_.hint));
+      return;
+    }
+    const bool is_line = value->is_scalar()
+                             ? value->text().find('\n') == std::string_view::npos
+                             : value->depth == 1 && fits_in_glance(*value, dialect_, explained_value_width);
+    if (is_line) {
+      text_ += format("{}: {}\n", key, paint(Ink::good, glance(*value, dialect_, longest_explained_line)));
+    } else {
+      text_ += key + ":\n";
+      add_block(value->is_scalar() ? std::string(value->text()) : to_text(*value, {.dialect = dialect_}));
+    }
+  }
+
+  void add_block(std::string_view rest) {
+    for (std::size_t lines = 0; !rest.empty() && lines < most_explained_lines; ++lines) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      text_ += line.empty()
+                   ? "\n"
+                   : format("  {}\n", paint(Ink::good, printable(shorten(line, longest_explained_line))));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    }
+    if (rest.empty()) return;
+    const std::size_t more = std::count(rest.begin(), rest.end() - 1, '\n') + 1;
+    text_ +=
+        paint(Ink::faint, format("  ... and {}; `-o json` shows all", counted(more, "more line"))) + '\n';
+  }
+
+  void add_history() {
+    const std::vector<Event>& history = explanation_.history;
+    const std::string host = explanation_.host.empty() ? "" : " on " + printable(explanation_.host);
+    if (history.empty()) {
+      text_ += format("\nNo layer sets it{}.\n", host);
+      return;
+    }
+    text_ += format("\nHistory{}{}:\n", host, history.size() > 1 ? ", lowest first" : "");
+    const std::size_t width =
+        column_width(history, [](const Event& event) { return place_of(event.origin); });
+    for (const Event& event : history) {
+      const bool is_overridden = event.outcome == Outcome::overridden;
+      text_ += format("  {}  {}{}\n",
+                      paint(is_overridden ? Ink::faint : Ink::place, padded(place_of(event.origin), width)),
+                      paint(is_overridden ? Ink::faint : Ink::none, deed(event)), verdict(event));
+      if (const std::string cause = why(event); !cause.empty()) {
+        text_ += format("  {:{}}    {}\n", "", width, paint(Ink::faint, cause));
+      }
+    }
+  }
+
+  [[nodiscard]] std::string deed(const Event& event) const {
+    std::string text(event.replaces ? "replace" : to_string(event.action));
+    if (event.parent && event.value != nullptr && event.action != Action::set) {
+      return format("{} {} in its parent {}", text, brief(*event.value), printable(*event.parent));
+    }
+    if (event.parent) text += format(" its parent {}", printable(*event.parent));
+    if (event.value != nullptr && event.replaces) text += " with";
+    if (event.value != nullptr && event.parent && !event.replaces) text += " to";
+    return event.value != nullptr ? format("{} {}", text, brief(*event.value)) : text;
+  }
+
+  /// Where several steps make the value, it is the losers that stand out.
+  [[nodiscard]] std::string verdict(const Event& event) const {
+    const std::vector<Event>& history = explanation_.history;
+    if (event.outcome == Outcome::wins) return "  " + paint(Ink::good, "<- wins");
+    const bool has_winner = history.back().outcome == Outcome::wins;
+    return event.outcome == Outcome::overridden && !has_winner ? "  " + paint(Ink::faint, "(overridden)")
+                                                               : "";
+  }
+
+  static std::string why(const Event& event) {
+    std::string text;
+    for (const Origin& origin : event.via) text += (text.empty() ? "via " : ", ") + place_of(origin);
+    if (event.reason.empty()) return text;
+    return format("{}{}because {}", text, text.empty() ? "" : "; ", printable(event.reason));
+  }
+
+  void add_ingredients() {
+    if (explanation_.made_from.empty()) return;
+    text_ += "\nMade from:\n";
+    const std::size_t width =
+        column_width(explanation_.made_from, [](const auto& part) { return place_of(part.origin); });
+    for (const Explanation::Ingredient& part : explanation_.made_from) {
+      text_ += format("  {}  {:{}}{}: {}\n", paint(Ink::place, padded(place_of(part.origin), width)), "",
+                      2 * std::min(part.depth, deepest_indent), printable(part.name), brief(*part.value));
+    }
+  }
+
+  void add_skipped() {
+    if (explanation_.skipped.empty()) return;
+    text_ += "\nSkipped layers:\n";
+    const std::size_t width =
+        column_width(explanation_.skipped, [](const auto& layer) { return printable(layer.name); });
+    for (const auto& [name, reason] : explanation_.skipped) {
+      text_ += format("  {}  {}\n", padded(printable(name), width), paint(Ink::faint, printable(reason)));
+    }
+  }
+
+  const Explanation& explanation_;
+  Dialect dialect_;
+  bool colour_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string to_text(const Explanation& explanation, Dialect dialect, bool colour) {
+  return ExplanationText(explanation, dialect, colour).build();
+}
+
+}  // namespace lamina
