@@ -47,17 +47,26 @@ std::string_view telling_tag(const Node& node) {
 
 bool is_bare(const Node& scalar) { return scalar.style == Style::plain && scalar.tag().empty(); }
 
+/// Only Ansible reads an inventory, and only Helm a chart, so what other readers make of a spelling is moot.
+bool has_one_reader(const Node& leaf) {
+  return leaf.dialect == Dialect::ansible || leaf.dialect == Dialect::helm;
+}
+
 /// The text, but one spelling for all the nulls, and for all the booleans, that no dialect doubts.
 std::string_view telling_text(const Node& leaf) {
   if (leaf.kind != Kind::null && leaf.kind != Kind::boolean) return leaf.text();
-  if (is_bare(leaf) && dialects_disagree(leaf.text())) return leaf.text();
+  if (is_bare(leaf) && !has_one_reader(leaf) && dialects_disagree(leaf.text())) return leaf.text();
   if (leaf.is_null()) return "null";
   return is_true(leaf) ? "true" : "false";
 }
 
 bool equivalent_leaves(const Node& left, const Node& right) {
   if (telling_text(left) != telling_text(right)) return false;
-  if (left.kind == Kind::string) return is_bare(left) == is_bare(right) || is_always_string(left.text());
+  if (left.kind == Kind::string) {
+    if (is_bare(left) == is_bare(right)) return true;
+    const Node& bare = is_bare(left) ? left : right;
+    return has_one_reader(bare) ? is_really_string(bare.text(), bare.dialect) : is_always_string(bare.text());
+  }
   return !left.is_number() || left.dialect == right.dialect || number_key(left) == number_key(right);
 }
 

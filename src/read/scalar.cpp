@@ -8,8 +8,9 @@
 namespace lamina {
 namespace {
 
-constexpr std::array<std::string_view, 4> dialect_names = {"yaml", "borgmatic", "salt", "puppet"};
-/// One for each reader: `borgmatic` reads scalars as `yaml` does.
+constexpr auto dialect_names =
+    std::to_array<std::string_view>({"yaml", "borgmatic", "salt", "puppet", "ansible", "helm"});
+/// The readers that a project of unknown purpose may be meant for. `borgmatic` reads scalars as `yaml` does.
 constexpr std::array scalar_readers = {Dialect::yaml, Dialect::salt, Dialect::puppet};
 
 /// What a text may be besides a string, by its first byte.
@@ -40,11 +41,15 @@ bool spells_null(std::string_view text, Dialect dialect) {
   return text.empty() || text == "~" || spells_word(text, "null", dialect);
 }
 
-/// With `!!bool`, every reader takes any case, and ruamel.yaml takes `y` and `n` too.
-std::optional<bool> read_tagged_boolean(std::string_view text) {
+std::optional<bool> read_y_or_n(std::string_view text) {
   if (equals_in_any_case(text, "y")) return true;
   if (equals_in_any_case(text, "n")) return false;
-  return read_boolean(text, Dialect::puppet);
+  return std::nullopt;
+}
+
+/// With `!!bool`, most readers take any case, and ruamel.yaml takes `y` and `n` too.
+std::optional<bool> read_tagged_boolean(std::string_view text) {
+  return text.size() == 1 ? read_y_or_n(text) : read_boolean(text, Dialect::puppet);
 }
 
 }  // namespace
@@ -59,12 +64,14 @@ Kind classify_plain(std::string_view text, Dialect dialect) {
 
 bool can_read_as(Kind kind, std::string_view text, Dialect dialect) {
   if (kind == Kind::boolean) {
+    if (dialect == Dialect::helm) return read_boolean(text, dialect).has_value();
     const bool is_ruamel = dialect == Dialect::yaml || dialect == Dialect::borgmatic;
     return read_tagged_boolean(text).has_value() && (text.size() > 1 || is_ruamel);
   }
   if (kind == Kind::null) return spells_null(text, dialect);
-  // Psych ignores `!!int`.
-  if (kind == Kind::integer && dialect == Dialect::puppet) return classify_plain(text, dialect) == kind;
+  // Psych ignores `!!int`, and go-yaml only checks it.
+  if (kind == Kind::integer && (dialect == Dialect::puppet || dialect == Dialect::helm))
+    return classify_plain(text, dialect) == kind;
   const Kind found = scan_tagged_numeral(text, kind, dialect).kind();
   return found == kind || found == Kind::integer;
 }
@@ -79,6 +86,7 @@ bool is_really_string(std::string_view text, Dialect dialect) {
   if (lead == Lead::number) {
     return scan_numeral(text, dialect).form == Numeral::Form::none && !is_timestamp(text, dialect);
   }
+  if (dialect == Dialect::helm) return text != "<<";
   // PyYAML and ruamel.yaml give `<<` and `=` types of their own, and then cannot build them.
   return dialect == Dialect::puppet ? !is_ruby_symbol(text) : text != "<<" && text != "=";
 }
@@ -93,7 +101,8 @@ bool is_true(const Node& boolean) { return read_tagged_boolean(boolean.text()).v
 std::optional<bool> read_boolean(std::string_view text, Dialect dialect) {
   if (spells_word(text, "true", dialect)) return true;
   if (spells_word(text, "false", dialect)) return false;
-  if (dialect != Dialect::salt && dialect != Dialect::puppet) return std::nullopt;
+  if (dialect == Dialect::yaml || dialect == Dialect::borgmatic) return std::nullopt;
+  if (dialect == Dialect::helm && text.size() == 1) return read_y_or_n(text);
   if (spells_word(text, "yes", dialect) || spells_word(text, "on", dialect)) return true;
   if (spells_word(text, "no", dialect) || spells_word(text, "off", dialect)) return false;
   if (dialect != Dialect::puppet) return std::nullopt;

@@ -20,7 +20,7 @@ bool is_timestamp(std::string_view text, Dialect dialect);
 bool is_ruby_symbol(std::string_view text);
 /// Whether the real reader takes this unquoted scalar for a string: no date or symbol, and no failure.
 bool is_really_string(std::string_view text, Dialect dialect);
-/// The same, of all the readers.
+/// The same, of the readers `yaml`, `salt` and `puppet`.
 bool is_always_string(std::string_view text);
 
 /// The value of a node of kind boolean.
@@ -35,7 +35,7 @@ double to_double(const Node& number);
 /// `0644` or `-01.5`, but not `0`, `0.5` or `0x1F`.
 bool has_leading_zero(std::string_view number);
 
-/// Whether the dialects read this unquoted scalar differently.
+/// Whether `yaml`, `salt` and `puppet` read this unquoted scalar differently.
 bool dialects_disagree(std::string_view text);
 
 std::string_view to_string(Dialect dialect);

@@ -48,7 +48,7 @@ bool may_stay_plain(const Node& scalar, Dialect dialect, Position position) {
   const std::string_view text = scalar.text();
   if (!is_valid_plain(text, position) || !is_printable(text, kept_controls(scalar, position))) return false;
   if (!written_tag(scalar).empty()) return true;
-  if (scalar.style == Style::made) return is_always_string(text);
+  if (scalar.style == Style::made) return is_always_string(text) && is_really_string(text, dialect);
   if (position == Position::key && text == "<<") return false;
   return scalar.dialect == dialect ? classify_plain(text, dialect) == Kind::string
                                    : is_really_string(text, dialect);

@@ -71,12 +71,6 @@ std::string tidy_decimal(std::string_view body) {
   return text;
 }
 
-double decimal_to_double(std::string_view body) {
-  // Not from_chars, which does not say whether a number out of range is huge or tiny.
-  static auto* const c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
-  return strtod_l(tidy_decimal(body).c_str(), nullptr, c_locale);
-}
-
 /// The parts between colons. Ruby's to_i and to_f stop at a `_` that is not between two digits.
 std::vector<std::string_view> base_60_places(std::string_view body, Dialect dialect) {
   std::vector<std::string_view> places;
@@ -137,6 +131,12 @@ bool is_base_60_real(const Numeral& numeral) {
 }
 
 }  // namespace
+
+double decimal_to_double(std::string_view body) {
+  // Not from_chars, which does not say whether a number out of range is huge or tiny.
+  static auto* const c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
+  return strtod_l(tidy_decimal(body).c_str(), nullptr, c_locale);
+}
 
 std::optional<std::string> json_number(const Node& number) {
   const Numeral numeral = numeral_of(number);

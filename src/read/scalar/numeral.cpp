@@ -2,6 +2,10 @@
 #include "read/scalar/numeral.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <string>
 
 #include "read/scalar/cursor.hpp"
 #include "value/failure.hpp"
@@ -10,6 +14,8 @@ namespace lamina {
 namespace {
 
 using Form = Numeral::Form;
+
+bool is_pyyaml(Dialect dialect) { return dialect == Dialect::salt || dialect == Dialect::ansible; }
 
 bool holds_only(std::string_view text, std::string_view digits, std::string_view separators) {
   ScalarCursor cursor(text);
@@ -104,12 +110,13 @@ Numeral salt_zero_led(std::string_view text, bool has_sign) {
   return integer_in(digit != std::string_view::npos && rest[digit] == '0' ? 8 : 10, rest);
 }
 
-Numeral scan_as_salt(std::string_view text, bool has_sign) {
+Numeral scan_as_pyyaml(std::string_view text, bool has_sign, Dialect dialect) {
   ScalarCursor cursor(text);
   const bool has_whole = is_decimal_digit(text[0]) && cursor.take_digits_or("_");
   if (cursor.at_end()) {
     if (text[0] != '0' || text.size() == 1) return integer_in(10, text);
-    return is_octal(text, "_") ? salt_zero_led(text, has_sign) : Numeral{};
+    if (!is_octal(text, "_")) return {};
+    return dialect == Dialect::salt ? salt_zero_led(text, has_sign) : integer_in(8, text);
   }
   if (cursor.take('.')) {
     if (!has_whole && (has_sign || !cursor.take_digits())) return {};
@@ -144,14 +151,53 @@ Numeral scan_as_psych(std::string_view text) {
   return has_whole ? scan_base_60(text, 2) : Numeral{};
 }
 
-Numeral scan_unsigned(std::string_view text, bool has_sign, Dialect dialect) {
+/// Go's ParseInt and ParseUint, which take 64 bits.
+bool fits_go_integer(std::string_view digits, int base, char sign) {
+  std::uint64_t value = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, value, base);
+  const std::uint64_t half = std::uint64_t{1} << 63U;
+  return error == std::errc{} && stop == end && (sign == '-' ? value <= half : sign != '+' || value < half);
+}
+
+/// go-yaml drops every `_`, and then tries Go's integers and floats.
+Numeral scan_as_go(std::string_view text, char sign) {
+  std::string bare(text);
+  std::erase(bare, '_');
+  // A leading point goes straight to ParseFloat, which wants a digit on each side of a `_`.
+  for (std::size_t at = 1; sign == 0 && text[0] == '.' && at < text.size(); ++at) {
+    const bool is_inside =
+        at + 1 < text.size() && is_decimal_digit(text[at - 1]) && is_decimal_digit(text[at + 1]);
+    if (text[at] == '_' && !is_inside) return {};
+  }
+  if (bare.size() > 1 && bare[0] == '0') {
+    const std::size_t prefix = std::string_view("bBoOxX").find(bare[1]);
+    if (prefix != std::string_view::npos) {
+      const std::uint8_t base = std::array<std::uint8_t, 3>{2, 8, 16}[prefix / 2];
+      if (!fits_go_integer(std::string_view(bare).substr(2), base, sign)) return {};
+      return integer_in(base, text.substr(text.find(bare[1]) + 1));
+    }
+    if (fits_go_integer(bare, 8, sign)) return integer_in(8, text);
+  }
+  ScalarCursor cursor(bare);
+  const bool has_whole = cursor.take_digits();
+  if (has_whole && cursor.at_end()) return integer_in(10, text);
+  const bool has_fraction = cursor.take('.') && cursor.take_digits();
+  const bool matches = (has_whole || has_fraction) && ends_after_any_exponent(cursor, ExponentSign::optional);
+  // What overflows stays a string, such as the commit `123e456`.
+  return matches && std::isfinite(decimal_to_double(text)) ? decimal_real(text) : Numeral{};
+}
+
+Numeral scan_unsigned(std::string_view text, char sign, Dialect dialect) {
+  const bool has_sign = sign != 0;
   if (text[0] == '.') {
     const Form form = scan_non_finite(text, has_sign, dialect);
     if (form != Form::none) return {form, false, 10, text};
   }
+  if (dialect == Dialect::helm) return scan_as_go(text, sign);
   const Numeral prefixed = scan_prefixed(text, dialect);
   if (prefixed.form != Form::none) return prefixed;
-  if (dialect == Dialect::salt) return scan_as_salt(text, has_sign);
+  if (is_pyyaml(dialect)) return scan_as_pyyaml(text, has_sign, dialect);
   return dialect == Dialect::puppet ? scan_as_psych(text) : scan_as_ruamel(text, has_sign);
 }
 
@@ -166,7 +212,7 @@ Numeral scan_numeral(std::string_view text, Dialect dialect) {
   ScalarCursor cursor(text);
   const bool has_sign = cursor.take_one_of("-+");
   if (cursor.at_end()) return {};
-  Numeral numeral = scan_unsigned(cursor.rest(), has_sign, dialect);
+  Numeral numeral = scan_unsigned(cursor.rest(), has_sign ? text[0] : '\0', dialect);
   numeral.negative = text[0] == '-';
   return numeral;
 }
@@ -174,8 +220,8 @@ Numeral scan_numeral(std::string_view text, Dialect dialect) {
 Numeral scan_tagged_numeral(std::string_view text, Kind kind, Dialect dialect) {
   const Numeral own = scan_numeral(text, dialect);
   // Python's float() knows no octal.
-  const bool is_salt_real = dialect == Dialect::salt && kind == Kind::real && own.base == 8;
-  return own.kind() == Kind::string || is_salt_real ? scan_numeral(text, Dialect::yaml) : own;
+  const bool is_python_real = is_pyyaml(dialect) && kind == Kind::real && own.base == 8;
+  return own.kind() == Kind::string || is_python_real ? scan_numeral(text, Dialect::yaml) : own;
 }
 
 Numeral numeral_of(const Node& number) {

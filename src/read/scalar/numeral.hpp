@@ -41,6 +41,9 @@ Numeral scan_tagged_numeral(std::string_view text, Kind kind, Dialect dialect);
 /// A node of kind integer or real. Fails if its text is no number.
 Numeral numeral_of(const Node& number);
 
+/// The value of a numeral's body in base 10.
+double decimal_to_double(std::string_view body);
+
 bool equals_in_any_case(std::string_view text, std::string_view lower_case);
 
 }  // namespace lamina

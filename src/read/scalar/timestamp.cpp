@@ -46,8 +46,8 @@ bool is_date_alone(std::string_view text, Dialect dialect) {
 }  // namespace
 
 bool is_timestamp(std::string_view text, Dialect dialect) {
-  // Salt's loader leaves them as strings.
-  return dialect != Dialect::salt && (is_date_alone(text, dialect) || is_date_and_time(text, dialect));
+  if (dialect == Dialect::salt || dialect == Dialect::helm) return false;  // They leave them as strings.
+  return is_date_alone(text, dialect) || is_date_and_time(text, dialect);
 }
 
 }  // namespace lamina
