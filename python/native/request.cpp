@@ -63,8 +63,10 @@ Call read_request(nb::handle request) {
   inputs.project = read_name(request.attr("project"));
   inputs.inventory = read_name(request.attr("inventory"));
   inputs.allowed = read_names(request.attr("allowed"));
-  inputs.hiera.environment = read_name(request.attr("environment"));
-  inputs.hiera.skipped_levels = read_names(request.attr("skipped_levels"));
+  if (const auto name = read_name(request.attr("environment")))
+    inputs.options.push_back({"environment", *name});
+  for (const std::string& level : read_names(request.attr("skipped_levels")))
+    inputs.options.push_back({"skip_levels", level});
   inputs.host = read_name(request.attr("host"));
   inputs.where = read_names(request.attr("where"));
   inputs.all = nb::cast<bool>(request.attr("all"));

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "model/inputs.hpp"
 #include "fleet/parallel.hpp"
 #include "lamina/load.hpp"
+#include "merge/loader.hpp"
+#include "model/inputs.hpp"
 
 namespace lamina {
 

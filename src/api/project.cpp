@@ -29,8 +29,8 @@ Project::Project(const std::string& path, const ProjectOptions& options) {
   call.inputs.project = path;
   call.inputs.inventory = options.hosts;
   call.inputs.allowed = options.allow;
-  call.inputs.hiera.environment = options.environment;
-  call.inputs.hiera.skipped_levels = options.skip_levels;
+  if (options.environment) call.inputs.options.push_back({"environment", *options.environment});
+  for (const std::string& level : options.skip_levels) call.inputs.options.push_back({"skip_levels", level});
   call.inputs.directory = throwing_errors(working_directory);  // so that a later change of it is harmless
   setup_ = std::make_shared<const Setup>(Setup{std::move(call)});
 }

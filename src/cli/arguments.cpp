@@ -48,14 +48,14 @@ Command find_command(std::string_view word) {
 }
 
 void declare(CLI::App& app, const OptionSpec& spec, Arguments& arguments) {
-  const std::string name = spec.name == "--output" ? "-o,--output" : std::string(spec.name);
+  const std::string name = format("{}{}{}", spec.short_name, spec.short_name.empty() ? "" : ",", spec.name);
   const auto apply = [&spec, &arguments, seen = false](const CLI::results_t& values) mutable {
     if (spec.value.empty() && values.back() != "true") fail(format("`{}` takes no value", spec.name));
     if (std::exchange(seen, true) && spec.times == OptionSpec::Times::once && !spec.value.empty()) {
       fail(format("`{}` was given twice", spec.name), {},
            spec.name == "--host" ? "`--where 'id=GLOB'` picks several hosts" : "");
     }
-    spec.apply(arguments, values.back());
+    spec.give(arguments, values.back());
     return true;
   };
   // Applied as they are met, since `--set` and `--set-string` share one order.
@@ -77,7 +77,9 @@ std::optional<std::vector<std::string>> parse_options(std::span<const char* cons
   CLI::App app;
   app.allow_extras();
   for (const OptionSpec& option : option_specs()) {
-    if (option.fits(arguments.command)) declare(app, option, arguments);
+    // Front ends may share an option.
+    if (option.fits(arguments.command) && app.get_option_no_throw(std::string(option.name)) == nullptr)
+      declare(app, option, arguments);
   }
   try {
     app.parse(std::move(reversed));

@@ -21,7 +21,6 @@ std::vector<std::string_view> given_among(std::initializer_list<Given> options) 
 }
 
 void check_inputs(const Inputs& inputs) {
-  const HieraOptions& hiera = inputs.hiera;
   const auto pickers = given_among(
       {{"--host", inputs.host.has_value()}, {"--where", !inputs.where.empty()}, {"--all", inputs.all}});
   if (pickers.size() > 1)
@@ -29,23 +28,15 @@ void check_inputs(const Inputs& inputs) {
 
   auto for_projects = given_among({{"--project", inputs.project.has_value()},
                                    {"--hosts", inputs.inventory.has_value()},
-                                   {"--allow", !inputs.allowed.empty()},
-                                   {"--environment", hiera.environment.has_value()},
-                                   {"--skip-level", !hiera.skipped_levels.empty()},
-                                   {"--merge", hiera.merge.has_value()}});
+                                   {"--allow", !inputs.allowed.empty()}});
   for_projects.insert(for_projects.begin(), pickers.begin(), pickers.end());
-  if (!inputs.files.empty() && !for_projects.empty()) {
+  if (!inputs.files.empty() && !inputs.front_end && !for_projects.empty()) {
     fail(format("`{}` is for a project, but the file `{}` was named", for_projects[0], inputs.files[0].name),
          {}, "name no file to use a project; `--project PATH` says which");
   }
   if (inputs.module && inputs.files.empty()) {
     fail("`--module` needs a settings file", {}, "write `--module NAME DEFAULTS [PILLAR...]`");
   }
-
-  const auto for_deep = given_among({{"--knock-out-prefix", hiera.knockout_prefix.has_value()},
-                                     {"--merge-hash-arrays", hiera.merge_hash_arrays},
-                                     {"--sort-merged-arrays", hiera.sort_merged_arrays}});
-  if (!for_deep.empty() && hiera.merge != "deep") fail(format("`{}` needs `--merge deep`", for_deep[0]));
 
   const auto piped = [](const std::vector<Input>& files) {
     return std::count_if(files.begin(), files.end(), [](const Input& file) { return file.name == "-"; });

@@ -9,7 +9,7 @@ constexpr std::array<CommandSpec, 7> commands{{
     {Command::render, "render", "[FILE...]", "Print the configuration, or write a file for each host",
      "yaml|json|jsonl",
      R"(FILEs are layers, lowest first; `-` is standard input. With none, the nearest
-lamina.yaml or hiera.yaml chooses the layers.
+project chooses the layers.
 
 Examples:
   lamina render base.yaml prod.yaml --set db.port=5433

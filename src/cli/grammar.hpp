@@ -30,8 +30,11 @@ struct OptionSpec {
   unsigned commands;  ///< a bit for each
   std::string_view section;
   std::string_view help;
-  void (*apply)(Arguments& arguments, const std::string& value);
+  void (*apply)(Arguments& arguments, const std::string& value);  ///< null for a front end's option
+  std::string_view key;                                           ///< of a front end's option
+  std::string_view short_name;
 
+  void give(Arguments& arguments, const std::string& given) const;
   [[nodiscard]] bool fits(Command command) const {
     return (commands >> static_cast<unsigned>(command) & 1U) != 0;
   }

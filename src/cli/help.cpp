@@ -35,10 +35,12 @@ std::string command_help(Command command) {
   std::string_view section;
   for (const OptionSpec& option : option_specs()) {
     if (!option.fits(command)) continue;
-    if (option.section != section) text += format("\n{}:\n", option.section);
+    if (option.section != section)
+      text += format("\n{}{}:\n", option.key.empty() ? "" : "With --as ", option.section);
     section = option.section;
     const bool is_output = option.name == "--output";
-    const std::string usage = format("{}{} {}", is_output ? "-o, " : "", option.name, option.value);
+    const std::string usage = format("{}{}{} {}", option.short_name, option.short_name.empty() ? "" : ", ",
+                                     option.name, option.value);
     text += format("  {:25}{}{}\n", usage, is_output ? spec.formats : option.help,
                    option.times == OptionSpec::Times::many ? " (repeatable)" : "");
   }

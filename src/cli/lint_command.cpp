@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
-#include "present/lint_text.hpp"
 #include "cli/terminal.hpp"
+#include "present/lint_text.hpp"
 #include "report/lint/lint.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
@@ -21,7 +21,7 @@ int run_lint(const Arguments& arguments) {
   print_errors(report.errors);
   if (!report.skipped.empty()) {
     std::string rules;
-    for (const LintRule rule : report.skipped) add_listed(rules, to_string(rule));
+    for (const std::string_view rule : report.skipped) add_listed(rules, rule);
     print_aside(format("\nskipped until the errors above are fixed: {}\n", rules));
   }
   if (!report.errors.empty()) return exit_error;

@@ -2,13 +2,15 @@
 
 #include "cli/terminal.hpp"
 #include "fleet/fleet.hpp"
+#include "fleet/project_search.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
 
 void check_named_files(const Inputs& inputs) {
-  if (inputs.files.size() != 1 || inputs.module || inputs.files.front().name == "-") return;
+  if (inputs.files.size() != 1 || inputs.module || inputs.front_end || inputs.files.front().name == "-")
+    return;
   const std::string& name = inputs.files.front().name;
   const FileKind kind = disk()->kind(join_path(working_directory(), name));
   Inputs meant;
@@ -24,7 +26,7 @@ void check_named_files(const Inputs& inputs) {
     fail(format("cannot read {}: it is a folder, not a file", name), {},
          format("to use the project in it, write `--project {}`", name));
   }
-  if (base_name(name) != "lamina.yaml" && base_name(name) != "hiera.yaml") return;
+  if (!has_project_name(inputs, name)) return;
   Warnings warnings;
   warnings.add({format("{0} is read as a plain layer; to use it as a project, write `--project {0}`", name)});
   print_warnings(warnings);

@@ -3,9 +3,9 @@
 #include <charconv>
 
 #include "cli/grammar.hpp"
+#include "frontends/registry.hpp"
 #include "read/scalar.hpp"
 #include "value/format.hpp"
-#include "value/suggest.hpp"
 
 namespace lamina {
 namespace {
@@ -20,25 +20,6 @@ constexpr unsigned every_command = ~0U;
 constexpr unsigned with_files = ~(only(Command::query) | only(Command::diff));
 constexpr unsigned with_key = only(Command::get) | only(Command::explain) | only(Command::query);
 
-std::vector<std::string_view> split_choices(std::string_view choices) {
-  std::vector<std::string_view> names;
-  for (std::size_t start = 0; start < choices.size(); start += names.back().size() + 1) {
-    names.push_back(choices.substr(start, choices.find('|', start) - start));
-  }
-  return names;
-}
-
-/// Gives back a value that is among `a|b|c`.
-Value choose(std::string_view option, Value value, std::string_view choices) {
-  const std::vector<std::string_view> names = split_choices(choices);
-  if (std::find(names.begin(), names.end(), value) != names.end()) return value;
-  std::string listed(names.front());
-  for (std::size_t i = 1; i < names.size(); ++i) {
-    listed += format("{}{}", i + 1 == names.size() ? " or " : ", ", names[i]);
-  }
-  fail(format("`{}` takes {}, not `{}`", option, listed, value), {}, did_you_mean(value, names));
-}
-
 Value not_empty(std::string_view option, Value value) {
   if (value.empty()) fail(format("the value of `{}` is empty", option));
   return value;
@@ -52,8 +33,8 @@ void set_jobs(Arguments& arguments, Value value) {
   }
 }
 
-constexpr auto options = std::to_array<OptionSpec>({
-    {"--output", "FORMAT", once, ~only(Command::deps), "Output", "", set_output},
+constexpr auto common_options = std::to_array<OptionSpec>({
+    {"--output", "FORMAT", once, ~only(Command::deps), "Output", "", set_output, "", "-o"},
     {"--annotate", "", once, only(Command::render), "Output", "Add `# file:line` to each value",
      [](Arguments& to, Value) { to.annotate = true; }},
     {"--out", "DIR", once, only(Command::render), "Output", "Write DIR/HOST.yaml (or .json) for each host",
@@ -75,12 +56,12 @@ constexpr auto options = std::to_array<OptionSpec>({
      }},
     {"--dialect", "NAME", once, every_command, "Layers", "Read as yaml, borgmatic, salt or puppet does",
      [](Arguments& to, Value value) {
-       to.inputs.dialect = parse_dialect(choose("--dialect", value, "yaml|borgmatic|salt|puppet"));
+       to.inputs.dialect = parse_dialect(choose_among("--dialect", value, "yaml|borgmatic|salt|puppet"));
      }},
     {"--lists", "RULE", once, every_command, "Layers", "Between layers: replace (default) or append",
      [](Arguments& to, Value value) {
        to.inputs.lists =
-           choose("--lists", value, "replace|append") == "append" ? Lists::append : Lists::replace;
+           choose_among("--lists", value, "replace|append") == "append" ? Lists::append : Lists::replace;
      }},
     {"--module", "NAME", once, with_files, "Layers", "The FILEs are NAME's settings file and pillars",
      [](Arguments& to, Value value) { to.inputs.module = not_empty("--module", value); }},
@@ -97,38 +78,44 @@ constexpr auto options = std::to_array<OptionSpec>({
      [](Arguments& to, Value) { to.inputs.all = true; }},
     {"--project", "PATH", once, every_command, "Projects", "The project file or its folder",
      [](Arguments& to, Value value) { to.inputs.project = not_empty("--project", value); }},
+    {"--as", "NAME", once, every_command, "Projects", "Read the files as that program does",
+     [](Arguments& to, Value value) { to.inputs.front_end = not_empty("--as", value); }},
     {"--hosts", "PATH", once, every_command, "Projects", "Use this inventory instead of the project's",
      [](Arguments& to, Value value) { to.inputs.inventory = not_empty("--hosts", value); }},
     {"--allow", "DIR", many, every_command, "Projects", "Let the project read in DIR too",
      [](Arguments& to, Value value) { to.inputs.allowed.push_back(not_empty("--allow", value)); }},
     {"--jobs", "N", once, every_command, "Projects", "Use N threads (default: all cores)", set_jobs},
-
-    {"--environment", "NAME", once, every_command, "Hiera", "Puppet's environment (default: production)",
-     [](Arguments& to, Value value) { to.inputs.hiera.environment = not_empty("--environment", value); }},
-    {"--skip-level", "NAME", many, every_command, "Hiera", "Go on without a level of the hierarchy",
-     [](Arguments& to, Value value) { to.inputs.hiera.skipped_levels.push_back(value); }},
-    {"--merge", "STRATEGY", once, with_key, "Hiera", "first, unique, hash or deep",
-     [](Arguments& to, Value value) {
-       to.inputs.hiera.merge = choose("--merge", value, "first|unique|hash|deep");
-     }},
-    {"--knock-out-prefix", "TEXT", once, with_key, "Hiera", "With --merge deep: marks a value to remove",
-     [](Arguments& to, Value value) {
-       to.inputs.hiera.knockout_prefix = not_empty("--knock-out-prefix", value);
-     }},
-    {"--merge-hash-arrays", "", once, with_key, "Hiera", "With --merge deep: merge hashes by position",
-     [](Arguments& to, Value) { to.inputs.hiera.merge_hash_arrays = true; }},
-    {"--sort-merged-arrays", "", once, with_key, "Hiera", "With --merge deep: sort merged arrays",
-     [](Arguments& to, Value) { to.inputs.hiera.sort_merged_arrays = true; }},
 });
 
 }  // namespace
 
-std::span<const OptionSpec> option_specs() { return options; }
+std::span<const OptionSpec> option_specs() {
+  static const std::vector<OptionSpec> all = [] {
+    std::vector<OptionSpec> specs(common_options.begin(), common_options.end());
+    for (const FrontEnd* front_end : built_in_front_ends()) {
+      for (const FrontEndOption& option : front_end->options) {
+        if (option.flag.empty()) continue;
+        specs.push_back({option.long_flag(), option.value,
+                         option.shape == FrontEndOption::Shape::texts ? many : once,
+                         option.scope == FrontEndOption::Scope::one_key ? with_key : every_command,
+                         front_end->name, option.help, nullptr, option.key,
+                         option.flag.starts_with("--") ? "" : option.flag.substr(0, 2)});
+      }
+    }
+    return specs;
+  }();
+  return all;
+}
+
+void OptionSpec::give(Arguments& arguments, const std::string& given) const {
+  if (apply != nullptr) return apply(arguments, given);
+  arguments.inputs.options.push_back({std::string(key), value.empty() ? "" : not_empty(name, given)});
+}
 
 void set_output(Arguments& arguments, const std::string& name) {
   constexpr std::array<std::string_view, 6> in_order{"text", "yaml", "json", "jsonl", "markdown", "github"};
   const CommandSpec& command = spec_of(arguments.command);
-  choose(format("{} -o", command.name), name, command.formats);
+  choose_among(format("{} -o", command.name), name, command.formats);
   arguments.output =
       static_cast<Output>(std::find(in_order.begin(), in_order.end(), name) - in_order.begin());
 }

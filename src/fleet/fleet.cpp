@@ -2,136 +2,104 @@
 
 #include <algorithm>
 
+#include "fleet/accepted.hpp"
 #include "fleet/picking.hpp"
 #include "fleet/project_search.hpp"
 #include "model/assignment.hpp"
 #include "model/facts.hpp"
-#include "model/rule_layers.hpp"
-#include "model/settings.hpp"
-#include "frontends/native/stacks.hpp"
+#include "model/inventory.hpp"
+#include "model/shapes.hpp"
 #include "read/json.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
-namespace {
 
-bool has_hiera_options(const HieraOptions& options) {
-  return options.environment || options.merge || !options.skipped_levels.empty();
-}
-
-DocumentPtr document_of(const std::string& name, const Tree& data) {
-  const Source* source = data.root->origin.source;
-  return std::make_shared<Document>(
-      Document{source != nullptr ? source->shared_from_this() : make_source(name, ""), data.arena, data.root,
-               data.root});
-}
-
-}  // namespace
-
-Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)) {
-  if (inputs.files.empty() && inputs.module)
+Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)), is_project_(inputs.files.empty()) {
+  if (is_project_ && inputs.module)
     fail("--module needs the file or folder that holds the module's defaults");
-  inputs.files.empty() ? open_project(inputs) : open_files(inputs);
-  if (!is_hiera_ && has_hiera_options(inputs.hiera))
-    fail("--environment, --merge and --skip-level are for a hiera.yaml");
+  front_end_ = inputs.front_end ? &find_front_end(inputs, *inputs.front_end) : front_ends_of(inputs).front();
+  is_project_ ? find_project_files(inputs) : find_files(inputs);
+  check_accepted(*front_end_, inputs);
+
+  const Node* const project = project_document_ != nullptr ? project_document_->root : nullptr;
+  const OptionValues options(front_end_->options, inputs, project, *workspace_);
+  Opening opening{*loader_, inputs, options, marker_, project_document_};
+  std::optional<NamedFile> inventory;
+  if (project != nullptr) {
+    opening.own_paths.push_back(project_document_->source->path);
+    if (const Node* name = given_text(*project, "hosts")) {
+      inventory = {workspace_->locate(expand_home(name->text())), name->origin};
+      opening.own_paths.push_back(own_inventory_.emplace(inventory->file).path);
+    }
+  }
+  if (inputs.inventory) {
+    inventory = {opening.named_by_user(*inputs.inventory)};
+    opening.own_paths.push_back(inventory->file.path);
+  }
+  model_ = front_end_->open(opening);
+  facts_format_ = model_->facts_format();
+  open_inventory(inputs, std::move(inventory));
   read_facts(inputs);
 }
 
-void Fleet::open_files(const Inputs& inputs) {
-  if (inputs.project || inputs.inventory || inputs.picks_hosts()) {
+void Fleet::find_files(const Inputs& inputs) {
+  if (inputs.project || (!inputs.front_end && (inputs.inventory || inputs.picks_hosts()))) {
     fail("--project, --hosts, --host, --where and --all are for a project, but files were named", {},
          "give a stack of files its facts with --facts or --fact");
   }
   workspace_ = std::make_unique<Workspace>(files_of(inputs), directory_, std::vector<std::string>{});
   loader_ = std::make_unique<Loader>(*workspace_);
-  Layering rules = layering(inputs, inputs.module ? Dialect::salt : Dialect::yaml, Lists::replace);
-  NamedFiles files;
-  if (const auto& [name, data] = inputs.module_base; data.root != nullptr)
-    files.base = document_of(name, data);
-  for (const Input& input : inputs.files) {
-    DocumentPtr& document = files.documents.emplace_back();
-    try {
-      if (input.data.root != nullptr) {
-        document = document_of(input.name, input.data);
-      } else {
-        const bool is_defaults = inputs.module && files.documents.size() == 1;
-        const FileName file = named_by_user(input.name);
-        document = loader_->require(is_defaults ? find_settings_file(*workspace_, file, {}) : file,
-                                    {rules.dialect}, {});
-      }
-    } catch (const Failure& failure) {
-      files.errors.insert(files.errors.end(), failure.diagnostics.begin(), failure.diagnostics.end());
-    }
-  }
-  model_ = inputs.module ? stack_settings(*inputs.module, std::move(files), std::move(rules),
-                                              workspace_->warnings())
-                             : stack_files(std::move(files), std::move(rules));
 }
 
-void Fleet::open_project(const Inputs& inputs) {
-  const std::string path = find_project_file(inputs);
-  const std::string folder(folder_of(path));
+void Fleet::find_project_files(const Inputs& inputs) {
+  const auto [folder, name] = find_project(inputs);
   workspace_ = std::make_unique<Workspace>(files_of(inputs), folder, find_boundary(inputs, folder),
                                            inputs.is_secret_file);
   loader_ = std::make_unique<Loader>(*workspace_);
-  const FileName& file = project_file_.emplace(workspace_->locate(base_name(path)));
-  is_hiera_ = is_hiera_file(*loader_, file);
-  std::optional<FileName> hosts;
-  if (inputs.inventory) hosts = named_by_user(*inputs.inventory);
-  is_hiera_ ? open_hiera_project(inputs, file, hosts) : open_lamina_project(inputs, file, hosts);
-}
+  if (name.empty()) return;
 
-void Fleet::open_hiera_project(const Inputs& inputs, const FileName& file,
-                               const std::optional<FileName>& hosts) {
-  if (!inputs.assignments.empty() || inputs.lists ||
-      inputs.dialect.value_or(Dialect::puppet) != Dialect::puppet)
-    fail(
-        "--set, --set-string, --lists and --dialect do not apply to a hiera.yaml, which follows Puppet's "
-        "rules");
-  model_ = open_hiera(*loader_, file, inputs.hiera);
-  own_inventory_ = workspace_->locate("facts");
-  open_inventory(inputs, hosts || !workspace_->exists(*own_inventory_) ? hosts : own_inventory_, {});
-}
-
-void Fleet::open_lamina_project(const Inputs& inputs, const FileName& file,
-                                const std::optional<FileName>& hosts) {
-  project_document_ = loader_->require(file, {}, {});
-  ProjectFile project = read_project_file(*project_document_->root);
-  ignored_lint_rules_ = project.ignored_lint_rules;
-  if (project.hosts != nullptr) own_inventory_ = workspace_->locate(expand_home(project.hosts->text()));
-  std::vector<std::string> own_paths{file.path};
-  for (const std::optional<FileName>& inventory : {hosts, own_inventory_}) {
-    if (inventory) own_paths.push_back(inventory->path);
+  const FileName file = workspace_->locate(name);
+  if ((front_end_ = claiming_front_end(inputs, *loader_, file)) != nullptr) {
+    marker_ = file;
+  } else {
+    project_document_ = loader_->require(file, {}, {});
+    front_end_ = &declared_front_end(inputs, *project_document_->root);
+    check_project_keys(*front_end_, *project_document_->root);
+    for (const std::string_view marker : front_end_->markers) {
+      if (!marker_ && workspace_->exists(workspace_->locate(marker))) marker_ = workspace_->locate(marker);
+    }
   }
-  model_ = open_layers(
-      *loader_, project_document_, std::move(project.layers), std::move(own_paths),
-      layering(inputs, project.dialect.value_or(Dialect::yaml), project.lists.value_or(Lists::replace)));
-  if (hosts || project.hosts == nullptr) return open_inventory(inputs, hosts, {});
-  open_inventory(inputs, own_inventory_, project.hosts->origin);
+  if (inputs.front_end && *inputs.front_end != front_end_->name)
+    fail(format("{} is a project for {}, not for {}", file.name, front_end_->name, *inputs.front_end));
 }
 
-void Fleet::open_inventory(const Inputs& inputs, const std::optional<FileName>& file,
-                           const Origin& asked_at) {
-  if (!inputs.picks_hosts() && !(inputs.all_by_default && file)) return;
-  if (!file) {
+const Node* Fleet::project_setting(std::string_view key) const {
+  return project_document_ != nullptr ? given(*project_document_->root, key) : nullptr;
+}
+
+void Fleet::open_inventory(const Inputs& inputs, std::optional<NamedFile> file) {
+  const std::string_view usual_folder = facts_format_.usual_folder;
+  if (!own_inventory_ && !usual_folder.empty()) {
+    own_inventory_ = workspace_->locate(usual_folder);
+    if (!file && workspace_->exists(*own_inventory_)) file = {*own_inventory_};
+  }
+  const ProjectModel::Picks usual = model_->usual_picks();
+  if (!inputs.picks_hosts() && !inputs.all_by_default && usual == ProjectModel::Picks::none) return;
+
+  std::unique_ptr<HostSource> hosts =
+      file ? std::make_unique<Inventory>(*loader_, file->file, file->asked_at, facts_format_)
+           : model_->own_hosts();
+  if (hosts == nullptr && !inputs.picks_hosts()) return;
+  if (hosts == nullptr) {
     fail("the project has no inventory to pick hosts from", {},
-         is_hiera_ ? "put each host's facts in facts/, or name them with --hosts"
-                   : "name one with `hosts:` in the project file, or with --hosts");
+         usual_folder.empty()
+             ? "name one with `hosts:` in the project file, or with --hosts"
+             : format("put each host's facts in {}/, or name them with --hosts", usual_folder));
   }
-  inventory_ = Inventory(*loader_, *file, asked_at, model_->dialect(),
-                         is_hiera_ ? Inventory::Flavour::puppet : Inventory::Flavour::lamina);
-  picked_ = pick_hosts(inventory_, inputs, model_->dialect());
-  by_host_ = !inputs.host;
-}
-
-Layering Fleet::layering(const Inputs& inputs, Dialect usual_dialect, Lists usual_lists) const {
-  Layering layering{inputs.dialect.value_or(usual_dialect), inputs.lists.value_or(usual_lists)};
-  for (const auto& [text, is_string] : inputs.assignments) {
-    layering.assignments.push_back(
-        load_assignment(*loader_, is_string ? "--set-string" : "--set", text, is_string, layering.dialect));
-  }
-  return layering;
+  inventory_ = std::move(hosts);
+  picked_ = pick_hosts(*inventory_, inputs, model_->dialect());
+  by_host_ = inputs.picks_hosts() ? !inputs.host : usual != ProjectModel::Picks::the_only_one;
 }
 
 void Fleet::read_facts(const Inputs& inputs) {
@@ -142,7 +110,7 @@ void Fleet::read_facts(const Inputs& inputs) {
     const auto arena = std::make_shared<Arena>();
     arena->keep(file);
     const Node& root = fact_overrides_.size() < inputs.fact_files.size()
-                           ? unwrap_facts(*file->root, is_hiera_)
+                           ? facts_format_.unwrap(*file->root, true)
                            : *file->root;
     fact_overrides_.push_back({as_facts(*arena, root, file), arena});
   }
@@ -150,54 +118,40 @@ void Fleet::read_facts(const Inputs& inputs) {
 
 DocumentPtr Fleet::load_facts(const Input& input) const {
   if (input.data.root != nullptr) return document_of(input.name, input.data);
-  const FileName file = named_by_user(input.name);
+  const FileName file = named_by_user(*workspace_, directory_, input.name);
   const auto source = workspace_->read(file, {});
   if (source == nullptr) workspace_->fail_missing(file, {});
-  const Syntax syntax{model_->dialect(), is_hiera_};
+  const Syntax& syntax = facts_format_.syntax;
   if (!holds_json_facts(*source)) return loader_->load(source, syntax);
   const auto arena = std::make_shared<Arena>();
   arena->keep(source);
   return document_of(file.name, {parse_json(*arena, *source, syntax), arena});
 }
 
-FileName Fleet::named_by_user(const std::string& name) const {
-  if (name == "-") return {"<stdin>", std::string(standard_input), true};
-  const bool is_from_here = !is_project() || name.starts_with('/');
-  FileName file = workspace_->locate(is_from_here ? name : join_path(directory_, name));
-  if (!is_from_here && file.name.starts_with('/')) file.name = relative_path(file.name, workspace_->folder());
-  file.named_by_user = true;
-  return file;
-}
-
 void Fleet::also_pick(const Fleet& other) {
   if (!picked_) return;
   for (std::size_t index = 0; index < other.size(); ++index) {
-    if (const auto found = inventory_.find(other.name(index))) picked_->push_back(*found);
+    if (const auto found = inventory_->find(other.name(index))) picked_->push_back(*found);
   }
   std::sort(picked_->begin(), picked_->end());
   picked_->erase(std::unique(picked_->begin(), picked_->end()), picked_->end());
 }
 
-std::string Fleet::name(std::size_t index) const { return picked_ ? inventory_.name((*picked_)[index]) : ""; }
+std::string Fleet::name(std::size_t index) const {
+  return picked_ ? inventory_->name((*picked_)[index]) : "";
+}
 
 Host Fleet::host(std::size_t index) const {
-  Host host{name(index)};
-  const auto note_file = [&](const DocumentPtr& file) {
-    if (file != nullptr && !file->includes.empty()) host.including_files.push_back(file);
-  };
-  std::for_each(fact_files_.begin(), fact_files_.end(), note_file);
-  if (picked_) {
-    if (!is_plain_file_name(host.name)) {
-      fail(format("the host's name `{}` is not one plain file name", host.name), {},
-           "a name holds no `/`, and is not empty, `.` or `..`");
-    }
-    DocumentPtr file;
-    host.facts = inventory_.facts((*picked_)[index], file);
-    note_file(file);
-    host.inventory = inventory_.yaml_root();
-    if (fact_overrides_.empty()) return host;
-    host.merged_facts.push_back(host.facts.root);
+  if (picked_ && !facts_format_.names_are_paths && !is_plain_file_name(name(index))) {
+    fail(format("the host's name `{}` is not one plain file name", name(index)), {},
+         "a name holds no `/`, and is not empty, `.` or `..`");
   }
+  Host host = picked_ ? inventory_->host((*picked_)[index]) : Host{};
+  for (const DocumentPtr& file : fact_files_) {
+    if (!file->includes.empty()) host.including_files.push_back(file);
+  }
+  if (picked_ && fact_overrides_.empty()) return host;
+  if (picked_) host.merged_facts.push_back(host.facts.root);
   const auto arena = std::make_shared<Arena>();
   arena->keep(host.facts.arena);
   const Node* facts = picked_ ? host.facts.root : make_mapping(*arena, {});
@@ -206,7 +160,7 @@ Host Fleet::host(std::size_t index) const {
     host.merged_facts.push_back(overrides.root);
     facts = override_facts(*arena, *facts, *overrides.root);
   }
-  host.facts = {picked_ && !is_hiera_ ? with_id(*arena, *facts, host.name) : facts, arena};
+  host.facts = {picked_ && facts_format_.sets_id ? with_id(*arena, *facts, host.name) : facts, arena};
   return host;
 }
 
@@ -217,13 +171,10 @@ std::vector<FileName> Fleet::own_files(std::size_t index) const {
       if (!document->source->path.empty()) files.push_back({document->source->name, document->source->path});
     }
   };
-  if (project_document_ != nullptr) {
-    add({project_document_});
-  } else if (project_file_) {
-    files.push_back(*project_file_);
-  }
+  if (project_document_ != nullptr) add({project_document_});
+  if (marker_) files.push_back(*marker_);
   if (picked_) {
-    for (FileName& file : inventory_.files((*picked_)[index])) files.push_back(std::move(file));
+    for (FileName& file : inventory_->files((*picked_)[index])) files.push_back(std::move(file));
   }
   add(fact_files_);
   return files;

@@ -5,14 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "model/inputs.hpp"
-#include "model/inventory.hpp"
+#include "model/front_end.hpp"
 
 namespace lamina {
 
-struct Layering;
-
-/// One run's view of its files: a hierarchy, and the hosts that were picked. Without a project, or with no
+/// One run's view of its files: a project, and the hosts that were picked. Without a project, or with no
 /// host picked, it has one nameless host. Any thread may use it. Trees outlive it.
 class Fleet {
  public:
@@ -35,42 +32,38 @@ class Fleet {
   [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
   [[nodiscard]] const Loader& loader() const { return *loader_; }
   /// All hosts, picked or not. Empty if none was picked.
-  [[nodiscard]] const Inventory& inventory() const { return inventory_; }
+  [[nodiscard]] const HostSource& inventory() const { return *inventory_; }
 
   /// Where the project keeps its inventory, even if `--hosts` names another.
   [[nodiscard]] const std::optional<FileName>& own_inventory() const { return own_inventory_; }
-  [[nodiscard]] bool is_project() const { return project_file_.has_value(); }
-  [[nodiscard]] bool is_hiera() const { return is_hiera_; }
-  /// Null unless this is a `lamina.yaml`.
+  [[nodiscard]] const FrontEnd& front_end() const { return *front_end_; }
+  /// False if files were named.
+  [[nodiscard]] bool is_project() const { return is_project_; }
+  /// Null unless there is a `lamina.yaml`.
   [[nodiscard]] const Document* project_document() const { return project_document_.get(); }
-  /// The project file's `lint: {ignore: [...]}`, as string nodes.
-  [[nodiscard]] std::span<const Node* const> ignored_lint_rules() const { return ignored_lint_rules_; }
-
+  /// A common key of the project file. Null if it is absent or null.
+  [[nodiscard]] const Node* project_setting(std::string_view key) const;
   /// The files that a host needs besides its selection's: the project file and those with its facts.
   [[nodiscard]] std::vector<FileName> own_files(std::size_t index) const;
 
  private:
-  void open_files(const Inputs& inputs);
-  void open_project(const Inputs& inputs);
-  /// `hosts` is the file that `--hosts` names.
-  void open_hiera_project(const Inputs& inputs, const FileName& file, const std::optional<FileName>& hosts);
-  void open_lamina_project(const Inputs& inputs, const FileName& file, const std::optional<FileName>& hosts);
+  void find_files(const Inputs& inputs);
+  void find_project_files(const Inputs& inputs);
+  void open_inventory(const Inputs& inputs, std::optional<NamedFile> file);
   void read_facts(const Inputs& inputs);
-  void open_inventory(const Inputs& inputs, const std::optional<FileName>& file, const Origin& asked_at);
-  [[nodiscard]] Layering layering(const Inputs& inputs, Dialect usual_dialect, Lists usual_lists) const;
-  [[nodiscard]] FileName named_by_user(const std::string& name) const;
   [[nodiscard]] DocumentPtr load_facts(const Input& input) const;
 
   std::string directory_;
+  bool is_project_;
   std::unique_ptr<Workspace> workspace_;
   std::unique_ptr<Loader> loader_;
-  std::unique_ptr<ProjectModel> model_;
-  std::optional<FileName> project_file_;
+  const FrontEnd* front_end_ = nullptr;
   DocumentPtr project_document_;
-  bool is_hiera_ = false;
-  std::span<const Node* const> ignored_lint_rules_;
+  std::optional<FileName> marker_;
+  std::unique_ptr<ProjectModel> model_;
+  FactsFormat facts_format_;
   std::optional<FileName> own_inventory_;
-  Inventory inventory_;
+  std::unique_ptr<HostSource> inventory_ = std::make_unique<HostNames>();
   std::optional<std::vector<std::size_t>> picked_;
   bool by_host_ = false;
   std::vector<DocumentPtr> fact_files_;

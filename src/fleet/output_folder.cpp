@@ -13,11 +13,10 @@ namespace {
 /// Has each host read its files, for the guard to see: those of the inventory, then the picked ones if their
 /// facts differ.
 void read_all_layers(const Fleet& fleet, bool overrides_facts, const Schedule& schedule) {
-  const Inventory& all = fleet.inventory();
+  const HostSource& all = fleet.inventory();
   for_each_index(all.size() + (overrides_facts ? fleet.size() : 0), schedule, [&](std::size_t index) {
     try {
-      const Host host =
-          index < all.size() ? Host{all.name(index), all.facts(index)} : fleet.host(index - all.size());
+      const Host host = index < all.size() ? all.host(index) : fleet.host(index - all.size());
       static_cast<void>(fleet.model().select(host));
     } catch (const Failure&) {  // without facts it reads nothing
     }

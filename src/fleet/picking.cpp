@@ -44,7 +44,7 @@ bool passes(const Node& facts, std::vector<HostFilter>& filters, Dialect dialect
   return passes_all;
 }
 
-[[noreturn]] void fail_unknown_host(const Inventory& inventory, const std::string& name) {
+[[noreturn]] void fail_unknown_host(const HostSource& inventory, const std::string& name) {
   std::vector<std::string_view> names;
   std::string hint = is_glob(name) ? format("`--where 'id={}'` picks hosts by a glob", name) : "";
   for (std::size_t index = 0; index < inventory.size(); ++index) {
@@ -81,7 +81,7 @@ std::string unknown_fact_hint(const Node& facts, const HostFilter& filter) {
 
 }  // namespace
 
-std::vector<std::size_t> pick_hosts(const Inventory& inventory, const Inputs& inputs, Dialect dialect) {
+std::vector<std::size_t> pick_hosts(const HostSource& inventory, const Inputs& inputs, Dialect dialect) {
   std::vector<std::size_t> picked(inputs.host ? 0 : inventory.size());
   std::iota(picked.begin(), picked.end(), 0);
   if (inputs.host) {
@@ -96,7 +96,7 @@ std::vector<std::size_t> pick_hosts(const Inventory& inventory, const Inputs& in
   Tree last_facts;
   std::erase_if(picked, [&](std::size_t index) {
     try {
-      last_facts = inventory.facts(index);
+      last_facts = inventory.host(index).facts;
       return !passes(*last_facts.root, filters, dialect);
     } catch (const Failure&) {
       return false;  // It might have matched, so it is picked, and fails in its turn.

@@ -1,6 +1,11 @@
 #include "fleet/project_search.hpp"
 
+#include <algorithm>
+
+#include "frontends/registry.hpp"
+#include "model/shapes.hpp"
 #include "value/format.hpp"
+#include "value/suggest.hpp"
 
 namespace lamina {
 namespace {
@@ -19,34 +24,101 @@ FileKind kind_of_project(const FileSystem& files, const std::string& path) {
   return kind == FileKind::missing && is_broken_link(files, path) ? FileKind::file : kind;
 }
 
-std::optional<std::string> project_file_in(const FileSystem& files, const std::string& folder) {
-  for (const std::string_view name : {"lamina.yaml", "hiera.yaml"}) {
-    if (std::string path = join_path(folder, name); kind_of_project(files, path) == FileKind::file)
-      return path;
+/// What makes a folder a project, in the order of precedence.
+std::vector<std::string_view> project_names(const Inputs& inputs) {
+  std::vector<std::string_view> names{project_file_name};
+  for (const FrontEnd* front_end : front_ends_of(inputs)) {
+    if (inputs.front_end.value_or(std::string(front_end->name)) == front_end->name)
+      names.insert(names.end(), front_end->markers.begin(), front_end->markers.end());
+  }
+  return names;
+}
+
+std::string listed_project_names(const Inputs& inputs) {
+  const std::vector<std::string_view> names = project_names(inputs);
+  std::string list;
+  for (const std::string_view& name : names) add_listed(list, name, &name == &names.back() ? " or " : ", ");
+  return list;
+}
+
+/// Under `--as`, a project file for another front end is passed over.
+bool is_for_another(const Inputs& inputs, const std::string& folder) {
+  if (!inputs.front_end) return false;
+  const Workspace workspace(files_of(inputs), folder, find_boundary(inputs, folder));
+  const DocumentPtr file = Loader(workspace).require(workspace.locate(project_file_name), {}, {});
+  return declared_front_end(inputs, *file->root).name != *inputs.front_end;
+}
+
+std::optional<ProjectLocation> project_in(const Inputs& inputs, const std::string& folder,
+                                          std::string_view shown) {
+  const auto files = files_of(inputs);
+  for (const std::string_view name : project_names(inputs)) {
+    if (kind_of_project(*files, join_path(folder, name)) != FileKind::file) continue;
+    ProjectLocation found{real_folder(*files, folder, shown), std::string(name)};
+    if (name != project_file_name || !is_for_another(inputs, found.folder)) return found;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-std::string find_project_file(const Inputs& inputs) {
-  const auto files = files_of(inputs);
-  if (inputs.project) {
-    const std::string path = join_path(directory_of(inputs), *inputs.project);
-    const FileKind kind = kind_of_project(*files, path);
-    if (kind == FileKind::missing) fail(format("there is no project at {}", *inputs.project));
-    if (kind == FileKind::file)
-      return join_path(real_folder(*files, std::string(folder_of(path)), *inputs.project), base_name(path));
-    if (auto file = project_file_in(*files, real_folder(*files, path, *inputs.project))) return *file;
-    fail(format("the folder {} has neither lamina.yaml nor hiera.yaml", *inputs.project));
+std::span<const FrontEnd* const> front_ends_of(const Inputs& inputs) {
+  return inputs.front_ends.empty() ? built_in_front_ends() : inputs.front_ends;
+}
+
+const FrontEnd& find_front_end(const Inputs& inputs, std::string_view name, const Origin& named_at) {
+  std::vector<std::string_view> names;
+  for (const FrontEnd* front_end : front_ends_of(inputs)) {
+    if (front_end->name == name) return *front_end;
+    names.push_back(front_end->name);
   }
-  for (std::string folder = directory_of(inputs);; folder = std::string(folder_of(folder))) {
-    if (const auto file = project_file_in(*files, folder))
-      return join_path(real_folder(*files, folder, folder), base_name(*file));
+  fail(format("unknown kind of project `{}`", name), {named_at}, hint_among(name, names));
+}
+
+const FrontEnd& declared_front_end(const Inputs& inputs, const Node& project_file) {
+  const Node* name = given_text(project_file, "as");
+  return name != nullptr ? find_front_end(inputs, name->text(), name->origin)
+                         : *front_ends_of(inputs).front();
+}
+
+const FrontEnd* claiming_front_end(const Inputs& inputs, const Loader& loader, const FileName& file) {
+  if (file.name == project_file_name) return nullptr;
+  for (const FrontEnd* front_end : front_ends_of(inputs)) {
+    if (std::ranges::find(front_end->markers, file.name) != front_end->markers.end()) return front_end;
+  }
+  for (const FrontEnd* front_end : front_ends_of(inputs)) {
+    if (front_end->claims != nullptr && front_end->claims(loader, file)) return front_end;
+  }
+  return nullptr;
+}
+
+ProjectLocation find_project(const Inputs& inputs) {
+  const auto files = files_of(inputs);
+  const std::string start = directory_of(inputs);
+  if (inputs.project) {
+    const std::string& name = *inputs.project;
+    const std::string path = join_path(start, name);
+    const FileKind kind = kind_of_project(*files, path);
+    if (kind == FileKind::missing) fail(format("there is no project at {}", name));
+    if (kind == FileKind::file)
+      return {real_folder(*files, std::string(folder_of(path)), name), std::string(base_name(path))};
+    if (auto found = project_in(inputs, path, name)) return *found;
+    if (inputs.front_end) return {real_folder(*files, path, name)};
+    fail(format("the folder {} has no {}", name, listed_project_names(inputs)), {},
+         "`--as NAME` says which program's files it holds");
+  }
+  for (std::string folder = start;; folder = std::string(folder_of(folder))) {
+    if (auto found = project_in(inputs, folder, folder)) return *found;
     if (folder == "/" || folder.empty()) break;
   }
-  fail("there is no lamina.yaml or hiera.yaml here or above", {},
+  if (inputs.front_end) return {real_folder(*files, start, start)};
+  fail(format("there is no {} here or above", listed_project_names(inputs)), {},
        "name the files to read, or a project with --project");
+}
+
+bool has_project_name(const Inputs& inputs, std::string_view path) {
+  const std::vector<std::string_view> names = project_names(inputs);
+  return std::ranges::find(names, base_name(path)) != names.end();
 }
 
 std::vector<std::string> find_boundary(const Inputs& inputs, const std::string& folder) {
@@ -55,13 +127,6 @@ std::vector<std::string> find_boundary(const Inputs& inputs, const std::string& 
   for (const std::string& allowed : inputs.allowed)
     boundary.push_back(real_folder(*files, join_path(directory_of(inputs), allowed), allowed));
   return boundary;
-}
-
-bool is_hiera_file(const Loader& loader, const FileName& file) {
-  if (file.name == "lamina.yaml" || file.name == "hiera.yaml") return file.name == "hiera.yaml";
-  const DocumentPtr document = loader.require(file, {.dialect = Dialect::puppet, .foreign_tags = true}, {});
-  const auto has = [&](std::string_view key) { return document->root->find(key) != nullptr; };
-  return !has("layers") && (has("version") || has("hierarchy") || has(":hierarchy"));
 }
 
 }  // namespace lamina

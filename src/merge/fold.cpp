@@ -17,6 +17,9 @@ class Merge {
   const Node* run(const Node* lower) {
     const Node& higher = *operand_.value;
     if (operand_.rules == Rules::base) return replace(lower, higher, stripped(higher));
+    if (operand_.rules == Rules::replacing && are_mappings(lower, higher))
+      return mappings(*lower, higher, &Merge::whole);
+    if (operand_.rules >= Rules::merging) return plain(lower, higher);
     const bool is_shallow = operand_.rules == Rules::anchor || operand_.rules == Rules::over_anchor;
     if (is_shallow && lower != nullptr) return mappings(*lower, higher, &Merge::shallow);
     return (this->*rules())(lower, higher);
@@ -57,6 +60,18 @@ class Merge {
     const bool is_deletion =
         higher.kind == Kind::deletion || (lower != nullptr && lower->kind == Kind::deletion);
     return is_tagged || is_deletion ? include(lower, higher) : replace(lower, higher, &higher);
+  }
+
+  static bool are_mappings(const Node* lower, const Node& higher) {
+    return lower != nullptr && lower->is_mapping() && higher.is_mapping();
+  }
+
+  const Node* whole(const Node* lower, const Node& higher) { return replace(lower, higher, &higher); }
+
+  const Node* plain(const Node* lower, const Node& higher) {
+    if (are_mappings(lower, higher)) return mappings(*lower, higher, &Merge::plain);
+    const bool appends = operand_.rules == Rules::merging_appending && lower != nullptr;
+    return appends && lower->is_list() && higher.is_list() ? lists(*lower, higher, {}) : whole(lower, higher);
   }
 
   const Node* patch(const Node* lower, const Node& higher) {

@@ -27,6 +27,10 @@ enum class Rules : std::uint8_t {
   base,         ///< the first of a stack of files: taken as it is, nulls included, less its tags
   patch,
   appending_patch,
+  // Other programs' merges, which have no tags, and in which a null is a value like any other.
+  merging,            ///< mappings merge key by key, and all else replaces
+  merging_appending,  ///< the same, but a list is appended to a list
+  replacing,          ///< each top-level key replaces the one below
 };
 
 struct Operand {

@@ -14,12 +14,11 @@ namespace lamina {
 namespace {
 
 std::string cache_key(const FileName& file, const Syntax& syntax, bool as_text) {
-  const auto reading =
-      static_cast<char>(static_cast<int>(syntax.dialect) | syntax.foreign_tags << 2 | syntax.unlimited << 3 |
-                        as_text << 4 | static_cast<int>(syntax.notation) << 5);
+  static_assert(std::has_unique_object_representations_v<Syntax>, "its bytes are a part of the key");
   std::string key;
-  key.reserve(file.name.size() + file.path.size() + 2);
-  return key.append(1, reading).append(file.name).append(1, '\0').append(file.path);
+  key.reserve(file.name.size() + file.path.size() + sizeof syntax + 2);
+  key.append(reinterpret_cast<const char*>(&syntax), sizeof syntax).append(1, static_cast<char>(as_text));
+  return key.append(file.name).append(1, '\0').append(file.path);
 }
 
 const Node* text_of(Arena& arena, const Source& source) {
@@ -195,6 +194,13 @@ Loader::Loader(const Workspace& workspace)
     : workspace_(workspace), cache_(std::make_unique<DocumentCache>()) {}
 
 Loader::~Loader() = default;
+
+DocumentPtr document_of(const std::string& name, const Tree& data) {
+  const Source* source = data.root->origin.source;
+  return std::make_shared<Document>(
+      Document{source != nullptr ? source->shared_from_this() : make_source(name, ""), data.arena, data.root,
+               data.root});
+}
 
 DocumentPtr Loader::load(const FileName& file, const Syntax& syntax, const Origin& asked_at,
                          Arena::Use use) const {

@@ -59,6 +59,9 @@ class Loader {
   std::unique_ptr<DocumentCache> cache_;
 };
 
+/// Data that a program gives, as if it were a file of this name.
+DocumentPtr document_of(const std::string& name, const Tree& data);
+
 /// These documents and all that they include, each once, in the order in which they were read.
 std::vector<const Document*> with_includes(const std::vector<DocumentPtr>& documents);
 

@@ -71,10 +71,9 @@ std::string short_text(const Node& fact) {
 
 }  // namespace
 
-const Node& unwrap_facts(const Node& file, bool is_puppet) {
-  const bool is_wrapped = is_puppet ? file.find("name") != nullptr : file.size == 1;
-  const Node* inner = is_wrapped ? file.find(is_puppet ? "values" : "local") : nullptr;
-  return inner != nullptr && inner->is_mapping() ? *inner : file;
+const Node& unwrap_grains(const Node& written, bool is_whole_file) {
+  const Node* inner = is_whole_file && written.size == 1 ? written.find("local") : nullptr;
+  return inner != nullptr && inner->is_mapping() ? *inner : written;
 }
 
 const Node* with_id(Arena& arena, const Node& facts, std::string_view name) {

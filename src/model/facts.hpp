@@ -8,9 +8,8 @@
 
 namespace lamina {
 
-/// The facts in one host's file: under the lone `local` key that `salt-call` prints, or under the `values`
-/// that Puppet saves, or else the whole file.
-const Node& unwrap_facts(const Node& file, bool is_puppet);
+/// The facts under the lone `local` key that `salt-call` prints, or else all that is written.
+const Node& unwrap_grains(const Node& written, bool is_whole_file);
 
 /// The facts, with `id` set to the host's name.
 const Node* with_id(Arena& arena, const Node& facts, std::string_view name);

@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "frontends/hiera/hiera.hpp"
 #include "read/paths.hpp"
+#include "read/workspace.hpp"
+#include "value/node.hpp"
 
 namespace lamina {
+
+struct FrontEnd;
 
 /// A file's name (`-` is standard input), or data that a program gives directly.
 struct Input {
@@ -22,6 +25,12 @@ struct Assignment {
   bool is_string = false;
 };
 
+/// A front end's option as a caller gives it: see FrontEndOption::key. A flag's value is empty.
+struct GivenOption {
+  std::string key;
+  std::string value;
+};
+
 /// All that decides the result of a run. Relative names start from `directory`.
 struct Inputs {
   std::vector<Input> files;  ///< lowest first. With none, a project is used
@@ -30,6 +39,7 @@ struct Inputs {
   Input module_base;  ///< data that lies below a module's defaults, if it has a root
   std::vector<Assignment> assignments;
   std::optional<Dialect> dialect;
+  std::optional<Dialect> usual_dialect;  ///< for a project that names none
   std::optional<Lists> lists;
 
   std::vector<Input> fact_files;   ///< later ones win
@@ -38,7 +48,8 @@ struct Inputs {
   std::optional<std::string> project;    ///< a project file or its folder; else the nearest is used
   std::optional<std::string> inventory;  ///< `--hosts`
   std::vector<std::string> allowed;      ///< `--allow`
-  HieraOptions hiera;
+  std::optional<std::string> front_end;  ///< `--as`
+  std::vector<GivenOption> options;
 
   std::optional<std::string> host;
   std::vector<std::string> where;  ///< `FACT=GLOB`
@@ -47,7 +58,12 @@ struct Inputs {
   bool all_by_default = false;
   /// For diff, where a host may exist on one side only: picking no host is not an error.
   bool may_pick_none = false;
+  enum class Side : std::uint8_t { only, old_of_diff, new_of_diff };
+  Side side = Side::only;
+  /// For render and get, which print values as they are: what is encrypted must be decrypted, or fail.
+  bool needs_plain_values = false;
 
+  std::span<const FrontEnd* const> front_ends;    ///< the built-in ones if empty
   std::shared_ptr<const FileSystem> file_system;  ///< the disk if not given
   std::string directory;                          ///< the working directory if empty
 

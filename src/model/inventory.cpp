@@ -25,9 +25,9 @@ bool holds_json_facts(const Source& source) {
   return key != std::string::npos && source.text[key] == '"';
 }
 
-Inventory::Inventory(const Loader& loader, const FileName& file, const Origin& asked_at, Dialect dialect,
-                     Flavour flavour)
-    : loader_(&loader), file_(file), syntax_{dialect, flavour == Flavour::puppet}, flavour_(flavour) {
+Inventory::Inventory(const Loader& loader, const FileName& file, const Origin& asked_at,
+                     const FactsFormat& facts_format)
+    : loader_(&loader), file_(file), format_(facts_format) {
   const Workspace& workspace = loader.workspace();
   if (workspace.files().kind(file.path) == FileKind::folder) {
     read_folder(asked_at);
@@ -58,7 +58,7 @@ void Inventory::read_json() {
 }
 
 void Inventory::read_yaml() {
-  Syntax syntax = syntax_;
+  Syntax syntax = format_.syntax;
   syntax.unlimited = true;
   document_ = loader_->load(source_, syntax);
   const Node& root = *document_->root;
@@ -87,13 +87,6 @@ void Inventory::sort_hosts() {
   fail(std::move(error));
 }
 
-std::optional<std::size_t> Inventory::find(std::string_view name) const {
-  const auto found = std::partition_point(hosts_.begin(), hosts_.end(),
-                                          [&](const Record& host) { return host.name < name; });
-  if (found == hosts_.end() || found->name != name) return std::nullopt;
-  return found - hosts_.begin();
-}
-
 FileName Inventory::file_of(const Record& host) const {
   const std::string name = host.name + std::string(host.extension);
   FileName file = loader_->workspace().locate(join_path(file_.path, name));
@@ -109,36 +102,33 @@ const Node* Inventory::read_facts(Arena& arena, const Record& host, DocumentPtr&
   }
   if (source_ != nullptr) {
     arena.keep(source_);
-    Node* facts = shallow_copy(arena, *parse_json_member(arena, host.origin, host.offset, syntax_));
+    Node* facts = shallow_copy(arena, *parse_json_member(arena, host.origin, host.offset, format_.syntax));
     facts->origin = host.origin;
     return facts;
   }
   const FileName file = file_of(host);
-  document = loader_->load(file, syntax_, {}, Arena::Use::once);
+  document = loader_->load(file, format_.syntax, {}, Arena::Use::once);
   if (document == nullptr) loader_->workspace().fail_missing(file, {});
   arena.keep(document);
   return document->root;
 }
 
-Tree Inventory::facts(std::size_t index) const {
-  DocumentPtr document;
-  return facts(index, document);
-}
-
-Tree Inventory::facts(std::size_t index, DocumentPtr& document) const {
-  const Record& host = hosts_[index];
+Host Inventory::host(std::size_t index) const {
+  const Record& record = hosts_[index];
   const auto arena = std::make_shared<Arena>();
-  const Node& written = *read_facts(*arena, host, document);
-  const bool is_puppet = flavour_ == Flavour::puppet;
-  const Node* facts = as_facts(
-      *arena, is_puppet || source_ == nullptr ? unwrap_facts(written, is_puppet) : written, document);
-  return {is_puppet ? facts : with_id(*arena, *facts, host.name), arena};
+  DocumentPtr document;
+  const Node& written = *read_facts(*arena, record, document);
+  const Node* facts = as_facts(*arena, format_.unwrap(written, source_ == nullptr), document);
+  Host host{record.name, {format_.sets_id ? with_id(*arena, *facts, record.name) : facts, arena}};
+  if (document_ != nullptr) host.inventory = document_->root;
+  if (document != nullptr && !document->includes.empty()) host.including_files.push_back(document);
+  return host;
 }
 
 std::vector<FileName> Inventory::files(std::size_t index) const {
   DocumentPtr document = document_;
   std::vector<FileName> files{source_ != nullptr ? file_ : file_of(hosts_[index])};
-  if (source_ == nullptr) document = loader_->load(files.front(), syntax_, {}, Arena::Use::once);
+  if (source_ == nullptr) document = loader_->load(files.front(), format_.syntax, {}, Arena::Use::once);
   if (document == nullptr) return files;
   for (const Document* included : with_includes({document})) {
     if (included != document.get()) files.push_back({included->source->name, included->source->path});

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "model/layer_rules.hpp"
 #include "model/layered.hpp"
-#include "model/project_file.hpp"
 
 namespace lamina {
 

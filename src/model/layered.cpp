@@ -12,12 +12,7 @@ void Chooser::add_file(const DocumentPtr& file, std::string reason) {
   if (!root.is_mapping()) {
     fail(format("a layer must hold a mapping or be empty, but this is {}", describe(root)), {root.origin});
   }
-  add({.operand = {&root}, .file = file, .reason = std::move(reason)});
-}
-
-void Chooser::add(Layer layer) {
-  layer.operand.rules = rules_;
-  selection.layers.push_back(std::move(layer));
+  add({.operand = {&root, rules}, .file = file, .reason = std::move(reason)});
 }
 
 void Chooser::note_read(const DocumentPtr& file) {
@@ -26,7 +21,7 @@ void Chooser::note_read(const DocumentPtr& file) {
 }
 
 Selection Layered::choose_all(const Host& host, bool explains) const {
-  Chooser chooser(host, layering_.lists, explains);
+  Chooser chooser(host, layering_.rules, explains);
   chooser.selection.arena->keep(host.facts.arena);
   choose(chooser);
   for (const DocumentPtr& assignment : layering_.assignments) chooser.add_file(assignment);
@@ -58,7 +53,24 @@ const Node* Layered::fold(const Selection& selection) const {
 Tree Layered::render_selected(const Host& host, const Selection& selection) const {
   try {
     if (!selection.errors.empty()) throw Failure(selection.errors);
-    return {resolve_references(*selection.arena, *fold(selection), *host.facts.root), selection.arena};
+    return {finish(*selection.arena, *fold(selection), host, selection), selection.arena};
+  } catch (Failure& failure) {
+    add_include_chains(failure, selection.files);
+    throw;
+  }
+}
+
+const Node* Layered::finish(Arena& arena, const Node& folded, const Host& host,
+                            const Selection& /*selection*/) const {
+  return resolve_references(arena, folded, *host.facts.root);
+}
+
+void Layered::audit(const Host& host, const Selection& selection, MergeAudit& audit) const {
+  try {
+    if (!selection.errors.empty()) throw Failure(selection.errors);
+    Arena arena;
+    if (const Node* folded = audit.fold(arena, selection.layers))
+      static_cast<void>(finish(arena, *folded, host, selection));
   } catch (Failure& failure) {
     add_include_chains(failure, selection.files);
     throw;

@@ -3,30 +3,27 @@
 #include <string>
 #include <vector>
 
-#include "model/project_model.hpp"
 #include "model/prefix_cache.hpp"
+#include "model/project_model.hpp"
 
 namespace lamina {
 
 /// What applies to every layer of a run.
 struct Layering {
   Dialect dialect = Dialect::yaml;
-  Lists lists = Lists::replace;
+  Rules rules = Rules::patch;            ///< between layers, unless the front end gives one its own
   std::vector<DocumentPtr> assignments;  ///< `--set` and `--set-string`, the top layers
 };
 
 /// Gathers one host's selection.
 class Chooser {
  public:
-  Chooser(const Host& host, Lists lists, bool explains)
-      : facts(*host.facts.root),
-        explains(explains),
-        rules_(lists == Lists::append ? Rules::appending_patch : Rules::patch) {}
+  Chooser(const Host& host, Rules rules, bool explains)
+      : host(host), facts(*host.facts.root), rules(rules), explains(explains) {}
 
   /// A whole file as a layer. Fails unless it holds a mapping or is empty.
   void add_file(const DocumentPtr& file, std::string reason = {});
-  /// The layer's rules are filled in here.
-  void add(Layer layer);
+  void add(Layer layer) { selection.layers.push_back(std::move(layer)); }
   void note_read(const DocumentPtr& file);
 
   /// Runs `choose`. If it fails, the host fails, but the other layers are still chosen.
@@ -39,16 +36,16 @@ class Chooser {
     }
   }
 
+  const Host& host;
   const Node& facts;
+  Rules rules;  ///< for the files that are added next
   /// Whether reasons, skipped layers, choices and questions are wanted. Rendering has no use for them.
   const bool explains;
   Selection selection;
-
- private:
-  Rules rules_;
 };
 
-/// A hierarchy under lamina's own rules: choose the layers, fold them, then resolve the references.
+/// A project whose hosts' configurations are a fold of layers. A front end chooses them, and may have a last
+/// step.
 class Layered : public ProjectModel {
  public:
   explicit Layered(Layering layering) : layering_(std::move(layering)) {}
@@ -59,11 +56,15 @@ class Layered : public ProjectModel {
   [[nodiscard]] Tree render_selected(const Host& host, const Selection& selection) const final;
   [[nodiscard]] Selection select(const Host& host) const final { return choose_all(host, true); }
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
-                                          const KeyPath& key) const final;
+                                          const KeyPath& key) const override;
+  void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override;
   [[nodiscard]] Dialect dialect() const final { return layering_.dialect; }
 
  protected:
   virtual void choose(Chooser& chooser) const = 0;
+  /// Makes the result from the fold of the layers. Unless overridden, it resolves `!ref` and `!format`.
+  [[nodiscard]] virtual const Node* finish(Arena& arena, const Node& folded, const Host& host,
+                                           const Selection& selection) const;
 
  private:
   [[nodiscard]] Selection choose_all(const Host& host, bool explains) const;

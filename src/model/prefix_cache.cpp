@@ -18,7 +18,7 @@ PrefixCache::Advice PrefixCache::advise(std::span<const Layer> layers) {
   for (std::size_t length = 1; length <= layers.size(); ++length) {
     const Node* value = layers[length - 1].operand.value;
     if (value->arena == 0) break;
-    const Edge edge{at, value, value->arena};
+    const Edge edge{at, value, value->arena, layers[length - 1].operand.rules};
     if (const auto found = edges_.find(edge); found != edges_.end()) {
       at = found->second;
     } else if (prefixes_.size() <

@@ -32,6 +32,7 @@ class PrefixCache {
     std::size_t parent;
     const Node* value;
     std::uint32_t arena;
+    Rules rules;
 
     bool operator==(const Edge&) const = default;
   };

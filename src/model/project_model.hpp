@@ -1,73 +1,42 @@
 #pragma once
 
-#include <set>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "merge/history.hpp"
-#include "merge/loader.hpp"
+#include "model/hosts.hpp"
+#include "model/selection.hpp"
 
 namespace lamina {
 
-struct Host {
-  std::string name;  ///< empty for the one host of a run that picks none
-  Tree facts;        ///< a mapping
-  // For finding secrets. The arena of `facts` keeps these alive.
-  std::vector<const Node*> merged_facts;  ///< what `facts` were merged from, if any were overridden
-  const Node* inventory = nullptr;  ///< all hosts' facts, if they are one YAML file and so share anchors
-  std::vector<DocumentPtr> including_files;  ///< the files of its facts that include others
+/// Lint's view of one host's merge.
+class MergeAudit {
+ public:
+  virtual ~MergeAudit() = default;
+
+  /// Folds layers, and notes what becomes of each entry. Null if there are none.
+  virtual const Node* fold(Arena& arena, std::span<const Layer> layers) = 0;
+  // For a merge that is no Fold.
+  virtual void repeats(const Node& higher, const Node& lower) = 0;
+  virtual void overrides(const Node& higher, const Node& lower) = 0;
+  /// Nothing in this file may be called dead.
+  virtual void keep(const Source& file) = 0;
 };
 
-struct Layer {
-  Operand operand;     ///< its value is at the root of the configuration, and may hold tags
-  DocumentPtr file;    ///< for a settings file, each `config` and branch is a layer of its own
-  KeyPath from;        ///< where in the file it stands, if not at the root: `web.config`
-  KeyPath under;       ///< where in the configuration that part was put, if not at the root
-  std::string reason;  ///< why it applies, for people: "roles has db". May be empty
-  std::shared_ptr<const Arena> arena;  ///< of the operand, where that is not the file's
+/// A schema that a front end's program applies by itself.
+struct SchemaUse {
+  DocumentPtr schema;
+  KeyPath at;  ///< the part of the configuration that it describes
 };
 
-/// What one host gets, and why.
-struct Selection {
-  struct Skipped {
-    std::string name;
-    std::string reason;
-  };
-  /// A lookup branch or a `when` that was considered.
-  struct Choice {
-    enum class Form : std::uint8_t { branch, when };
-    Form form;
-    Origin origin;
-    bool taken;
-  };
-  /// A fact that a path, a `when` or a lookup table asked for.
-  struct Question {
-    std::string fact;
-    Origin origin;
-    bool answered;
-  };
-
-  std::vector<Layer> layers;       ///< lowest first
-  std::vector<DocumentPtr> files;  ///< all that were read to choose and fill them, less their includes
-  std::vector<Skipped> skipped;
-  std::vector<Choice> choices;
-  std::vector<Question> questions;
-  /// Top-level keys that are secret in every layer, though no tag says so: Hiera's `Sensitive` ones.
-  std::vector<std::string_view> secret_keys;
-  /// Keys as they are written, with what Hiera made of them, which may be a secret name.
-  std::set<std::pair<std::string_view, std::string_view>> interpolated_keys;
-  /// Layers that could not be chosen or read. The others are still there, so that reports can learn
-  /// their secrets.
-  std::vector<Diagnostic> errors;
-  std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< keeps every node and origin here alive
-  /// What a hierarchy keeps from one call of `history` to the next. The arena owns it.
-  mutable void* history_state = nullptr;
-};
-
-/// A way to get a host's configuration: a stack of files, settings files, `lamina.yaml` or `hiera.yaml`.
-/// Any thread may call it. A host that fails throws Failure.
+/// A project as one front end reads it: its hosts, and each one's configuration. Any thread may call it.
+/// A host that fails throws Failure. Most front ends extend Layered instead of this.
 class ProjectModel {
  public:
+  /// The hosts that a command takes if the user picks none.
+  enum class Picks : std::uint8_t { none, the_only_one, all };
+
   virtual ~ProjectModel() = default;
 
   [[nodiscard]] virtual Tree render(const Host& host) const = 0;
@@ -79,17 +48,34 @@ class ProjectModel {
   [[nodiscard]] virtual Tree render_key(const Host& host, const KeyPath& /*key*/) const {
     return render(host);
   }
-
   /// Does not throw for bad input: see Selection::errors.
   [[nodiscard]] virtual Selection select(const Host& host) const = 0;
   /// The steps' nodes live in the selection's arena.
   [[nodiscard]] virtual std::vector<Step> history(const Host& host, const Selection& selection,
                                                   const KeyPath& key) const = 0;
+  /// Shows lint the host's merge. Fails where `render` would.
+  virtual void audit(const Host& host, const Selection& selection, MergeAudit& audit) const = 0;
+  /// The run's dialect, for writing.
+  [[nodiscard]] virtual Dialect dialect() const = 0;
+
+  /// The hosts that the project's own files name, for when it has no inventory. Null if they name none.
+  [[nodiscard]] virtual std::unique_ptr<HostSource> own_hosts() const { return nullptr; }
+  [[nodiscard]] virtual FactsFormat facts_format() const;
+  [[nodiscard]] virtual Picks usual_picks() const { return Picks::none; }
 
   /// Globs, from the workspace's folder, that fit every file which a layer could name for some host.
   [[nodiscard]] virtual std::vector<std::string> patterns() const { return {}; }
-  /// The run's dialect, for writing.
-  [[nodiscard]] virtual Dialect dialect() const = 0;
+  /// Whether a file serves other projects too, so that none of it is dead and it is never edited.
+  [[nodiscard]] virtual bool is_vendored(const std::string& /*path*/) const { return false; }
+  /// Whether the project file, a host's facts and the sequence of its Selection::files decide its result.
+  /// A diff then passes over a host for which none of them changed.
+  [[nodiscard]] virtual bool is_decided_by_selection() const { return false; }
+  /// Lint's findings about the project as a whole.
+  [[nodiscard]] virtual std::vector<Diagnostic> findings(const HostSource& /*hosts*/) const { return {}; }
+  [[nodiscard]] virtual std::vector<SchemaUse> schemas(const Host& /*host*/,
+                                                       const Selection& /*selection*/) const {
+    return {};
+  }
 };
 
 }  // namespace lamina

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "model/layer_paths.hpp"
-#include "model/settings.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
@@ -35,138 +33,113 @@ bool has_placeholder_in_folder(const LayerRule& rule) {
   });
 }
 
-class ProjectLayers final : public Layered {
- public:
-  ProjectLayers(const Loader& loader, DocumentPtr project, std::vector<LayerRule> rules,
-                std::vector<std::string> own_paths, Layering layering)
-      : Layered(std::move(layering)),
-        loader_(loader),
-        project_(std::move(project)),
-        rules_(std::move(rules)),
-        own_paths_(std::move(own_paths)) {}
-
-  [[nodiscard]] std::vector<std::string> patterns() const override {
-    std::vector<std::string> patterns;
-    patterns.reserve(rules_.size());
-    for (const LayerRule& rule : rules_) {
-      const std::string pattern = pattern_of(rule);
-      patterns.push_back(pattern);
-      if (!rule.is_settings) continue;
-      for (const char* name : {"/settings.yml", "/defaults.yml"}) patterns.push_back(pattern + name);
-    }
-    return patterns;
-  }
-
- private:
-  /// What a rule's path leads to: one file, none, or a glob's matches.
-  struct Found {
-    std::vector<DocumentPtr> files;
-    std::vector<SettingsFile> settings;
-    std::size_t bytes = bytes_of_a_path;
-  };
-
-  void choose(Chooser& chooser) const override {
-    if (chooser.explains) chooser.selection.arena->keep(project_);
-    for (const LayerRule& rule : rules_) {
-      chooser.attempt([&] {
-        for (const LayerPath& path : paths_for_host(rule, chooser, dialect()))
-          chooser.attempt([&] { add(chooser, rule, path); });
-      });
-    }
-  }
-
-  void add(Chooser& chooser, const LayerRule& rule, const LayerPath& path) const {
-    Found unshared;
-    const Found& found = find(rule, path.path, unshared);
-    for (const DocumentPtr& file : found.files) chooser.add_file(file, path.reason);
-    for (const SettingsFile& settings : found.settings) settings.choose(chooser, path.reason);
-    if (chooser.explains && found.files.empty() && found.settings.empty()) {
-      chooser.selection.skipped.push_back(
-          {path.path, rule.is_glob ? "no file matches" : why_missing(path.path)});
-    }
-  }
-
-  [[nodiscard]] std::string why_missing(const std::string& path) const {
-    if (const std::string other = with_other_yaml_ending(path); !other.empty()) {
-      const FileName twin = loader_.workspace().locate(other);
-      if (loader_.workspace().files().kind(twin.path) == FileKind::file)
-        return format("there is no such file, only {}", twin.name);
-    }
-    return "there is no such file";
-  }
-
-  // The loader remembers files too, but this also saves each host the globs and the checks on settings.
-  const Found& find(const LayerRule& rule, const std::string& path, Found& unshared) const {
-    if (is_for_one_host(rule)) return unshared = load(rule, path, Arena::Use::once);
-    const std::pair key(&rule, path);
-    {
-      const std::shared_lock lock(mutex_);
-      if (const auto known = found_.find(key); known != found_.end()) return known->second;
-    }
-    unshared = load(rule, path, Arena::Use::shared);
-    const std::lock_guard lock(mutex_);
-    if (found_bytes_ > most_remembered_bytes) return unshared;
-    found_bytes_ += unshared.bytes;
-    return found_.try_emplace(key, std::move(unshared)).first->second;
-  }
-
-  /// A layer may name an inventory's folder outright, but a host's fact must not lead to other hosts' facts.
-  [[nodiscard]] bool is_own_file(const LayerRule& rule, const FileName& file) const {
-    const auto is_own = [&](std::string_view path) {
-      return std::find(own_paths_.begin(), own_paths_.end(), path) != own_paths_.end();
-    };
-    return is_own(file.path) || (is_own(folder_of(file.path)) && has_placeholder_in_folder(rule));
-  }
-
-  [[nodiscard]] Found load(const LayerRule& rule, const std::string& path, Arena::Use use) const {
-    const Workspace& workspace = loader_.workspace();
-    const Origin& at = rule.written->origin;
-    Found found;
-    for (FileName& file : rule.is_glob ? workspace.glob(path, at) : std::vector{workspace.locate(path)}) {
-      const bool is_own = is_own_file(rule, file);
-      if (is_own && rule.is_glob) continue;
-      if (is_own && has_placeholder(rule))
-        fail(format("a fact leads this layer to {}, which is no layer", file.name), {at});
-      if (rule.is_settings) file = find_settings_file(workspace, file, at);
-      DocumentPtr document = loader_.load(file, {rule.is_settings ? Dialect::salt : dialect()}, at, use);
-      if (document == nullptr) {
-        if (rule.required || !has_placeholder(rule)) workspace.fail_missing(file, at);
-        continue;
-      }
-      if (use == Arena::Use::shared) found.bytes += bytes_held_by(document);
-      if (rule.is_settings) {
-        found.settings.emplace_back(std::move(document), std::nullopt, rule.under, Dialect::salt,
-                                    workspace.warnings());
-      } else {
-        found.files.push_back(std::move(document));
-      }
-    }
-    if (!found.files.empty() || !found.settings.empty()) return found;
-    workspace.reject_broken_folder(workspace.locate(path), at);
-    if (rule.required) fail(format("no file matches {}, and the layer is required", path), {at});
-    return found;
-  }
-
-  const Loader& loader_;
-  DocumentPtr project_;
-  std::vector<LayerRule> rules_;
-  std::vector<std::string> own_paths_;
-  mutable std::shared_mutex mutex_;
-  mutable std::map<std::pair<const LayerRule*, std::string>, Found> found_;
-  mutable std::size_t found_bytes_ = 0;
-};
-
 }  // namespace
 
-std::unique_ptr<ProjectModel> open_layers(const Loader& loader, DocumentPtr project,
-                                       std::vector<LayerRule> rules, std::vector<std::string> own_paths,
-                                       Layering layering) {
-  for (std::string& path : own_paths) {
-    if (loader.workspace().files().kind(path) == FileKind::folder)
-      path = folder_of(loader.workspace().locate(join_path(path, ".")).path);
+RuleLayers::RuleLayers(const Opening& opening, const Node& layers, Syntax syntax)
+    : loader_(opening.loader),
+      project_(opening.project_file),
+      syntax_(syntax),
+      rules_(read_layer_rules(layers)),
+      own_paths_(opening.own_paths) {
+  for (std::string& path : own_paths_) {
+    if (loader_.workspace().files().kind(path) == FileKind::folder)
+      path = folder_of(loader_.workspace().locate(join_path(path, ".")).path);
   }
-  return std::make_unique<ProjectLayers>(loader, std::move(project), std::move(rules), std::move(own_paths),
-                                         std::move(layering));
+}
+
+std::vector<std::string> RuleLayers::patterns() const {
+  std::vector<std::string> patterns;
+  patterns.reserve(rules_.size());
+  for (const LayerRule& rule : rules_) {
+    const std::string pattern = pattern_of(rule);
+    patterns.push_back(pattern);
+    if (!rule.is_settings) continue;
+    for (const char* name : {"/settings.yml", "/defaults.yml"}) patterns.push_back(pattern + name);
+  }
+  return patterns;
+}
+
+void RuleLayers::choose(Chooser& chooser) const {
+  if (chooser.explains) chooser.selection.arena->keep(project_);
+  for (const LayerRule& rule : rules_) {
+    chooser.attempt([&] {
+      for (const LayerPath& path : paths_for_host(rule, chooser, syntax_.dialect))
+        chooser.attempt([&] { add(chooser, rule, path); });
+    });
+  }
+}
+
+void RuleLayers::add(Chooser& chooser, const LayerRule& rule, const LayerPath& path) const {
+  Found unshared;
+  const Found& found = find(rule, path.path, unshared);
+  for (const DocumentPtr& file : found.files) chooser.add_file(file, path.reason);
+  for (const SettingsFile& settings : found.settings) settings.choose(chooser, path.reason);
+  if (chooser.explains && found.files.empty() && found.settings.empty()) {
+    chooser.selection.skipped.push_back(
+        {path.path, rule.is_glob ? "no file matches" : why_missing(path.path)});
+  }
+}
+
+std::string RuleLayers::why_missing(const std::string& path) const {
+  if (const std::string other = with_other_yaml_ending(path); !other.empty()) {
+    const FileName twin = loader_.workspace().locate(other);
+    if (loader_.workspace().files().kind(twin.path) == FileKind::file)
+      return format("there is no such file, only {}", twin.name);
+  }
+  return "there is no such file";
+}
+
+// The loader remembers files too, but this also saves each host the globs and the checks on settings.
+const RuleLayers::Found& RuleLayers::find(const LayerRule& rule, const std::string& path,
+                                          Found& unshared) const {
+  if (is_for_one_host(rule)) return unshared = load(rule, path, Arena::Use::once);
+  const std::pair key(&rule, path);
+  {
+    const std::shared_lock lock(mutex_);
+    if (const auto known = found_.find(key); known != found_.end()) return known->second;
+  }
+  unshared = load(rule, path, Arena::Use::shared);
+  const std::lock_guard lock(mutex_);
+  if (found_bytes_ > most_remembered_bytes) return unshared;
+  found_bytes_ += unshared.bytes;
+  return found_.try_emplace(key, std::move(unshared)).first->second;
+}
+
+/// A layer may name an inventory's folder outright, but a host's fact must not lead to other hosts' facts.
+bool RuleLayers::is_own_file(const LayerRule& rule, const FileName& file) const {
+  const auto is_own = [&](std::string_view path) {
+    return std::find(own_paths_.begin(), own_paths_.end(), path) != own_paths_.end();
+  };
+  return is_own(file.path) || (is_own(folder_of(file.path)) && has_placeholder_in_folder(rule));
+}
+
+RuleLayers::Found RuleLayers::load(const LayerRule& rule, const std::string& path, Arena::Use use) const {
+  const Workspace& workspace = loader_.workspace();
+  const Origin& at = rule.written->origin;
+  Found found{.bytes = bytes_of_a_path};
+  for (FileName& file : rule.is_glob ? workspace.glob(path, at) : std::vector{workspace.locate(path)}) {
+    const bool is_own = is_own_file(rule, file);
+    if (is_own && rule.is_glob) continue;
+    if (is_own && has_placeholder(rule))
+      fail(format("a fact leads this layer to {}, which is no layer", file.name), {at});
+    if (rule.is_settings) file = find_settings_file(workspace, file, at);
+    DocumentPtr document = loader_.load(file, rule.is_settings ? Syntax{Dialect::salt} : syntax_, at, use);
+    if (document == nullptr) {
+      if (rule.required || !has_placeholder(rule)) workspace.fail_missing(file, at);
+      continue;
+    }
+    if (use == Arena::Use::shared) found.bytes += bytes_held_by(document);
+    if (rule.is_settings) {
+      found.settings.emplace_back(std::move(document), std::nullopt, rule.under, Dialect::salt,
+                                  workspace.warnings());
+    } else {
+      found.files.push_back(std::move(document));
+    }
+  }
+  if (!found.files.empty() || !found.settings.empty()) return found;
+  workspace.reject_broken_folder(workspace.locate(path), at);
+  if (rule.required) fail(format("no file matches {}, and the layer is required", path), {at});
+  return found;
 }
 
 }  // namespace lamina

@@ -1,18 +1,47 @@
 #pragma once
 
-#include <memory>
+#include <map>
+#include <shared_mutex>
 #include <string>
 #include <vector>
 
-#include "model/layered.hpp"
-#include "model/project_file.hpp"
+#include "model/front_end.hpp"
+#include "model/layer_paths.hpp"
+#include "model/settings.hpp"
 
 namespace lamina {
 
-/// The layers of a `lamina.yaml`, chosen by each host's facts. `own_paths` are the project file and the
-/// inventory, which no glob or fact may turn into a layer.
-std::unique_ptr<ProjectModel> open_layers(const Loader& loader, DocumentPtr project,
-                                       std::vector<LayerRule> rules, std::vector<std::string> own_paths,
-                                       Layering layering);
+/// A project file's `layers`, chosen by each host's facts. Any thread may use it.
+class RuleLayers {
+ public:
+  /// `syntax` is that of the layers' files.
+  RuleLayers(const Opening& opening, const Node& layers, Syntax syntax);
+
+  void choose(Chooser& chooser) const;
+  [[nodiscard]] std::vector<std::string> patterns() const;
+
+ private:
+  /// What a rule's path leads to: one file, none, or a glob's matches.
+  struct Found {
+    std::vector<DocumentPtr> files;
+    std::vector<SettingsFile> settings;
+    std::size_t bytes = 0;
+  };
+
+  void add(Chooser& chooser, const LayerRule& rule, const LayerPath& path) const;
+  [[nodiscard]] std::string why_missing(const std::string& path) const;
+  const Found& find(const LayerRule& rule, const std::string& path, Found& unshared) const;
+  [[nodiscard]] bool is_own_file(const LayerRule& rule, const FileName& file) const;
+  [[nodiscard]] Found load(const LayerRule& rule, const std::string& path, Arena::Use use) const;
+
+  const Loader& loader_;
+  DocumentPtr project_;
+  Syntax syntax_;
+  std::vector<LayerRule> rules_;
+  std::vector<std::string> own_paths_;
+  mutable std::shared_mutex mutex_;
+  mutable std::map<std::pair<const LayerRule*, std::string>, Found> found_;
+  mutable std::size_t found_bytes_ = 0;
+};
 
 }  // namespace lamina

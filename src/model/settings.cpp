@@ -134,8 +134,8 @@ void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std
   if (chooser.explains) {
     Selection& selection = chooser.selection;
     const std::string_view shown_name = name_of(*table.fact);
-    selection.questions.push_back(
-        {std::string(fact != nullptr ? fact_name : shown_name), table.fact->origin, fact != nullptr});
+    selection.questions.push_back({std::string(fact != nullptr ? fact_name : shown_name), table.fact->origin,
+                                   fact != nullptr, Selection::Question::Form::table});
     for (const Part& branch : branches) {
       selection.choices.push_back({Selection::Choice::Form::branch, branch.name->origin,
                                    std::find(matched.begin(), matched.end(), &branch) != matched.end()});
@@ -155,7 +155,8 @@ void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std
 }
 
 void SettingsFile::add(Chooser& chooser, const Part& part, std::string reason) const {
-  Layer layer{.operand = {part.value}, .file = file_, .reason = std::move(reason), .arena = arena_};
+  Layer layer{
+      .operand = {part.value, chooser.rules}, .file = file_, .reason = std::move(reason), .arena = arena_};
   if (chooser.explains) {
     layer.from = part.from;
     layer.under = under_;

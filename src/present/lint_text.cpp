@@ -1,16 +1,18 @@
 #include "present/lint_text.hpp"
 
 #include "read/paths.hpp"
+#include "report/excerpt.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
 namespace {
 
-std::string finding_line(const Finding& finding, std::string_view file, bool colour) {
+std::string finding_line(const Diagnostic& finding, std::string_view file, bool colour) {
   return format("{} {} {}\n",
-                inked(format("{}:{}:{}:", printable(file), finding.line, finding.column), Ink::bold, colour),
-                inked(format("{}:", to_string(finding.rule)), Ink::warning, colour),
-                printable(finding.message));
+                inked(format("{}:{}:{}:", printable(file), finding.places.front().origin.line,
+                             finding.places.front().origin.column),
+                      Ink::bold, colour),
+                inked(format("{}:", finding.rule), Ink::warning, colour), printable(finding.title));
 }
 
 /// GitHub's workflow commands: `::warning file=a.yaml,line=1::text`.
@@ -20,10 +22,9 @@ class Annotations {
       : folder_(folder), root_(find_work_tree(*disk(), folder).value_or(folder)) {}
 
   /// GitHub shows only ten annotations of a step, and leaves their places out of its log.
-  void add(const Finding& finding) {
-    add_command("warning", {finding.file, finding.line, finding.column}, to_string(finding.rule),
-                finding.message);
-    std::string line = finding_line(finding, from_root(finding.file), false);
+  void add(const Diagnostic& finding) {
+    add_command("warning", without_text(finding.places.front()), finding.rule, finding.title);
+    std::string line = finding_line(finding, from_root(finding.places.front().source->name), false);
     // The runner obeys a line that starts with `::`, and `##[` anywhere.
     if (line.substr(line.find_first_not_of(' ')).starts_with("::")) line.insert(0, "./");
     for (auto at = line.find("##["); at != std::string::npos; at = line.find("##[", at))
@@ -65,13 +66,14 @@ class Annotations {
 
 std::string lint_text(const LintReport& report, bool colour) {
   std::string text;
-  for (const Finding& finding : report.findings) text += finding_line(finding, finding.file, colour);
+  for (const Diagnostic& finding : report.findings)
+    text += finding_line(finding, finding.places.front().source->name, colour);
   return text;
 }
 
 std::string lint_annotations(const LintReport& report) {
   Annotations annotations(report.folder);
-  for (const Finding& finding : report.findings) annotations.add(finding);
+  for (const Diagnostic& finding : report.findings) annotations.add(finding);
   for (const Message& warning : report.warnings) annotations.add("warning", warning);
   for (const Message& error : report.errors) annotations.add("error", error);
   return std::move(annotations.text);

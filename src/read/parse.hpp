@@ -9,14 +9,17 @@ namespace lamina {
 
 struct Syntax {
   Dialect dialect = Dialect::yaml;
-  /// For Puppet's files: lamina's tags mean nothing, and every tag is left in Node::tag() for the caller
-  /// to judge. Documents after the first are not read.
+  /// For other programs' files: lamina's tags mean nothing, and every tag is left in Node::tag() for the
+  /// caller to judge.
   bool foreign_tags = false;
   /// For an inventory, which is no host's result: no limit on values or bytes.
   bool unlimited = false;
-  /// Hiera's backends decide this, whatever a file is called.
+  /// A front end may decide this, whatever a file is called.
   enum class Notation : std::uint8_t { by_name, yaml, json };
   Notation notation = Notation::by_name;
+
+  /// Ruby's reader has a `<<` of its own, and reads no document after the first.
+  [[nodiscard]] bool is_psych() const { return foreign_tags && dialect == Dialect::puppet; }
 };
 
 /// One document as it was written: includes and `<<` are left for merge/compose.hpp. JSON if the name

@@ -74,7 +74,7 @@ class YamlReader {
              "put each document in a file of its own");
       }
       events_.next();
-      if (syntax_.foreign_tags) break;
+      if (syntax_.is_psych()) break;
     }
     if (root != nullptr) return root;
     Node* nothing = make_scalar(arena_, Kind::null, "", {&source_, 1, 1});
@@ -177,7 +177,7 @@ class YamlReader {
 
   [[nodiscard]] bool merges(const Node& key, const Node& value, bool is_alias) const {
     if (!key.tag().empty()) return key.tag() == "!!merge";
-    if (!syntax_.foreign_tags) return key.style == Style::plain;
+    if (!syntax_.is_psych()) return key.style == Style::plain;
     // Psych merges under a quoted `<<` too, and keeps as an ordinary entry what it cannot merge.
     if (!value.is_list()) return value.is_mapping();
     const auto items = value.items();

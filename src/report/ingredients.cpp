@@ -25,7 +25,7 @@ class IngredientSearch {
 
     const std::span<const Node* const> inputs = value.extra->made_from;
     const std::vector<Expression::Part> parts = expression_of(value).parts;
-    // Hiera adds inputs when it interpolates twice, and they cannot then be told apart.
+    // A second round of interpolation adds inputs, and they cannot then be told apart.
     if (std::cmp_not_equal(inputs.size(), std::count_if(parts.begin(), parts.end(), [](auto& part) {
                              return part.reference.has_value();
                            })))

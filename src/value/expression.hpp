@@ -29,7 +29,7 @@ Expression parse_format(std::string_view text, const Origin& origin);
 /// Of a node that is_computed.
 Expression expression_of(const Node& node);
 
-/// The one reference of a `!ref`, of Hiera's `alias`, or of their results. Nothing for any other node.
+/// The one reference of a `!ref`, of its result, or of an interpolated copy. Nothing for any other node.
 std::optional<Reference> copied_reference(const Node& node);
 
 /// A part of the text of a `!ref` or `!format`. Those tags are read again each time that they are needed:

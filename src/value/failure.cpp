@@ -1,5 +1,7 @@
 #include "value/failure.hpp"
 
+#include <array>
+
 #include <algorithm>
 
 #include "value/format.hpp"
@@ -10,6 +12,24 @@ Place::Place(const Origin& at, std::string label)
     : origin(at),
       label(std::move(label)),
       source(at.source != nullptr ? at.source->weak_from_this().lock() : nullptr) {}
+
+Place place_in(std::string name, std::uint32_t line, std::uint32_t column) {
+  const auto source = std::make_shared<Source>();
+  source->name = std::move(name);
+  return {{source.get(), line, column}};
+}
+
+std::string_view to_string(Severity severity) {
+  constexpr auto names = std::to_array<std::string_view>({"error", "warning", "notice", "finding"});
+  return names.at(static_cast<std::size_t>(severity));
+}
+
+Diagnostic make_finding(std::string_view rule, Place place, std::string message) {
+  return {.title = std::move(message),
+          .places = {std::move(place)},
+          .severity = Severity::finding,
+          .rule = std::string(rule)};
+}
 
 void fail(Diagnostic diagnostic) {
   std::erase_if(diagnostic.places, [](const Place& place) { return place.source == nullptr; });
@@ -33,6 +53,7 @@ std::string identity(const Diagnostic& diagnostic) {
 }
 
 void Warnings::add(Diagnostic warning) {
+  if (warning.severity == Severity::error) warning.severity = Severity::warning;
   std::string key = identity(warning);
   const std::lock_guard lock(mutex_);
   by_identity_.emplace(std::move(key), std::move(warning));

@@ -48,7 +48,7 @@ enum Flag : std::uint16_t {
   repeats_key = 1 << 9,       ///< a mapping, not yet composed, that has a key twice
   draft = 1 << 10,            ///< still being built: see value/build.hpp
   aliased = 1 << 11,          ///< written as `*name`
-  sensitive = 1 << 12,        ///< Puppet's `Sensitive`: a secret that its merges and lookups cannot see into
+  sensitive = 1 << 12,        ///< a secret that its front end's merges and lookups cannot see into
 };
 
 struct Node;
@@ -66,7 +66,7 @@ struct Extra {
   const Steering* steering = nullptr;
   const Sources* sources = nullptr;        ///< what a mapping was merged from, inside a file
   const Node* formula = nullptr;           ///< the `!ref` or `!format` whose result this is
-  const Expression* expression = nullptr;  ///< what Hiera interpolated this from
+  const Expression* expression = nullptr;  ///< what a front end interpolated this from
   std::span<const Node* const> made_from;  ///< the values that a result was copied or made from
   std::string_view tag;                    ///< a standard tag (`!!str`), or a foreign one as written
   std::string_view typed;                  ///< a double-quoted scalar with escapes, quotes included
@@ -96,7 +96,7 @@ struct Node {
   [[nodiscard]] bool is_mapping() const { return kind == Kind::mapping; }
   [[nodiscard]] bool is_collection() const { return is_list() || is_mapping(); }
   [[nodiscard]] bool is_deferred() const { return kind >= Kind::ref && kind <= Kind::required; }
-  /// A `!ref`, a `!format`, or the result of one or of Hiera's interpolation: see expression_of.
+  /// A `!ref`, a `!format`, or the result of one or of an interpolation: see expression_of.
   [[nodiscard]] bool is_computed() const {
     return kind == Kind::ref || kind == Kind::format || formula() != nullptr || expression() != nullptr;
   }

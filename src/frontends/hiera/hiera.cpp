@@ -2,21 +2,18 @@
 
 #include <set>
 
+#include "frontends/hiera/audit.hpp"
 #include "frontends/hiera/layers.hpp"
 #include "frontends/hiera/level_patterns.hpp"
 #include "frontends/hiera/trace.hpp"
+#include "value/format.hpp"
 
-namespace lamina {
-namespace hiera {
+namespace lamina::hiera {
 namespace {
 
 /// `--merge` and its companions, as `lookup_options` would have them.
 std::optional<Strategy> strategy_from_options(const HieraOptions& options, Arena& arena,
                                               const Environment& environment) {
-  if (options.merge != "deep" &&
-      (options.knockout_prefix || options.merge_hash_arrays || options.sort_merged_arrays)) {
-    fail("--knock-out-prefix, --merge-hash-arrays and --sort-merged-arrays need `--merge deep`");
-  }
   if (!options.merge) return std::nullopt;
   Draft merge(arena, Kind::mapping);
   merge.add(make_key(arena, "strategy"), make_string(arena, *options.merge));
@@ -46,6 +43,20 @@ class Faults {
   std::set<std::string> seen_;
   std::size_t count_ = 0;
 };
+
+struct OpenLookup final : Selection::State {
+  OpenLookup(const Environment& environment, const Host& host, Arena& arena, const Strategy* merge)
+      : lookup(environment, host, arena, merge) {}
+  Lookup lookup;
+};
+
+constexpr Syntax puppet_syntax{.dialect = Dialect::puppet, .foreign_tags = true};
+
+/// Puppet saves facts as `{name, values}`.
+const Node& unwrap_puppet_facts(const Node& written, bool /*is_whole_file*/) {
+  const Node* inner = written.find("name") != nullptr ? written.find("values") : nullptr;
+  return inner != nullptr && inner->is_mapping() ? *inner : written;
+}
 
 class HieraProject : public ProjectModel {
  public:
@@ -115,12 +126,24 @@ class HieraProject : public ProjectModel {
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
                                           const KeyPath& key) const override {
     // lint asks about many keys of one selection, and opening a Lookup goes through all the host's keys.
-    if (selection.history_state == nullptr) {
-      const auto lookup = std::make_shared<Lookup>(environment_, host, *selection.arena, merge());
-      selection.arena->keep(lookup);
-      selection.history_state = lookup.get();
-    }
-    return trace_lookup(*static_cast<Lookup*>(selection.history_state), *selection.arena, key);
+    if (selection.state == nullptr)
+      selection.state = std::make_shared<OpenLookup>(environment_, host, *selection.arena, merge());
+    return trace_lookup(static_cast<OpenLookup&>(*selection.state).lookup, *selection.arena, key);
+  }
+
+  void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
+    const Tree result = render(host);
+    audit_lookups({*this, host, selection, *result.root}, audit);
+  }
+
+  [[nodiscard]] FactsFormat facts_format() const override {
+    return {
+        .syntax = puppet_syntax, .unwrap = unwrap_puppet_facts, .sets_id = false, .usual_folder = "facts"};
+  }
+
+  [[nodiscard]] bool is_vendored(const std::string& path) const override {
+    const std::string_view folder = folder_of(path);
+    return module_folders_.get(folder, [&] { return is_in_module(folder, environment_.workspace()); });
   }
 
   [[nodiscard]] std::vector<std::string> patterns() const override { return level_patterns(environment_); }
@@ -133,14 +156,56 @@ class HieraProject : public ProjectModel {
   Environment environment_;
   Arena arena_;
   std::optional<Strategy> merge_;
+  mutable Memo<bool> module_folders_;
 };
 
-}  // namespace
-}  // namespace hiera
+using Shape = FrontEndOption::Shape;
+constexpr FrontEndOption::Scope one_key = FrontEndOption::Scope::one_key;
 
-std::unique_ptr<ProjectModel> open_hiera(const Loader& loader, const FileName& file,
-                                      const HieraOptions& options) {
-  return std::make_unique<hiera::HieraProject>(loader, file, options);
+constexpr auto hiera_options = std::to_array<FrontEndOption>({
+    {"environment", "--environment", "NAME", Shape::text, "Puppet's environment (default: production)"},
+    {"skip_levels", "--skip-level", "NAME", Shape::texts, "Go on without a level of the hierarchy"},
+    {"merge", "--merge", "STRATEGY", Shape::text, "first, unique, hash or deep", "first|unique|hash|deep",
+     one_key},
+    {"knock_out_prefix", "--knock-out-prefix", "TEXT", Shape::text,
+     "With --merge deep: marks a value to remove", "", one_key},
+    {"merge_hash_arrays", "--merge-hash-arrays", "", Shape::flag,
+     "With --merge deep: merge hashes by position", "", one_key},
+    {"sort_merged_arrays", "--sort-merged-arrays", "", Shape::flag, "With --merge deep: sort merged arrays",
+     "", one_key},
+});
+
+constexpr auto hiera_markers = std::to_array<std::string_view>({"hiera.yaml"});
+
+bool is_hiera_file(const Loader& loader, const FileName& file) {
+  const DocumentPtr document = loader.require(file, puppet_syntax, {});
+  const auto has = [&](std::string_view key) { return document->root->find(key) != nullptr; };
+  return !has("layers") && (has("version") || has("hierarchy") || has(":hierarchy"));
 }
 
-}  // namespace lamina
+std::unique_ptr<ProjectModel> open_hiera(const Opening& opening) {
+  const OptionValues& given = opening.options;
+  const HieraOptions options{.environment = given.text("environment"),
+                             .skipped_levels = given.texts("skip_levels"),
+                             .may_lack_skipped = opening.inputs.side != Inputs::Side::only,
+                             .merge = given.text("merge"),
+                             .knockout_prefix = given.text("knock_out_prefix"),
+                             .merge_hash_arrays = given.flag("merge_hash_arrays"),
+                             .sort_merged_arrays = given.flag("sort_merged_arrays")};
+  for (const FrontEndOption& option : hiera_options) {
+    if (option.scope == one_key && option.key != "merge" && given.flag(option.key) && options.merge != "deep")
+      fail(format("`{}` needs `--merge deep`", option.flag));
+  }
+  const FileName file = opening.marker.value_or(opening.loader.workspace().locate(hiera_markers.front()));
+  return std::make_unique<HieraProject>(opening.loader, file, options);
+}
+
+}  // namespace
+
+constinit const FrontEnd front_end{.name = "puppet",
+                                   .markers = hiera_markers,
+                                   .options = hiera_options,
+                                   .claims = is_hiera_file,
+                                   .open = open_hiera};
+
+}  // namespace lamina::hiera

@@ -87,7 +87,8 @@ Selection select_layers(const Environment& environment, const Host& host) {
       selection.layers.push_back(
           {.operand = {file->data->root, Rules::base},
            .file = file->data->document,
-           .reason = describe_level(provider->levels[file->level], module) + " names it"});
+           .reason = describe_level(provider->levels[file->level], module) + " names it",
+           .is_converted = true});
       selection.files.push_back(file->data->document);
     }
     selection.skipped.insert(selection.skipped.end(), provider->skipped.rbegin(), provider->skipped.rend());

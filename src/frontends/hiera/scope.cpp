@@ -24,7 +24,8 @@ Scope::Variable Scope::find(std::string_view name, const Origin& origin) {
   if (known == known_.end()) known = known_.emplace(name, read(split_key(name, origin), origin)).first;
   const Variable& variable = known->second;
   if (questions_ != nullptr)
-    questions_->push_back({to_string(variable.source.path), origin, variable.value != nullptr});
+    questions_->push_back({to_string(variable.source.path), origin, variable.value != nullptr,
+                           Selection::Question::Form::variable, "write `%{literal('%')}` for a `%`"});
   return variable;
 }
 

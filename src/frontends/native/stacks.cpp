@@ -18,7 +18,7 @@ class FileStack final : public Layered {
       if (file == nullptr) continue;
       if (is_lone_) {
         chooser.note_read(file);
-        chooser.add({.operand = {file->root}, .file = file});
+        chooser.add({.operand = {file->root, Rules::base}, .file = file});
         chooser.attempt([&] { reject_idle_tags(*file->root); });
       } else {
         chooser.attempt([&] { chooser.add_file(file); });
@@ -72,7 +72,7 @@ std::unique_ptr<ProjectModel> stack_files(NamedFiles files, Layering layering) {
 }
 
 std::unique_ptr<ProjectModel> stack_settings(const std::string& module, NamedFiles files, Layering layering,
-                                          Warnings& warnings) {
+                                             Warnings& warnings) {
   return std::make_unique<SettingsStack>(module, std::move(files), std::move(layering), warnings);
 }
 

@@ -157,13 +157,16 @@ class HostComparer final : public Worker {
   FailureLog failures_;
 };
 
-/// Hiera's results also depend on files that a selection need not list, such as a module's `hiera.yaml`.
 bool has_same_rules(const DiffSides& sides) {
   if (!sides.before.fleet) return false;
   const Fleet& before = *sides.before.fleet;
   const Fleet& after = *sides.after.fleet;
-  return !before.is_hiera() && !after.is_hiera() &&
-         InputComparer().same_document(*before.project_document(), *after.project_document());
+  if (&before.front_end() != &after.front_end() || !before.model().is_decided_by_selection() ||
+      !after.model().is_decided_by_selection())
+    return false;
+  if (before.project_document() == nullptr || after.project_document() == nullptr)
+    return before.project_document() == after.project_document();
+  return InputComparer().same_document(*before.project_document(), *after.project_document());
 }
 
 /// Equal errors of the two passes once, in the order of their first hosts.

@@ -18,13 +18,13 @@ constexpr std::size_t most_paths_in_a_notice = 5;
 
 /// By its name, or else by opening it, since a project file may have any name.
 bool is_project_file(const Inputs& side) {
-  const std::string_view name = base_name(side.project.value());
-  if (name.starts_with("lamina") || name.starts_with("hiera")) return true;
+  if (has_project_name(side, side.project.value())) return true;
   Inputs bare;
   bare.file_system = side.file_system;
   bare.directory = side.directory;
   bare.project = side.project;
   bare.allowed = side.allowed;
+  bare.front_ends = side.front_ends;
   return can_open(bare);
 }
 
@@ -34,11 +34,12 @@ class SideFinder {
   explicit SideFinder(Inputs inputs) : inputs_(std::move(inputs)) {
     inputs_.directory = directory_of(inputs_);
     inputs_.file_system = files_of(inputs_);
-    inputs_.all_by_default = inputs_.may_pick_none = inputs_.hiera.may_lack_skipped = true;
+    inputs_.all_by_default = inputs_.may_pick_none = true;
     std::string start = absolute(inputs_.project.value_or("."));
     try {
-      project_file_ = find_project_file(inputs_);
-      start = folder_of(*project_file_);
+      const ProjectLocation project = find_project(inputs_);
+      project_file_ = project.path();
+      start = project.folder;
       // Left to search, a revision that lacks this project could find another above it.
       if (!inputs_.project) inputs_.project = start;
     } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): only the working tree needs a project here
@@ -52,7 +53,7 @@ class SideFinder {
   }
 
   [[nodiscard]] DiffSide working_tree() const {
-    find_project_file(inputs_);
+    find_project(inputs_);
     return {"the working tree", inputs_};
   }
 
@@ -92,7 +93,7 @@ class SideFinder {
       const std::string file = join_path(name, base_name(*project_file_));
       if (inputs_.file_system->kind(absolute(file)) == FileKind::file) side.inputs.project = file;
     }
-    find_project_file(side.inputs);
+    find_project(side.inputs);
     return side;
   }
 
@@ -103,7 +104,7 @@ class SideFinder {
     DiffSide side{name, inputs_, std::make_shared<GitFiles>(work_tree_.value(), tree, named_by_user)};
     side.inputs.file_system = side.revision;
     try {
-      if (side.revision->holds(find_project_file(side.inputs))) return side;
+      if (side.revision->holds(find_project(side.inputs).path())) return side;
     } catch (const Failure&) {
       side.revision->check();
     }
@@ -166,6 +167,8 @@ DiffSides::DiffSides(const Inputs& inputs, const DiffOptions& options) {
   after = options.new_side ? finder.named(*options.new_side) : finder.working_tree();
   if (after.absence) fail(*after.absence);
   before = finder.named(options.old_side.value_or("HEAD"));
+  before.inputs.side = Inputs::Side::old_of_diff;
+  after.inputs.side = Inputs::Side::new_of_diff;
   open_side_fleets(before, after, options.schedule.jobs);
   if (before.fleet && !inputs.where.empty()) {
     // A host whose facts stop or start matching is neither removed nor added.

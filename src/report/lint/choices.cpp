@@ -4,7 +4,6 @@
 
 #include "model/facts.hpp"
 #include "read/paths.hpp"
-#include "report/lint/hiera.hpp"
 #include "secrets/line_secrets.hpp"
 #include "value/format.hpp"
 
@@ -35,13 +34,6 @@ void note_rivals(const Host& host, const Layer& layer, Ledger& ledger) {
   if (!has_rival || chosen == nullptr) return;
   ledger.tally(chosen->key->origin).marks |= needed;
   ledger.tally(chosen->value->origin).marks |= needed;
-}
-
-/// Of the files that ask for facts, all but the project file and its includes hold lookup tables.
-bool is_settings_file(const Fleet& fleet, const std::string& name) {
-  if (fleet.is_hiera()) return false;
-  const std::vector<FileName> own = fleet.own_files(0);
-  return std::none_of(own.begin(), own.end(), [&](const FileName& file) { return file.name == name; });
 }
 
 /// The fact is missing as it was asked for, so finding it at all means that it has the wrong separator.
@@ -76,8 +68,7 @@ void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger) {
     if (twin.empty() || !is_glob(pattern)) continue;
     try {
       for (const FileName& file : workspace.glob(twin, {})) {
-        if (ledger.has_record(file) || (fleet.is_hiera() && is_in_module(folder_of(file.path), workspace)))
-          continue;
+        if (ledger.has_record(file) || fleet.model().is_vendored(file.path)) continue;
         workspace.warnings().add(
             {format("no host loads {}: its ending differs from that of {}", file.name, pattern)});
       }
@@ -87,7 +78,7 @@ void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger) {
   }
 }
 
-std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger) {
+std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledger) {
   const Workspace& workspace = fleet.workspace();
   std::map<std::string, std::string> pattern_by_file;
   // A path without a placeholder must exist even if its `when` is never met.
@@ -95,8 +86,7 @@ std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger)
   for (const std::string& pattern : fleet.model().patterns()) {
     try {
       for (FileName& file : workspace.glob(pattern, {})) {
-        if (ledger.has_record(file) || (fleet.is_hiera() && is_in_module(folder_of(file.path), workspace)))
-          continue;
+        if (ledger.has_record(file) || fleet.model().is_vendored(file.path)) continue;
         if (!is_glob(pattern)) spared.push_back(file.name);
         pattern_by_file.try_emplace(std::move(file.name), pattern);
       }
@@ -105,25 +95,24 @@ std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger)
     }
   }
   for (const std::string& name : spared) pattern_by_file.erase(name);
-  std::vector<Finding> findings;
+  std::vector<Diagnostic> findings;
   findings.reserve(pattern_by_file.size());
   for (const auto& [name, pattern] : pattern_by_file) {
-    findings.push_back(
-        {.rule = LintRule::unused_file,
-         .file = name,
-         .message =
-             format("this file fits {}, but no host loads it; correct its name, or delete it", pattern)});
+    findings.push_back(make_finding(
+        rule::unused_file, place_in(name, 1, 1),
+        format("this file fits {}, but no host loads it; correct its name, or delete it", pattern)));
   }
   return findings;
 }
 
 void FactLog::add(const Selection& selection) {
-  for (const auto& [name, origin, answered] : selection.questions) {
-    const Fact fact(name, origin.source != nullptr ? origin.source->name : "");
-    if (answered) {
+  for (const Selection::Question& question : selection.questions) {
+    const Fact fact(question.fact, question.form);
+    if (question.answered) {
       answered_.insert(fact);
-    } else if (origin.source != nullptr && !answered_.contains(fact)) {
-      unanswered_[fact].try_emplace(place_of(origin), origin);
+    } else if (question.origin.source != nullptr && !answered_.contains(fact)) {
+      unanswered_[fact].try_emplace({question.origin.source->name, place_of(question.origin)},
+                                    Asking{question.origin, question.escape});
     }
   }
 }
@@ -133,8 +122,8 @@ void FactLog::take(FactLog& other) {
   for (auto& [fact, places] : other.unanswered_) unanswered_[fact].merge(places);
 }
 
-std::vector<Finding> FactLog::find_unknown(const Fleet& fleet,
-                                           const std::function<const Secrets&()>& secrets) const {
+std::vector<Diagnostic> FactLog::find_unknown(const Fleet& fleet,
+                                              const std::function<const Secrets&()>& secrets) const {
   struct Unknown {
     const Fact* asked;
     bool by_lookup;
@@ -143,11 +132,8 @@ std::vector<Finding> FactLog::find_unknown(const Fleet& fleet,
   };
   std::vector<Unknown> unknown;
   for (const auto& [fact, places] : unanswered_) {
-    // Hiera also has variables that are no facts, so there an answer in any file counts.
-    const auto nearest = answered_.lower_bound({fact.first, fleet.is_hiera() ? "" : fact.second});
-    if (nearest != answered_.end() && (fleet.is_hiera() ? nearest->first == fact.first : *nearest == fact))
-      continue;
-    unknown.push_back({&fact, is_settings_file(fleet, fact.second), fact_path(fact.first)});
+    if (!answered_.contains(fact))
+      unknown.push_back({&fact, fact.second == Selection::Question::Form::table, fact_path(fact.first)});
   }
   for (std::size_t index = 0; index < fleet.size() && !unknown.empty(); ++index) {
     const Tree facts = fleet.host(index).facts;
@@ -160,18 +146,18 @@ std::vector<Finding> FactLog::find_unknown(const Fleet& fleet,
         fact.hint = unknown_fact_hint(*facts.root, fact.asked->first, fact.path);
     }
   }
-  std::vector<Finding> findings;
+  std::vector<Diagnostic> findings;
   for (const Unknown& fact : unknown) {
     const std::string message =
         format("no host has the fact `{}`; correct its name, or give it to the hosts{}", fact.asked->first,
                fact.hint.empty() ? "" : format(" ({})", fact.hint));
-    for (const auto& [order, place] : unanswered_.at(*fact.asked)) {
-      // Hiera takes a `%{...}` in a password for a fact's name.
-      const bool is_secret = fleet.is_hiera() && may_be_secret(place, secrets());
-      findings.push_back({LintRule::unknown_fact, fact.asked->second, place.origin.line, place.origin.column,
-                          is_secret ? "no host has a fact that this secret asks for; correct its name, or "
-                                      "write `%{literal('%')}` for a `%`"
-                                    : message});
+    for (const auto& [order, asking] : unanswered_.at(*fact.asked)) {
+      const bool is_secret = !asking.escape.empty() && may_be_secret(asking.place, secrets());
+      findings.push_back(make_finding(
+          rule::unknown_fact, asking.place,
+          is_secret
+              ? format("no host has a fact that this secret asks for; correct its name, or {}", asking.escape)
+              : message));
     }
   }
   return findings;

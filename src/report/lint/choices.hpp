@@ -18,7 +18,7 @@ namespace lamina::audit {
 void note_choices(const Fleet& fleet, const Host& host, const Selection& selection, Ledger& ledger);
 
 /// The files that fit a layer's pattern, and of which the ledger of all hosts knows nothing.
-std::vector<Finding> find_unused_files(const Fleet& fleet, const Ledger& ledger);
+std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledger);
 
 /// Warns of the files that would fit a layer's pattern but for `.yml` and `.yaml`, and that nothing reads.
 void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger);
@@ -33,16 +33,18 @@ class FactLog {
 
   /// For the log of all hosts. Reads their facts again if it must, since not every host is asked for all.
   /// It calls `secrets` only if it has a finding.
-  [[nodiscard]] std::vector<Finding> find_unknown(const Fleet& fleet,
-                                                  const std::function<const Secrets&()>& secrets) const;
+  [[nodiscard]] std::vector<Diagnostic> find_unknown(const Fleet& fleet,
+                                                     const std::function<const Secrets&()>& secrets) const;
 
  private:
-  /// A name, and the file that asks for it: `os:family` is nested in a settings file, and `os.family`
-  /// elsewhere.
-  using Fact = std::pair<std::string, std::string>;
+  using Fact = std::pair<std::string, Selection::Question::Form>;
+  struct Asking {
+    Place place;
+    std::string_view escape;
+  };
 
   std::set<Fact> answered_;
-  std::map<Fact, std::map<std::uint64_t, Place>> unanswered_;  ///< by place_of
+  std::map<Fact, std::map<std::pair<std::string, std::uint64_t>, Asking>> unanswered_;  ///< by file and place
 };
 
 }  // namespace lamina::audit

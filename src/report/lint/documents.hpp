@@ -17,9 +17,9 @@ struct AmbiguousScalar {
 
 /// In this file alone.
 void find_ambiguous_scalars(const Document& document, std::vector<AmbiguousScalar>& found);
-Finding to_finding(const AmbiguousScalar& scalar, const Secrets& secrets);
+Diagnostic to_finding(const AmbiguousScalar& scalar, const Secrets& secrets);
 
 /// Into the mappings of this file alone.
-void find_repeated_includes(const DocumentPtr& document, Ledger& ledger, std::vector<Finding>& found);
+void find_repeated_includes(const DocumentPtr& document, Ledger& ledger, std::vector<Diagnostic>& found);
 
 }  // namespace lamina::audit

@@ -10,7 +10,7 @@ namespace {
 
 class IncludeSearch {
  public:
-  IncludeSearch(const DocumentPtr& document, Ledger& ledger, std::vector<Finding>& found)
+  IncludeSearch(const DocumentPtr& document, Ledger& ledger, std::vector<Diagnostic>& found)
       : document_(document), ledger_(ledger), found_(found) {}
 
   void run() {
@@ -87,9 +87,9 @@ class IncludeSearch {
     const std::string ways =
         first == second ? "" : format(", by {} and by {}", to_string(first), to_string(second));
     found_.push_back(
-        {LintRule::repeated_include, at.source->name, at.line, at.column,
-         format("{} is merged twice into one mapping{}, which doubles its lists; include it once", file.name,
-                ways)});
+        make_finding(rule::repeated_include, at,
+                     format("{} is merged twice into one mapping{}, which doubles its lists; include it once",
+                            file.name, ways)));
   }
 
   /// By the entries of each mapping that a file can give to a `<<`: its root, or one of a list there.
@@ -106,7 +106,7 @@ class IncludeSearch {
 
   const DocumentPtr& document_;
   Ledger& ledger_;
-  std::vector<Finding>& found_;
+  std::vector<Diagnostic>& found_;
   std::vector<const Node*> stack_;
   std::unordered_set<const Node*> seen_;
   std::unordered_map<const void*, Arrivals::key_type> files_;
@@ -114,7 +114,7 @@ class IncludeSearch {
 
 }  // namespace
 
-void find_repeated_includes(const DocumentPtr& document, Ledger& ledger, std::vector<Finding>& found) {
+void find_repeated_includes(const DocumentPtr& document, Ledger& ledger, std::vector<Diagnostic>& found) {
   if (!document->includes.empty()) IncludeSearch(document, ledger, found).run();
 }
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
+#include <set>
 #include <tuple>
 
+#include "fleet/project_search.hpp"
+#include "model/shapes.hpp"
 #include "report/excerpt.hpp"
 #include "report/lint/survey.hpp"
 #include "report/lint/verdicts.hpp"
@@ -15,26 +17,37 @@
 namespace lamina {
 namespace {
 
-constexpr auto lint_rule_names =
-    std::to_array<std::string_view>({"no-effect", "never-wins", "no-target", "unused-file", "unused-branch",
-                                     "unknown-fact", "repeated-include", "ambiguous-scalar"});
-constexpr std::array inventory_rules{LintRule::no_effect,   LintRule::never_wins,    LintRule::no_target,
-                                     LintRule::unused_file, LintRule::unused_branch, LintRule::unknown_fact};
-
 class LintRules {
  public:
-  void ignore(LintRule rule) { ignored_.set(static_cast<std::size_t>(rule)); }
-
-  void ignore(std::string_view name, std::vector<Place> places = {}) {
-    const auto* const found = std::find(lint_rule_names.begin(), lint_rule_names.end(), name);
-    if (found != lint_rule_names.end()) return ignore(static_cast<LintRule>(found - lint_rule_names.begin()));
-    fail(format("there is no lint rule `{}`", name), std::move(places), hint_among(name, lint_rule_names));
+  explicit LintRules(const Inputs& inputs) : known_(rule::of_inventory.begin(), rule::of_inventory.end()) {
+    known_.insert(known_.end(), rule::of_files.begin(), rule::of_files.end());
+    for (const FrontEnd* front_end : front_ends_of(inputs))
+      known_.insert(known_.end(), front_end->lint_rules.begin(), front_end->lint_rules.end());
   }
 
-  [[nodiscard]] bool has(LintRule rule) const { return !ignored_.test(static_cast<std::size_t>(rule)); }
+  void ignore(std::string_view name, std::vector<Place> places = {}) {
+    if (std::find(known_.begin(), known_.end(), name) == known_.end())
+      fail(format("there is no lint rule `{}`", name), std::move(places), hint_among(name, known_));
+    ignored_.emplace(name);
+  }
+
+  /// The project file's `lint: {ignore: [...]}`.
+  void ignore_as_set(const Node& setting) {
+    expect_keys(setting, "`lint`", {"ignore"});
+    const Node* names = given(setting, "ignore");
+    if (names == nullptr) return;
+    expect_shape(names->is_list(), *names, "`ignore`", "a list of rules");
+    for (const Node* name : names->items()) {
+      expect_shape(name->kind == Kind::string, *name, "a rule", "a name");
+      ignore(name->text(), {name->origin});
+    }
+  }
+
+  [[nodiscard]] bool has(std::string_view rule) const { return !ignored_.contains(rule); }
 
  private:
-  std::bitset<lint_rule_names.size()> ignored_;
+  std::vector<std::string_view> known_;
+  std::set<std::string, std::less<>> ignored_;
 };
 
 /// The same project with all its hosts, as the inventory has them.
@@ -48,9 +61,10 @@ Inputs with_all_hosts(Inputs inputs) {
 }
 
 /// In order, and each once: a file may have been read more than once.
-void sort_findings(std::vector<Finding>& findings) {
-  const auto fields = [](const Finding& finding) {
-    return std::tie(finding.file, finding.line, finding.column, finding.rule, finding.message);
+void sort_findings(std::vector<Diagnostic>& findings) {
+  const auto fields = [](const Diagnostic& finding) {
+    const Place& at = finding.places.front();
+    return std::tie(at.source->name, at.origin.line, at.origin.column, finding.rule, finding.title);
   };
   std::sort(findings.begin(), findings.end(),
             [&](auto& one, auto& other) { return fields(one) < fields(other); });
@@ -62,10 +76,10 @@ void sort_findings(std::vector<Finding>& findings) {
 class Linting {
  public:
   Linting(const Inputs& inputs, const LintOptions& options)
-      : options_(options), secrets_(options.show_secrets) {
+      : options_(options), rules_(inputs), secrets_(options.show_secrets) {
     for (const std::string& name : options.ignored) rules_.ignore(name);
     picked_.emplace(inputs);
-    for (const Node* name : picked_->ignored_lint_rules()) rules_.ignore(name->text(), {name->origin});
+    if (const Node* setting = picked_->project_setting("lint")) rules_.ignore_as_set(*setting);
     const bool picks_some = inputs.host || !inputs.where.empty();
     if (picks_some && !active_inventory_rules().empty()) whole_.emplace(with_all_hosts(inputs));
   }
@@ -76,11 +90,11 @@ class Linting {
     report_.folder = all().workspace().folder();
     // Other layers may lie over a stack, and other hosts' facts may choose from its tables.
     if (!all().is_project() || (!all().has_named_hosts() && !evidence.facts.empty()) || all().size() == 0) {
-      for (const LintRule rule :
-           {LintRule::never_wins, LintRule::unused_file, LintRule::unused_branch, LintRule::unknown_fact})
+      for (const std::string_view rule :
+           {rule::never_wins, rule::unused_file, rule::unused_branch, rule::unknown_fact})
         rules_.ignore(rule);
     }
-    if (!rules_.has(LintRule::ambiguous_scalar)) evidence.ambiguous_scalars.clear();
+    if (!rules_.has(rule::ambiguous_scalar)) evidence.ambiguous_scalars.clear();
 
     if (survey.failures.empty()) {
       judge_inventory(evidence);
@@ -88,7 +102,8 @@ class Linting {
       report_.errors = to_messages(all(), survey.failures, secrets());
       report_.skipped = active_inventory_rules();
     }
-    add(std::move(evidence.repeated_includes));
+    for (auto& [key, finding] : evidence.findings) add({std::move(finding)});
+    add(all().model().findings(all().inventory()));
     add_scalars(evidence.ambiguous_scalars);
     sort_findings(report_.findings);
     for (const Diagnostic& warning : all().workspace().warnings().take()) add_warning(warning);
@@ -98,10 +113,10 @@ class Linting {
  private:
   [[nodiscard]] const Fleet& all() const { return whole_ ? *whole_ : *picked_; }
 
-  [[nodiscard]] std::vector<LintRule> active_inventory_rules() const {
-    std::vector<LintRule> active;
-    std::copy_if(inventory_rules.begin(), inventory_rules.end(), std::back_inserter(active),
-                 [&](LintRule rule) { return rules_.has(rule); });
+  [[nodiscard]] std::vector<std::string_view> active_inventory_rules() const {
+    std::vector<std::string_view> active;
+    std::copy_if(rule::of_inventory.begin(), rule::of_inventory.end(), std::back_inserter(active),
+                 [&](std::string_view rule) { return rules_.has(rule); });
     return active;
   }
 
@@ -116,20 +131,19 @@ class Linting {
   void judge_inventory(const audit::Evidence& evidence) {
     audit::Verdicts verdicts = audit::judge(evidence.ledger, all().has_named_hosts());
     add(std::move(verdicts.findings));
-    if (rules_.has(LintRule::unused_file)) {
+    if (rules_.has(rule::unused_file)) {
       add(audit::find_unused_files(all(), evidence.ledger));
       audit::warn_of_other_endings(all(), evidence.ledger);
     }
-    if (rules_.has(LintRule::unknown_fact))
+    if (rules_.has(rule::unknown_fact))
       add(evidence.facts.find_unknown(all(), [&]() -> const Secrets& { return secrets(); }));
-    if (!rules_.has(LintRule::no_target)) return;
+    if (!rules_.has(rule::no_target)) return;
     sort_findings(verdicts.doubts);
-    for (const Finding& doubt : verdicts.doubts)
-      report_.warnings.push_back({doubt.message, {{doubt.file, doubt.line, doubt.column}}});
+    for (const Diagnostic& doubt : verdicts.doubts) add_warning(doubt);
   }
 
-  void add(std::vector<Finding> findings) {
-    for (Finding& finding : findings) {
+  void add(std::vector<Diagnostic> findings) {
+    for (Diagnostic& finding : findings) {
       if (rules_.has(finding.rule)) report_.findings.push_back(std::move(finding));
     }
   }
@@ -166,8 +180,6 @@ class Linting {
 
 }  // namespace
 
-std::string_view to_string(LintRule rule) { return lint_rule_names.at(static_cast<std::size_t>(rule)); }
-
 LintReport lint(const Inputs& inputs, const LintOptions& options) {
   Inputs by_default = inputs;
   by_default.all_by_default = true;
@@ -178,10 +190,9 @@ Tree to_tree(const LintReport& report) {
   const auto arena = std::make_shared<Arena>();
   std::vector<const Node*> items;
   items.reserve(report.findings.size());
-  for (const Finding& finding : report.findings) {
+  for (const Diagnostic& finding : report.findings) {
     Record record(*arena);
-    record.text("rule", to_string(finding.rule)).text("file", finding.file);
-    record.number("line", finding.line).number("column", finding.column).text("message", finding.message);
+    record.text("rule", finding.rule).place(finding.places.front().origin).text("message", finding.title);
     items.push_back(record.build());
   }
   return {make_list(*arena, items), arena};

@@ -181,8 +181,10 @@ bool FoldAudit::leaves_as_is(const Node& lower, const Node& higher) const {
 bool FoldAudit::is_blind_to_lower(const Node& higher) const {
   const Steering& steering = steering_of(higher);
   if (!higher.is_collection() || steering.afresh) return true;
+  if (rules_ == Rules::replacing) return frames_.size() > 1;
+  const bool replaces_lists = rules_ == Rules::patch || rules_ == Rules::merging;
   if (!is_in_file())
-    return steering.all.retain || (higher.is_list() && rules_ == Rules::patch && !steering.all.adds());
+    return steering.all.retain || (higher.is_list() && replaces_lists && !steering.all.adds());
   const bool is_shallow = frames_.size() == 2 && (rules_ == Rules::anchor ||
                                                   (rules_ == Rules::over_anchor && steering.unspent.empty()));
   return is_shallow || steering.unspent.retain;

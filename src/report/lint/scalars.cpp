@@ -81,7 +81,7 @@ void find_ambiguous_scalars(const Document& document, std::vector<AmbiguousScala
   scan_scalars(*document.written, found);
 }
 
-Finding to_finding(const AmbiguousScalar& scalar, const Secrets& secrets) {
+Diagnostic to_finding(const AmbiguousScalar& scalar, const Secrets& secrets) {
   // The value is quoted only if an error would show its whole line.
   bool is_shown = secrets.map() == nullptr;
   bool is_hidden = false;
@@ -92,12 +92,11 @@ Finding to_finding(const AmbiguousScalar& scalar, const Secrets& secrets) {
     is_shown = has_text && !has_secret && !line.ends_with("...");
     is_hidden = has_secret && !has_text;
   }
-  const Origin& at = scalar.place.origin;
-  return {LintRule::ambiguous_scalar, at.source != nullptr ? at.source->name : "", at.line, at.column,
-          is_shown && scalar.text.size() <= longest_quoted_scalar
-              ? explain_scalar(scalar.text)
-              : format("a reader may take {} for another value; quote it",
-                       is_hidden ? hidden_text : "this bare scalar")};
+  return make_finding(rule::ambiguous_scalar, scalar.place,
+                      is_shown && scalar.text.size() <= longest_quoted_scalar
+                          ? explain_scalar(scalar.text)
+                          : format("a reader may take {} for another value; quote it",
+                                   is_hidden ? hidden_text : "this bare scalar"));
 }
 
 }  // namespace lamina::audit

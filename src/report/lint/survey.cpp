@@ -4,8 +4,6 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "merge/references.hpp"
-#include "report/lint/hiera.hpp"
 #include "report/lint/observer.hpp"
 
 namespace lamina::audit {
@@ -64,10 +62,9 @@ void pin_own_files(const Fleet& fleet, std::size_t index, Ledger& ledger) {
   for (const FileName& file : readable_own_files(fleet, index)) ledger.record(file).is_pinned = true;
 }
 
-class HostAuditor final : public Worker {
+class HostAuditor final : public Worker, private MergeAudit {
  public:
-  HostAuditor(Plan& plan, Evidence& evidence)
-      : plan_(plan), evidence_(evidence), ledger_(evidence.ledger), lookups_(plan.all.workspace(), ledger_) {}
+  HostAuditor(Plan& plan, Evidence& evidence) : plan_(plan), evidence_(evidence), ledger_(evidence.ledger) {}
 
   void work(std::size_t index) override {
     try {
@@ -91,41 +88,45 @@ class HostAuditor final : public Worker {
   void search_files(const Selection& selection) {
     for (const DocumentPtr& document : plan_.unsearched.claim(selection.files)) {
       find_ambiguous_scalars(*document, evidence_.ambiguous_scalars);
-      find_repeated_includes(document, ledger_, evidence_.repeated_includes);
+      std::vector<Diagnostic> repeated;
+      find_repeated_includes(document, ledger_, repeated);
+      for (Diagnostic& finding : repeated)
+        evidence_.findings.try_emplace(identity(finding), std::move(finding));
     }
   }
 
   void audit(const Host& host, const Selection& selection) {
-    if (plan_.all.is_hiera()) {
-      const Tree result = plan_.all.model().render(host);
-      lookups_.add({plan_.all.model(), host, selection, *result.root});
-    } else {
-      fold_layers(host, selection);
-    }
-    evidence_.uses.add(selection, plan_.all.is_hiera());
+    plan_.all.model().audit(host, selection, *this);
+    evidence_.uses.add(selection);
+    for (const Diagnostic& finding : selection.findings)
+      evidence_.findings.try_emplace(identity(finding), finding);
     evidence_.facts.add(selection);
     note_choices(plan_.all, host, selection, ledger_);
     for (DocumentPtr& document : plan_.unrecorded.claim(selection.files)) record(std::move(document));
   }
 
-  /// Fails as rendering the host would.
-  void fold_layers(const Host& host, const Selection& selection) {
-    try {
-      if (!selection.errors.empty()) throw Failure(selection.errors);
-      Arena arena;
-      FoldAudit fold(ledger_, arena, 1);
-      for (const Layer& layer : selection.layers) fold.add(layer.operand);
-      if (const Node* result = fold.result()) resolve_references(arena, *result, *host.facts.root);
-    } catch (Failure& failure) {
-      add_include_chains(failure, selection.files);
-      throw;
-    }
+  const Node* fold(Arena& arena, std::span<const Layer> layers) override {
+    FoldAudit fold(ledger_, arena, 1);
+    for (const Layer& layer : layers) fold.add(layer.operand);
+    return fold.result();
   }
 
+  void repeats(const Node& higher, const Node& lower) override { ledger_.count_equal(higher, lower, 1); }
+
+  void overrides(const Node& higher, const Node& lower) override {
+    Tally& tally = ledger_.tally(lower.origin);
+    add_uses(tally.overridden, 1);
+    tally.above.join(ledger_.culprit(higher.origin));
+  }
+
+  void keep(const Source& file) override { ledger_.record(file).is_pinned = true; }
+
   void record(DocumentPtr document) {
-    FileRecord& record = ledger_.record(*document->source);
-    if (document->written->kind == Kind::string) {
-      record.is_pinned = true;  // read by `!text`
+    const Source& source = *document->source;
+    FileRecord& record = ledger_.record(source);
+    if (document->written->kind == Kind::string || source.is_generated ||
+        plan_.all.model().is_vendored(source.path)) {
+      record.is_pinned = true;  // a string was read by `!text`
     } else if (document->arena->id() == 0 && !record.has_suspects()) {
       // Most hosts' own files are all alive, and need not be kept.
       record.is_pinned = true;
@@ -138,7 +139,6 @@ class HostAuditor final : public Worker {
   Plan& plan_;
   Evidence& evidence_;
   Ledger& ledger_;
-  LookupAudit lookups_;
   FailureLog failures_;
 };
 
@@ -166,7 +166,7 @@ Survey survey(const Fleet& all, const Fleet& picked, const Schedule& schedule) {
     total.uses.take(share->uses);
     total.facts.take(share->facts);
     append(total.ambiguous_scalars, share->ambiguous_scalars);
-    append(total.repeated_includes, share->repeated_includes);
+    total.findings.merge(share->findings);
   }
   if (result.failures.empty()) total.uses.finish();
   return result;

@@ -19,7 +19,7 @@ struct Evidence {
   UseCounter uses{ledger};
   FactLog facts;
   std::vector<AmbiguousScalar> ambiguous_scalars;
-  std::vector<Finding> repeated_includes;
+  std::map<std::string, Diagnostic> findings;  ///< that need no other host, by their identity
 };
 
 struct Survey {

@@ -31,12 +31,12 @@ void for_each_part(const Node& node, Visit visit) {
 
 }  // namespace
 
-void UseCounter::add(const Selection& selection, bool by_file) {
+void UseCounter::add(const Selection& selection) {
   Uses roots;
   // The parts of a settings file that are no layer have no uses, but their merges still matter.
   for (const DocumentPtr& file : selection.files) roots[file->root];
   for (const Layer& layer : selection.layers) {
-    ++roots[by_file ? layer.file->root : layer.operand.value];
+    ++roots[layer.is_converted ? layer.file->root : layer.operand.value];
     if (layer.operand.value->has(holds_deferred | holds_steering)) ledger_.reads_spelling = true;
   }
   const std::size_t before = deferred_.size();

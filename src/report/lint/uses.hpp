@@ -17,8 +17,7 @@ class UseCounter {
  public:
   explicit UseCounter(Ledger& ledger) : ledger_(ledger) {}
 
-  /// `by_file` counts the whole file of each layer: for Hiera, whose layers are copies without sources.
-  void add(const Selection& selection, bool by_file);
+  void add(const Selection& selection);
   /// Moves here the work that `other` has put off.
   void take(UseCounter& other);
   /// Does the work that was put off.

@@ -98,7 +98,7 @@ class FileJudge {
     path_.push_back({std::string(name_of(*entry.key))});
     entry_ = {&entry, &tally, parents};
     if (tally.is_never_hit(is_when) && !defines_anchor(mapping)) {
-      add(LintRule::unused_branch, entry.key->origin,
+      add(rule::unused_branch, entry.key->origin,
           "no host meets this `when`; correct it, or delete the layer");
     } else if (!file_.is_pinned) {
       judge_entry();
@@ -120,14 +120,14 @@ class FileJudge {
     if (tally.has(is_branch)) {
       if (tally.has(hit) || tally.uses > 0 || !is_deletable()) return;
       return add(
-          LintRule::unused_branch, at,
+          rule::unused_branch, at,
           format("no host selects the branch `{}`; correct its name, or {}", path_.back().key, deletion()));
     }
     if (tally.is_idle() && tally.has(removal)) {
       judge_removal(value, at);
     } else if (tally.is_idle() && !tally.has(only_omits) &&
                !(tally.has(respelled) && ledger_.reads_spelling) && is_deletable()) {
-      add(LintRule::no_effect, at,
+      add(rule::no_effect, at,
           format("`{}` already has this value{}, from {}; {}", key(), everywhere(), to_string(tally.below),
                  deletion()));
     }
@@ -135,7 +135,7 @@ class FileJudge {
     const bool exposes = tally.has(shields) || (tally.has(covers) && tally.has(needs_bare)) ||
                          (tally.has(spends_retain) && ledger_.retain_would_reach);
     if (tally.is_overridden() && is_leaf && !exposes && is_deletable()) {
-      add(LintRule::never_wins, at,
+      add(rule::never_wins, at,
           format("`{}` is overridden{}, by {}; {}", key(), everywhere(), to_string(tally.above), deletion()));
     }
   }
@@ -147,7 +147,7 @@ class FileJudge {
     if (entry_.parents.are_new && entry_.parents.braced == nullptr) {
       doubt(at, fault + ", and it makes an empty mapping; correct the key, or write `{}` if that is meant");
     } else if (is_deletable()) {
-      add(LintRule::no_target, at,
+      add(rule::no_target, at,
           format("{}; correct the key{}, or {}", fault, is_tag ? "" : ", write `!!null` to set a null",
                  deletion()));
     }
@@ -161,18 +161,17 @@ class FileJudge {
                    fault + ", but it makes its list append; correct it, or tag the list !append instead");
     }
     if (list.size > 0 || steering_of(list).all.omits.size() > 1)
-      return add(LintRule::no_target, omit.origin, fault + "; correct it, or delete it");
+      return add(rule::no_target, omit.origin, fault + "; correct it, or delete it");
     // Without its only item, the list would replace the one below: the whole entry must go.
     const Directive& tags = steering_of(list).all;
     const bool is_tagged = tags.retain || tags.list_tag != ListTag::none;
     const bool is_entry = entry_.written != nullptr && entry_.written->value == &list;
     if (is_entry && entry_.tally->is_idle() && is_deletable()) {
-      add(LintRule::no_target, omit.origin,
+      add(rule::no_target, omit.origin,
           format("{}; correct it, or {}", fault, deletion(format("`{}`", path_.back().key))));
     } else if (is_entry && is_in_braces(list) && !list.has(anchored) &&
                (is_tagged || !entry_.tally->has(only_omits))) {
-      add(LintRule::no_target, omit.origin,
-          fault + "; correct it or its key, or delete it, which leaves `[]`");
+      add(rule::no_target, omit.origin, fault + "; correct it or its key, or delete it, which leaves `[]`");
     } else if (is_entry && !entry_.tally->is_idle()) {
       doubt(omit.origin,
             fault + ", but its list may count as `[]`; correct it, or write the list that you mean");
@@ -198,11 +197,12 @@ class FileJudge {
   [[nodiscard]] const char* everywhere() const { return has_hosts_ ? " on every host that loads it" : ""; }
   [[nodiscard]] const char* anywhere() const { return has_hosts_ ? " on any host" : ""; }
 
-  void add(LintRule rule, const Origin& at, std::string message) {
-    verdicts_.findings.push_back({rule, file_.name, at.line, at.column, std::move(message)});
+  void add(std::string_view rule, const Origin& at, std::string message) {
+    verdicts_.findings.push_back(
+        make_finding(rule, place_in(file_.name, at.line, at.column), std::move(message)));
   }
   void doubt(const Origin& at, std::string message) {
-    verdicts_.doubts.push_back({LintRule::no_target, file_.name, at.line, at.column, std::move(message)});
+    verdicts_.doubts.push_back({std::move(message), {place_in(file_.name, at.line, at.column)}});
   }
 
   const Ledger& ledger_;

@@ -8,9 +8,9 @@
 namespace lamina::audit {
 
 struct Verdicts {
-  std::vector<Finding> findings;  ///< of no-effect, never-wins, no-target and unused-branch
+  std::vector<Diagnostic> findings;  ///< of no-effect, never-wins, no-target and unused-branch
   /// Removals that remove nothing, but that do something else, so that deleting them would change a host.
-  std::vector<Finding> doubts;
+  std::vector<Diagnostic> doubts;
 };
 
 /// What the ledger of all hosts shows to be dead, as far as it can be deleted from its file.

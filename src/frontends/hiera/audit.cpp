@@ -1,30 +1,31 @@
-#include "report/lint/hiera.hpp"
+#include "frontends/hiera/audit.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "read/equality.hpp"
 #include "read/paths.hpp"
 
-namespace lamina::audit {
+namespace lamina::hiera {
 namespace {
 
 /// A host's own file is read again for each question about it, so its nodes and its source differ.
 bool is_same_place(const Origin& one, const Origin& other) {
-  return one.source != nullptr && other.source != nullptr && place_of(one) == place_of(other) &&
-         one.source->path == other.source->path;
+  return one.source != nullptr && other.source != nullptr && one.line == other.line &&
+         one.column == other.column && one.source->path == other.source->path;
 }
 
 /// The steps of a lookup, if no merge takes part in it.
-std::vector<Step> first_found_history(const LookupAudit::Subject& subject, const Node& key) {
+std::vector<Step> first_found_history(const AuditedHost& subject, const Node& key) {
   std::vector<Step> steps =
-      subject.hierarchy.history(subject.host, subject.selection, {{std::string(key.text())}});
+      subject.model.history(subject.host, subject.selection, {{std::string(key.text())}});
   if (std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.action != Action::set; }))
     steps.clear();
   return steps;
 }
 
 /// The history is slow, so the result is asked first: a merge gives a new value, or one from a lower file.
-bool is_first_found(const LookupAudit::Subject& subject, const Entry& highest) {
+bool is_first_found(const AuditedHost& subject, const Entry& highest) {
   const Node* result = subject.result.find(*highest.key);
   if (result == nullptr || result == highest.value) return result != nullptr;
   if (highest.value->is_scalar())
@@ -33,7 +34,7 @@ bool is_first_found(const LookupAudit::Subject& subject, const Entry& highest) {
 }
 
 /// A module's file may hold keys that it does not serve.
-bool is_served_below(const LookupAudit::Subject& subject, const Entry& higher, const Entry& lower) {
+bool is_served_below(const AuditedHost& subject, const Entry& higher, const Entry& lower) {
   const std::vector<Step> steps = first_found_history(subject, *higher.key);
   return std::adjacent_find(steps.begin(), steps.end(), [&](const Step& below, const Step& above) {
            return is_same_place(below.origin, lower.key->origin) &&
@@ -50,15 +51,7 @@ bool is_in_module(std::string_view folder, const Workspace& workspace) {
   return false;
 }
 
-bool LookupAudit::is_of_module(const Layer& layer) {
-  const std::string_view folder = folder_of(layer.file->source->path);
-  auto known = module_folders_.find(folder);
-  if (known == module_folders_.end())
-    known = module_folders_.emplace(folder, is_in_module(folder, workspace_)).first;
-  return known->second;
-}
-
-void LookupAudit::add(const Subject& subject) {
+void audit_lookups(const AuditedHost& subject, MergeAudit& audit) {
   struct Found {
     const Entry* highest;
     const Entry* lowest;  ///< so far
@@ -67,8 +60,8 @@ void LookupAudit::add(const Subject& subject) {
   std::unordered_map<std::string_view, Found> found;
   bool is_past_environment = false;
   for (auto layer = subject.selection.layers.rbegin(); layer != subject.selection.layers.rend(); ++layer) {
-    is_past_environment = is_past_environment || is_of_module(*layer);
-    if (is_past_environment) ledger_.record(*layer->file->source).is_pinned = true;
+    is_past_environment = is_past_environment || subject.model.is_vendored(layer->file->source->path);
+    if (is_past_environment) audit.keep(*layer->file->source);
     for (const Entry& lower : layer->operand.value->entries()) {
       const auto above = found.find(lower.key->text());
       if (above == found.end()) {
@@ -84,15 +77,13 @@ void LookupAudit::add(const Subject& subject) {
         // Where a `<<` or the same file sets the key too, deleting the line would bring out another value.
         if (higher.key->origin == higher.value->origin && takes_first() &&
             (!is_past_environment || is_served_below(subject, higher, lower)))
-          ledger_.count_equal(*higher.value, *lower.value, 1);
+          audit.repeats(*higher.value, *lower.value);
       } else if (!is_past_environment && lower.value->is_scalar() && higher.value->is_scalar() &&
                  !higher.value->is_null() && takes_first()) {
-        Tally& tally = ledger_.tally(lower.value->origin);
-        add_uses(tally.overridden, 1);
-        tally.above.join(ledger_.culprit(higher.value->origin));
+        audit.overrides(*higher.value, *lower.value);
       }
     }
   }
 }
 
-}  // namespace lamina::audit
+}  // namespace lamina::hiera

@@ -28,15 +28,7 @@ struct LayerRule {
   bool required = false;
 };
 
-/// `lamina.yaml`, checked. It points into the file's tree.
-struct ProjectFile {
-  const Node* hosts = nullptr;
-  std::optional<Dialect> dialect;
-  std::optional<Lists> lists;
-  std::vector<LayerRule> layers;
-  std::span<const Node* const> ignored_lint_rules;
-};
-
-ProjectFile read_project_file(const Node& root);
+/// A project file's `layers`, checked. The rules point into its tree.
+std::vector<LayerRule> read_layer_rules(const Node& layers);
 
 }  // namespace lamina

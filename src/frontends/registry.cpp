@@ -1,0 +1,18 @@
+#include "frontends/registry.hpp"
+
+#include <array>
+
+#include "frontends/hiera/hiera.hpp"
+#include "frontends/native/native.hpp"
+
+namespace lamina {
+
+std::span<const FrontEnd* const> built_in_front_ends() {
+  static constexpr std::array all{
+      &native_front_end,
+      &hiera::front_end,
+  };
+  return all;
+}
+
+}  // namespace lamina

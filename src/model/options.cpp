@@ -1,0 +1,105 @@
+#include "model/options.hpp"
+
+#include <algorithm>
+
+#include "model/facts.hpp"
+#include "model/shapes.hpp"
+#include "value/format.hpp"
+#include "value/suggest.hpp"
+
+namespace lamina {
+
+FileName named_by_user(const Workspace& workspace, const std::string& directory, const std::string& name) {
+  if (name == "-") return {"<stdin>", std::string(standard_input), true};
+  const bool is_from_here = workspace.folder() == directory || name.starts_with('/');
+  FileName file = workspace.locate(is_from_here ? name : join_path(directory, name));
+  if (!is_from_here && file.name.starts_with('/')) file.name = relative_path(file.name, workspace.folder());
+  file.named_by_user = true;
+  return file;
+}
+
+const std::string& choose_among(std::string_view option, const std::string& value, std::string_view choices,
+                                const Origin& at) {
+  std::vector<std::string_view> names;
+  for (std::size_t start = 0; start < choices.size(); start += names.back().size() + 1)
+    names.push_back(choices.substr(start, choices.find('|', start) - start));
+  if (std::find(names.begin(), names.end(), value) != names.end()) return value;
+  std::string listed(names.front());
+  for (std::size_t i = 1; i < names.size(); ++i)
+    add_listed(listed, names[i], i + 1 == names.size() ? " or " : ", ");
+  fail(format("`{}` takes {}, not `{}`", option, listed, value), {at}, did_you_mean(value, names));
+}
+
+OptionValues::OptionValues(std::span<const FrontEndOption> options, const Inputs& inputs, const Node* project,
+                           const Workspace& workspace)
+    : project_(project), workspace_(workspace), directory_(directory_of(inputs)) {
+  for (const FrontEndOption& option : options) {
+    const std::size_t before = values_.size();
+    for (const auto& [key, value] : inputs.options) {
+      if (key != option.key) continue;
+      if (!option.choices.empty()) choose_among(option.long_flag(), value, option.choices);
+      values_.push_back({option.key, value});
+    }
+    const bool is_given = values_.size() > before;
+    const std::size_t kept = values_.size();
+    read_written(option);  // so that its faults show, whatever the caller gives
+    if (is_given) values_.resize(kept);
+  }
+}
+
+void OptionValues::read_written(const FrontEndOption& option) {
+  const Node* const value = written(option.key);
+  if (value == nullptr || option.shape == FrontEndOption::Shape::data) return;
+  if (option.scope != FrontEndOption::Scope::anywhere) {
+    fail(format("a project file cannot set `{}`", option.key), {value->origin},
+         format("give `{}` on the command line", option.long_flag()));
+  }
+  if (option.shape == FrontEndOption::Shape::flag) {
+    if (given_flag(*project_, option.key)) values_.push_back({option.key, {}, value});
+    return;
+  }
+  const bool may_be_list = option.shape == FrontEndOption::Shape::texts;
+  for (const Node* item : may_be_list ? items_of(value) : std::span(&value, 1)) {
+    expect_shape(item->is_scalar() && item->size > 0, *item, format("`{}`", option.key),
+                 may_be_list ? "a name or a list of them" : "a name");
+    values_.push_back({option.key, std::string(item->text()), item});
+    if (!option.choices.empty()) choose_among(option.key, values_.back().text, option.choices, item->origin);
+  }
+}
+
+bool OptionValues::flag(std::string_view key) const { return text(key).has_value(); }
+
+std::optional<std::string> OptionValues::text(std::string_view key) const {
+  const std::vector<std::string> all = texts(key);
+  return all.empty() ? std::nullopt : std::optional(all.back());
+}
+
+std::vector<std::string> OptionValues::texts(std::string_view key) const {
+  std::vector<std::string> all;
+  for (const Value& value : values_) {
+    if (value.key == key) all.push_back(value.text);
+  }
+  return all;
+}
+
+std::optional<NamedFile> OptionValues::file(std::string_view key) const {
+  const std::vector<NamedFile> all = files(key);
+  return all.empty() ? std::nullopt : std::optional(all.back());
+}
+
+std::vector<NamedFile> OptionValues::files(std::string_view key) const {
+  std::vector<NamedFile> all;
+  for (const Value& value : values_) {
+    if (value.key != key) continue;
+    all.push_back(value.written != nullptr
+                      ? NamedFile{workspace_.locate(expand_home(value.text)), value.written->origin}
+                      : NamedFile{named_by_user(workspace_, directory_, value.text)});
+  }
+  return all;
+}
+
+const Node* OptionValues::written(std::string_view key) const {
+  return project_ != nullptr ? given(*project_, key) : nullptr;
+}
+
+}  // namespace lamina

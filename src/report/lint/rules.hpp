@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+/// Lint's rules for every front end, as users type them. A front end may add its own.
+namespace lamina::rule {
+
+inline constexpr std::string_view no_effect = "no-effect";
+inline constexpr std::string_view never_wins = "never-wins";
+inline constexpr std::string_view no_target = "no-target";
+inline constexpr std::string_view unused_file = "unused-file";
+inline constexpr std::string_view unused_branch = "unused-branch";
+inline constexpr std::string_view unknown_fact = "unknown-fact";
+inline constexpr std::string_view repeated_include = "repeated-include";
+inline constexpr std::string_view ambiguous_scalar = "ambiguous-scalar";
+
+/// These judge the whole inventory, and are skipped if a host fails.
+inline constexpr std::array of_inventory{no_effect,   never_wins,    no_target,
+                                         unused_file, unused_branch, unknown_fact};
+inline constexpr std::array of_files{repeated_include, ambiguous_scalar};
+
+}  // namespace lamina::rule
