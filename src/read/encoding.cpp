@@ -48,15 +48,17 @@ std::shared_ptr<Source> make_source(std::string name, std::string bytes, std::st
   return source;
 }
 
-void check_utf8(const Source& source) {
+void check_utf8(const Source& source) { check_utf8(source, source.text); }
+
+void check_utf8(const Source& source, std::string_view part) {
   // Nearly all text is ASCII, and the compiler vectorises this test for it.
   char all_bits = 0;
-  for (const char byte : source.text) all_bits = static_cast<char>(all_bits | byte);
+  for (const char byte : part) all_bits = static_cast<char>(all_bits | byte);
   if ((all_bits & 0x80) == 0) return;
 
-  rapidjson::MemoryStream stream(source.text.data(), source.text.size());
-  while (stream.Tell() < source.text.size()) {
-    const std::size_t offset = stream.Tell();
+  rapidjson::MemoryStream stream(part.data(), part.size());
+  while (stream.Tell() < part.size()) {
+    const std::size_t offset = part.data() - source.text.data() + stream.Tell();
     unsigned code_point = 0;
     if (!rapidjson::UTF8<>::Decode(stream, &code_point))
       fail("the text is not UTF-8", {origin_at(source, offset)}, save_as_utf8);

@@ -13,6 +13,8 @@ std::shared_ptr<Source> make_source(std::string name, std::string bytes, std::st
 
 /// Fails at the first byte that is not UTF-8.
 void check_utf8(const Source& source);
+/// The same, for a part of its text.
+void check_utf8(const Source& source, std::string_view part);
 
 /// In UTF-8, any byte of a character but its first.
 constexpr bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }

@@ -15,7 +15,7 @@ struct Syntax {
   /// For an inventory, which is no host's result: no limit on values or bytes.
   bool unlimited = false;
   /// A front end may decide this, whatever a file is called.
-  enum class Notation : std::uint8_t { by_name, yaml, json };
+  enum class Notation : std::uint8_t { by_name, yaml, json, json_if_valid };
   Notation notation = Notation::by_name;
 
   /// Ruby's reader has a `<<` of its own, and reads no document after the first.

@@ -16,6 +16,8 @@ bool can_read_as(Kind kind, std::string_view text, Dialect dialect);
 
 /// Whether the dialect's real reader would make a date or a time of this unquoted scalar, or try to.
 bool is_timestamp(std::string_view text, Dialect dialect);
+/// A timestamp as Python's `isoformat` writes it. Nothing if the calendar or the clock lacks it.
+std::optional<std::string> iso_timestamp(std::string_view timestamp);
 /// Whether Psych would make a symbol of this unquoted scalar: `:name`.
 bool is_ruby_symbol(std::string_view text);
 /// Whether the real reader takes this unquoted scalar for a string: no date or symbol, and no failure.
@@ -32,6 +34,8 @@ std::optional<bool> read_boolean(std::string_view text, Dialect dialect);
 /// Nothing for an infinity or a NaN. Fails if it takes more than 10,000 digits out of another base.
 std::optional<std::string> json_number(const Node& number);
 double to_double(const Node& number);
+/// A scalar as Python's `json` writes it when it is a key: `16` for `0x10`, and `true` for `on`.
+std::string json_key(const Node& scalar);
 /// `0644` or `-01.5`, but not `0`, `0.5` or `0x1F`.
 bool has_leading_zero(std::string_view number);
 

@@ -107,8 +107,24 @@ class YamlReader {
     if (asks_for_old_yaml_ && style == Style::plain) reject_if_version_matters(text);
     if (data.tag != nullptr || data.anchor != nullptr) events_.check_properties();
     if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
+    if (syntax_.dialect == Dialect::ansible) write_time_as_ansible(*node);
     if (data.anchor != nullptr) define_anchor(yaml_text(data.anchor), *node);
     return node;
+  }
+
+  void write_time_as_ansible(Node& scalar) {
+    const bool is_bare = scalar.style == Style::plain && scalar.tag().empty();
+    if (!(is_bare || scalar.tag() == "!!timestamp") || !is_timestamp(scalar.text(), Dialect::ansible)) return;
+    const std::optional<std::string> iso = iso_timestamp(scalar.text());
+    if (!iso)
+      fail("Ansible takes this for a date, but there is no such date or time", {events_.origin()},
+           "quote it to make it a string");
+    respell(scalar, *iso);
+  }
+
+  void respell(Node& scalar, std::string_view text) {
+    scalar.data = arena_.copy(text).data();
+    scalar.bytes = scalar.size = static_cast<std::uint32_t>(text.size());
   }
 
   // borgmatic's reader obeys a `%YAML 1.1` line, and no dialect reads as it then does.
@@ -165,6 +181,8 @@ class YamlReader {
         fail(format("a key must be a scalar, but this is {}", describe(*key)), {key->origin},
              jinja_hint(key->origin));
       }
+      // Keys match by their text, and to Ansible `on` and `true` are one key.
+      if (syntax_.dialect == Dialect::ansible && key->kind != Kind::string) respell(*key, json_key(*key));
       key->hash = hash_key(key->text());
       tree_.add_key(key);
       const bool is_alias = events_.next() == YAML_ALIAS_EVENT;

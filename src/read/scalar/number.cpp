@@ -162,6 +162,15 @@ double to_double(const Node& number) {
   return text[0] == '-' ? -decimal_to_double(std::string_view(text).substr(1)) : decimal_to_double(text);
 }
 
+std::string json_key(const Node& scalar) {
+  if (scalar.is_null()) return "null";
+  if (scalar.kind == Kind::boolean) return is_true(scalar) ? "true" : "false";
+  if (scalar.kind == Kind::integer) return in_base_10(numeral_of(scalar), scalar);
+  if (scalar.kind != Kind::real || !std::isfinite(to_double(scalar))) return std::string(scalar.text());
+  const std::string shortest = format("{}", to_double(scalar));
+  return shortest.find_first_of(".e") == std::string::npos ? shortest + ".0" : shortest;
+}
+
 bool has_leading_zero(std::string_view number) {
   ScalarCursor cursor(number);
   cursor.take_one_of("-+");

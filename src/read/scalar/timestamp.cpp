@@ -1,6 +1,10 @@
 // Which texts the real readers take for dates and times. They go by shape, before asking a calendar.
+#include <charconv>
+#include <chrono>
+
 #include "read/scalar.hpp"
 #include "read/scalar/cursor.hpp"
+#include "value/format.hpp"
 
 namespace lamina {
 namespace {
@@ -43,7 +47,46 @@ bool is_date_alone(std::string_view text, Dialect dialect) {
   return (month.size() == 1 || month <= "12") && (day.size() == 1 || day <= "31");
 }
 
+/// The next digits, after whatever comes before them. 0 if there are none.
+unsigned take_next_number(std::string_view& rest) {
+  rest.remove_prefix(std::min(rest.find_first_of("0123456789"), rest.size()));
+  unsigned number = 0;
+  rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), number).ptr - rest.data());
+  return number;
+}
+
 }  // namespace
+
+std::optional<std::string> iso_timestamp(std::string_view timestamp) {
+  std::string_view rest = timestamp;
+  const unsigned year = take_next_number(rest);
+  const unsigned month = take_next_number(rest);
+  const unsigned day = take_next_number(rest);
+  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(year)), std::chrono::month(month),
+                                         std::chrono::day(day)};
+  if (year == 0 || !date.ok()) return std::nullopt;
+  std::string text = format("{:04}-{:02}-{:02}", year, month, day);
+  if (rest.empty()) return text;
+
+  const unsigned hour = take_next_number(rest);
+  const unsigned minute = take_next_number(rest);
+  const unsigned second = take_next_number(rest);
+  if (hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  text += format("T{:02}:{:02}:{:02}", hour, minute, second);
+  if (rest.starts_with('.')) {
+    const std::string_view fraction =
+        rest.substr(1, rest.find_first_not_of("0123456789", 1) - 1).substr(0, 6);
+    if (fraction.find_first_not_of('0') != std::string_view::npos) text += format(".{:0<6}", fraction);
+  }
+  const std::size_t zone = rest.find_first_of("Z+-");
+  if (zone == std::string_view::npos) return text;
+  rest.remove_prefix(zone);
+  const bool is_behind = rest.starts_with('-');
+  unsigned offset = take_next_number(rest) * 60;
+  offset += take_next_number(rest);
+  if (offset >= 24 * 60) return std::nullopt;
+  return format("{}{}{:02}:{:02}", text, is_behind && offset > 0 ? '-' : '+', offset / 60, offset % 60);
+}
 
 bool is_timestamp(std::string_view text, Dialect dialect) {
   if (dialect == Dialect::salt || dialect == Dialect::helm) return false;  // They leave them as strings.
