@@ -1,8 +1,5 @@
 #include "frontends/hiera/pattern.hpp"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include <algorithm>
 
 #include "value/failure.hpp"
@@ -10,20 +7,6 @@
 
 namespace lamina::hiera {
 namespace {
-
-// NOLINTBEGIN(cppcoreguidelines-pro-type-reinterpret-cast): PCRE2 takes text as unsigned bytes
-PCRE2_SPTR pcre_bytes(std::string_view text) {
-  return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
-}
-PCRE2_UCHAR* pcre_buffer(std::string& text) { return reinterpret_cast<PCRE2_UCHAR*>(text.data()); }
-// NOLINTEND(cppcoreguidelines-pro-type-reinterpret-cast)
-
-[[noreturn]] void fail_pattern(std::string_view what, int error, const Origin& origin) {
-  std::string cause(256, '\0');
-  cause.resize(static_cast<std::size_t>(
-      std::max(0, pcre2_get_error_message(error, pcre_buffer(cause), cause.size()))));
-  fail(format("{}: {}", what, cause), {origin});
-}
 
 /// `{,3}`, which PCRE2 would take for text.
 bool starts_with_upper_bound(std::string_view text) {
@@ -76,34 +59,11 @@ std::string plain_start(std::string_view source) {
 
 }  // namespace
 
-Pattern::Pattern(std::string_view source, const Origin& origin) : start_(plain_start(source)) {
-  // A pattern that backtracks without end is tried on every key, so it must fail soon.
-  const std::string spelled = "(*LIMIT_MATCH=100000)" + to_pcre(source, origin);
-  int error = 0;
-  PCRE2_SIZE offset = 0;
-  pcre2_code* code = pcre2_compile(pcre_bytes(spelled), spelled.size(), PCRE2_UTF | PCRE2_MULTILINE, &error,
-                                   &offset, nullptr);
-  if (code == nullptr) fail_pattern("this regular expression is not valid", error, origin);
-  code_.reset(code, pcre2_code_free);
-}
+Pattern::Pattern(std::string_view source, const Origin& origin)
+    : regex_(to_pcre(source, origin), origin, Regex::multiline), start_(plain_start(source)) {}
 
 bool Pattern::matches(std::string_view text, const Origin& origin) const {
-  if (text.find(start_) == std::string_view::npos) return false;
-  thread_local const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
-      pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
-  const int result = pcre2_match(code_.get(), pcre_bytes(text), text.size(), 0, 0, match.get(), nullptr);
-  if (result < PCRE2_ERROR_NOMATCH) fail_pattern("this regular expression cannot be matched", result, origin);
-  return result >= 0;
-}
-
-std::string Pattern::remove_from(std::string_view text, const Origin& origin) const {
-  std::string rest(text.size() + 1, '\0');
-  PCRE2_SIZE length = rest.size();
-  const int result = pcre2_substitute(code_.get(), pcre_bytes(text), text.size(), 0, PCRE2_SUBSTITUTE_GLOBAL,
-                                      nullptr, nullptr, pcre_bytes(""), 0, pcre_buffer(rest), &length);
-  if (result < 0) fail_pattern("this regular expression cannot be matched", result, origin);
-  rest.resize(length);
-  return rest;
+  return text.find(start_) != std::string_view::npos && regex_.matches(text, origin);
 }
 
 }  // namespace lamina::hiera

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 
-#include "value/origin.hpp"
-
-struct pcre2_real_code_8;
+#include "read/regex.hpp"
 
 namespace lamina::hiera {
 
@@ -17,13 +14,15 @@ class Pattern {
 
   [[nodiscard]] bool matches(std::string_view text, const Origin& origin) const;
   /// Ruby's `gsub(pattern, "")`.
-  [[nodiscard]] std::string remove_from(std::string_view text, const Origin& origin) const;
+  [[nodiscard]] std::string remove_from(std::string_view text, const Origin& origin) const {
+    return regex_.remove_from(text, origin);
+  }
 
   /// Plain text that every match starts with, at the start of a line. May be empty.
   [[nodiscard]] std::string_view start() const { return start_; }
 
  private:
-  std::shared_ptr<const pcre2_real_code_8> code_;
+  Regex regex_;
   std::string start_;
 };
 

@@ -1,0 +1,85 @@
+#include "read/regex.hpp"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include <algorithm>
+
+#include "value/failure.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+// A pattern that backtracks without end is tried for every host, so it must fail soon.
+constexpr std::size_t steps_for_any_match = 100'000;
+constexpr std::size_t steps_for_each_byte = 20;
+constexpr std::uint32_t backtracking_kibibytes = 512 * 1024;
+
+// NOLINTBEGIN(cppcoreguidelines-pro-type-reinterpret-cast): PCRE2 takes text as unsigned bytes
+PCRE2_SPTR pcre_bytes(std::string_view text) {
+  return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data());
+}
+PCRE2_UCHAR* pcre_buffer(std::string& text) { return reinterpret_cast<PCRE2_UCHAR*>(text.data()); }
+// NOLINTEND(cppcoreguidelines-pro-type-reinterpret-cast)
+
+[[noreturn]] void fail_regex(std::string_view what, int error, const Origin& origin) {
+  std::string cause(256, '\0');
+  cause.resize(static_cast<std::size_t>(
+      std::max(0, pcre2_get_error_message(error, pcre_buffer(cause), cause.size()))));
+  fail(format("this regular expression {}: {}", what, cause), {origin},
+       error == PCRE2_ERROR_MATCHLIMIT ? "avoid a repetition inside a repetition, such as `(a+)+`" : "");
+}
+
+std::uint32_t pcre_options(unsigned options) {
+  std::uint32_t flags = PCRE2_UTF;
+  if ((options & Regex::multiline) != 0) flags |= PCRE2_MULTILINE;
+  if ((options & Regex::anchored) != 0) flags |= PCRE2_ANCHORED;
+  if ((options & Regex::ignore_case) != 0) flags |= PCRE2_CASELESS;
+  if ((options & Regex::unicode_classes) != 0) flags |= PCRE2_UCP;
+  if ((options & Regex::ecmascript) != 0)
+    flags |= PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_DOLLAR_ENDONLY;
+  return flags;
+}
+
+pcre2_match_context* limits_for(std::string_view text) {
+  thread_local const std::unique_ptr<pcre2_match_context, decltype(&pcre2_match_context_free)> context(
+      pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  const std::size_t steps = steps_for_any_match + steps_for_each_byte * text.size();
+  pcre2_set_match_limit(context.get(), static_cast<std::uint32_t>(std::min<std::size_t>(steps, UINT32_MAX)));
+  pcre2_set_heap_limit(context.get(), backtracking_kibibytes);
+  return context.get();
+}
+
+}  // namespace
+
+Regex::Regex(std::string_view source, const Origin& origin, unsigned options) {
+  int error = 0;
+  PCRE2_SIZE offset = 0;
+  pcre2_code* code =
+      pcre2_compile(pcre_bytes(source), source.size(), pcre_options(options), &error, &offset, nullptr);
+  if (code == nullptr) fail_regex("is not valid", error, origin);
+  code_.reset(code, pcre2_code_free);
+}
+
+bool Regex::matches(std::string_view text, const Origin& origin) const {
+  thread_local const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
+      pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+  const int result =
+      pcre2_match(code_.get(), pcre_bytes(text), text.size(), 0, 0, match.get(), limits_for(text));
+  if (result < PCRE2_ERROR_NOMATCH) fail_regex("cannot be matched", result, origin);
+  return result >= 0;
+}
+
+std::string Regex::remove_from(std::string_view text, const Origin& origin) const {
+  std::string rest(text.size() + 1, '\0');
+  PCRE2_SIZE length = rest.size();
+  const int result =
+      pcre2_substitute(code_.get(), pcre_bytes(text), text.size(), 0, PCRE2_SUBSTITUTE_GLOBAL, nullptr,
+                       limits_for(text), pcre_bytes(""), 0, pcre_buffer(rest), &length);
+  if (result < 0) fail_regex("cannot be matched", result, origin);
+  rest.resize(length);
+  return rest;
+}
+
+}  // namespace lamina

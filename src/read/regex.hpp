@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "value/origin.hpp"
+
+struct pcre2_real_code_8;
+
+namespace lamina {
+
+/// A regular expression over UTF-8, run by PCRE2. Any thread may use it. Its failures point to `origin`.
+///
+/// A match may take steps in proportion to its text. One that needs more fails: it is never taken for a
+/// mismatch. PCRE2's JIT is not used, because it runs out of stack on `^(a|b)*$` at 10 KB.
+class Regex {
+ public:
+  enum Option : unsigned {
+    multiline = 1 << 0,  ///< `^` and `$` match at each line, as in Ruby
+    anchored = 1 << 1,   ///< only at the start of the text, as Python's `re.match`
+    ignore_case = 1 << 2,
+    unicode_classes = 1 << 3,  ///< `\w`, `\d` and `\s` reach beyond ASCII, as in Python
+    ecmascript = 1 << 4,       ///< `\uXXXX`, `[]` and `[^]`, and a `$` that matches only at the very end
+  };
+
+  /// Fails if `source` is not valid.
+  Regex(std::string_view source, const Origin& origin, unsigned options = 0);
+
+  /// Whether it matches anywhere in the text.
+  [[nodiscard]] bool matches(std::string_view text, const Origin& origin) const;
+  /// The text, less every match.
+  [[nodiscard]] std::string remove_from(std::string_view text, const Origin& origin) const;
+
+ private:
+  std::shared_ptr<const pcre2_real_code_8> code_;
+};
+
+}  // namespace lamina
