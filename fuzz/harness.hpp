@@ -8,11 +8,12 @@
 #include <string>
 #include <string_view>
 
+#include "present/diagnostics.hpp"
+#include "present/explain_text.hpp"
 #include "read/equality.hpp"
 #include "read/paths.hpp"
-#include "present/explain_text.hpp"
 #include "report/lint/lint.hpp"
-#include "report/message.hpp"
+#include "report/quoting.hpp"
 #include "write/writer.hpp"
 
 namespace lamina::fuzz {
@@ -100,7 +101,7 @@ void attempt(const Secrets& secrets, const Work& work) {
     work();
   } catch (const Failure& failure) {
     for (const Diagnostic& error : failure.diagnostics) {
-      const std::string text = to_text(to_message(error, secrets), "error", false);
+      const std::string text = to_text(with_excerpts(error, secrets));
       require(text.find('\x1B') == std::string::npos, "a message holds no raw escape character");
     }
   }

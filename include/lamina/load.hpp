@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "lamina/cancelled.hpp"
 #include "lamina/dialect.hpp"
 #include "lamina/error.hpp"
 #include "lamina/value.hpp"
@@ -21,6 +23,10 @@ struct Options {
   bool show_secrets = false;              ///< in reports and errors
   /// Called on the caller's thread. Without it, warnings go to standard error.
   std::function<void(const Problem&)> on_warning{};
+  /// Texts by their files' names, read in place of the disk's. The files need not exist.
+  std::map<std::string, std::string> overlay{};
+  /// Asked often, from any thread. Once it gives true, the call throws Cancelled.
+  std::function<bool()> is_cancelled{};
 };
 
 /// Composes each file with its includes, and folds them as layers, lowest first.

@@ -10,17 +10,31 @@
 
 namespace lamina {
 
+/// The command's options, by their keys in a project file or with `_` for `-`: `{{"output", "markdown"}}`.
+/// A flag's value is empty.
+using NamedOptions = std::vector<std::pair<std::string, std::string>>;
+
+/// What the command prints.
+struct Printed {
+  int status = 0;        ///< 0 for success, 1 for an answer and 2 for an error
+  std::string output;    ///< standard output
+  std::string messages;  ///< standard error
+};
+
 /// Each is the command's option of the same name.
 struct ProjectOptions {
   Options common{};
   std::optional<std::string> hosts{};  ///< another inventory
   std::vector<std::string> allow{};
-  std::optional<std::string> environment{};  ///< for Hiera
-  std::vector<std::string> skip_levels{};    ///< for Hiera
-  unsigned jobs = 0;                         ///< 0 for all cores
+  std::optional<std::string> environment{};
+  std::vector<std::string> skip_levels{};
+  unsigned jobs = 0;  ///< 0 for all cores
+  std::optional<std::string> as{};
+  std::vector<std::string> files{};  ///< the command's FILEs, in place of the project's path
+  NamedOptions named{};              ///< any others, such as a front end's
 };
 
-/// A `lamina.yaml` or `hiera.yaml` with its hosts. It holds no file: each call reads what is there now.
+/// A project of any kind, with its hosts. It holds no file: each call reads what is there now.
 /// Reports have the shape of the command's `-o json`, with `<hidden>` for secrets.
 ///
 ///     const lamina::Project project("/srv/config");
@@ -41,6 +55,12 @@ class Project {
   [[nodiscard]] Value render(const std::optional<std::string>& host = {}) const;
   /// A mapping from host to configuration.
   [[nodiscard]] Value render_all(const Where& where = {}) const;
+  /// `render --out`, with such options as `check` and `output`. Gives `{changed, unchanged, leftovers}`.
+  Value write(const std::string& folder, const Where& where = {}, const NamedOptions& options = {}) const;
+  /// One value. It is an Error if there is no such key.
+  [[nodiscard]] Value get(const std::string& key, const std::optional<std::string>& host = {}) const;
+  /// The files that are read.
+  [[nodiscard]] std::vector<std::string> deps(const std::optional<std::string>& host = {}) const;
 
   /// `{key, found, value, history: [{file, line, column, action, value, reason}]}`, lowest first.
   [[nodiscard]] Value explain(const std::string& key, const std::optional<std::string>& host = {}) const;
@@ -52,6 +72,11 @@ class Project {
                            const std::optional<std::string>& new_side = {}, const Where& where = {}) const;
   /// `[{rule, file, line, column, message}]`.
   [[nodiscard]] Value lint(const std::vector<std::string>& ignored_rules = {}, const Where& where = {}) const;
+
+  /// Any command, in any of its formats: `run("diff", {"origin/main"}, {{"output", "markdown"}}).output`.
+  /// Bad files give status 2, not an Error.
+  [[nodiscard]] Printed run(const std::string& command, const std::vector<std::string>& operands = {},
+                            const NamedOptions& options = {}) const;
 
  private:
   struct Setup;

@@ -6,9 +6,19 @@
 Every call reads its files afresh, releases the GIL while it works, and returns data that is the caller's own.
 """
 
-from lamina._errors import ConfigWarning, Error, Problem
+from lamina._errors import Cancelled, ConfigWarning, Error, Problem
 from lamina._load import explain, load, load_settings
 from lamina._native import version as __version__
 from lamina._project import Project
 
-__all__ = ["ConfigWarning", "Error", "Problem", "Project", "__version__", "explain", "load", "load_settings"]
+__all__ = [
+    "Cancelled",
+    "ConfigWarning",
+    "Error",
+    "Problem",
+    "Project",
+    "__version__",
+    "explain",
+    "load",
+    "load_settings",
+]

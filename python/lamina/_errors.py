@@ -41,5 +41,9 @@ class Error(ValueError):
         return "\n\n".join(problem.text for problem in self.problems)
 
 
+class Cancelled(Exception):
+    """Raised by a call that its `cancelled` function has stopped."""
+
+
 class ConfigWarning(UserWarning):
     """What the command would print as a warning, such as a stray key in a settings file."""

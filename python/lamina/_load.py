@@ -1,6 +1,7 @@
 """A stack of layers, and settings files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from lamina import _native
@@ -20,7 +21,7 @@ def load(
     `facts`, a mapping or a file, is for `!ref fact:...` and `!format`. The result always holds the true
     values; `show_secrets` is for errors.
     """
-    return _native.render(_stack(layers, dialect, lists, facts, show_secrets))
+    return _native.ask(_stack(layers, dialect, lists, facts, show_secrets))
 
 
 def explain(
@@ -32,7 +33,9 @@ def explain(
     show_secrets: bool = False,
 ) -> Explanation:
     """The value that `load` gives to a key path, and each step that led to it, lowest first."""
-    return _native.explain(_stack(layers, dialect, lists, facts, show_secrets), key)
+    request = _stack(layers, dialect, lists, facts, show_secrets)
+    explanation: Explanation = _native.ask(replace(request, command="explain", operands=[key]))
+    return explanation
 
 
 def load_settings(
@@ -51,7 +54,7 @@ def load_settings(
     """
     files = [to_input(defaults, "defaults")]
     files += [to_input(pillar, f"pillar {number}") for number, pillar in enumerate(pillars, 1)]
-    settings: dict[Any, Any] = _native.render(
+    settings: dict[Any, Any] = _native.ask(
         Request(
             files=files,
             module=module,

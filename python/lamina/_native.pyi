@@ -1,20 +1,17 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from lamina._reports import Diff, Explanation, Finding, Group
 from lamina._request import Request
 
 version: str
 most_file_bytes: int
 
-def render(request: Request) -> Any: ...
-def hosts(request: Request) -> list[str] | None:
-    """None if the project has no inventory."""
+def ask(request: Request) -> Any:
+    """The command's result as data. `hosts` gives None if the project has no inventory."""
 
-def explain(request: Request, key: str) -> Explanation: ...
-def query(request: Request, key: str) -> list[Group]: ...
-def diff(request: Request, old: str | None, new: str | None) -> Diff: ...
-def lint(request: Request, ignored: Sequence[str]) -> list[Finding]: ...
+def run(request: Request) -> tuple[int, str, str]:
+    """The command's exit status, standard output and standard error."""
+
 def render_for_borgmatic(
     request: Request, construct: Callable[[str, Any], Any]
 ) -> tuple[Any, list[tuple[str, str, str]]]:

@@ -1,22 +1,23 @@
 """A project and its fleet."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from lamina import _native
-from lamina._reports import Diff, Explanation, Finding, Group
-from lamina._request import Layer, Path, Request, to_fact_files, to_list
+from lamina._reports import Diff, Explanation, Finding, Group, Printed, Written
+from lamina._request import Layer, Option, Path, Request, to_fact_files, to_list, to_options
 
 Where = Mapping[str, str]
 
 
 class Project:
-    """A `lamina.yaml` or `hiera.yaml` with its hosts. It holds no file: each call reads what is there now.
+    """A project of any kind, with its hosts. It holds no file: each call reads what is there now.
 
-    `path` is the project file or its folder; without it, the nearest one at or above the working directory
-    is used. The other arguments are the command's options of the same names.
+    `path` is the project file or its folder; without it or `files`, the nearest one at or above the working
+    directory is used. `overlay` gives texts to read in place of files, which need not exist. Once `cancelled`
+    gives true, a call raises Cancelled. The other arguments are the command's options, a front end's too.
 
     In the methods, `where` maps facts to globs that must all match, and `facts` overrides hosts' facts.
     Reports have the shape of the command's `-o json`, with `<hidden>` for secrets.
@@ -26,19 +27,26 @@ class Project:
         self,
         path: Path | None = None,
         *,
+        as_: str | None = None,
+        files: Sequence[Path] = (),
         hosts: Path | None = None,
         allow: Sequence[Path] = (),
-        environment: str | None = None,
-        skip_levels: Sequence[str] = (),
+        overlay: Mapping[str, str | bytes] | None = None,
+        cancelled: Callable[[], bool] | None = None,
         show_secrets: bool = False,
         jobs: int | None = None,
+        **options: Option,
     ) -> None:
+        texts = (overlay or {}).items()
         self._request = Request(
             project=path,
+            front_end=as_,
+            files=to_list(files, "files"),
             inventory=hosts,
             allowed=to_list(allow, "allow"),
-            environment=environment,
-            skipped_levels=to_list(skip_levels, "skip_levels"),
+            options=to_options(options),
+            overlay=[(name, text.encode() if isinstance(text, str) else text) for name, text in texts],
+            cancelled=cancelled,
             show_secrets=show_secrets,
             jobs=jobs or 0,
             directory=os.getcwd(),
@@ -46,43 +54,83 @@ class Project:
 
     def hosts(self, *, where: Where | None = None) -> list[str]:
         """The names of the hosts, in byte order."""
-        return _native.hosts(self._pick(where=where)) or []
+        return self._ask("hosts", where=where) or []
 
     def render(self, host: str | None = None, *, facts: Layer | None = None) -> dict[Any, Any]:
         """One host's configuration. Without a name, it is that of a host which has only `facts`."""
-        config: dict[Any, Any] = _native.render(self._pick(host=host, facts=facts))
+        config: dict[Any, Any] = self._ask("render", host=host, facts=facts)
         return config
 
     def render_all(
         self, *, where: Where | None = None, facts: Layer | None = None
     ) -> dict[str, dict[Any, Any]]:
         """Each host's configuration, by name."""
-        request = replace(self._pick(where=where, facts=facts), all=not where)
-        configs: dict[str, dict[Any, Any]] = _native.render(request)
+        configs: dict[str, dict[Any, Any]] = self._ask("render", where=where, all=not where, facts=facts)
         return configs
+
+    def write(
+        self,
+        out: Path,
+        *,
+        where: Where | None = None,
+        output: Literal["yaml", "json"] = "yaml",
+        check: bool = False,
+    ) -> Written:
+        """Writes a file for each host in the folder `out`. With `check`, it only says what would change."""
+        written: Written = self._ask(
+            "render", out=out, where=where, all=not where, output=output, check=check
+        )
+        return written
+
+    def get(self, key: str, host: str | None = None, *, facts: Layer | None = None) -> Any:
+        """A key path's value on one host. It is an Error if there is none."""
+        return self._ask("get", key, host=host, facts=facts)
 
     def explain(self, key: str, host: str | None = None, *, facts: Layer | None = None) -> Explanation:
         """A key path's value on one host, and each step that led to it, lowest first."""
-        return _native.explain(self._pick(host=host, facts=facts), key)
+        explanation: Explanation = self._ask("explain", key, host=host, facts=facts)
+        return explanation
+
+    def deps(self, host: str | None = None, *, facts: Layer | None = None) -> list[str]:
+        """The files that are read for one host."""
+        files: list[str] = self._ask("deps", host=host, facts=facts)
+        return files
 
     def query(self, key: str, *, where: Where | None = None, facts: Layer | None = None) -> list[Group]:
         """Each distinct value of a key path with its hosts, commonest first, then the hosts that lack it."""
-        return _native.query(self._pick(where=where, facts=facts), key)
+        groups: list[Group] = self._ask("query", key, where=where, facts=facts)
+        return groups
 
     def diff(self, old: Path | None = None, new: Path | None = None, *, where: Where | None = None) -> Diff:
         """What changes on which hosts. Each side is a git revision, else a project folder.
 
         The defaults are `HEAD` and the working tree. Hosts that fail on the new side are under `failing`.
         """
-        old, new = (side if side is None else os.fspath(side) for side in (old, new))
-        return _native.diff(self._pick(where=where), old, new)
+        report: Diff = self._ask("diff", old or "HEAD", *([new] if new else []), where=where)
+        return report
 
     def lint(self, *, ignore: Sequence[str] = (), where: Where | None = None) -> list[Finding]:
         """Dead and doubtful configuration. `ignore` names rules to turn off."""
-        return _native.lint(self._pick(where=where), to_list(ignore, "ignore"))
+        findings: list[Finding] = self._ask("lint", ignore=to_list(ignore, "ignore"), where=where)
+        return findings
 
-    def _pick(
-        self, *, host: str | None = None, where: Where | None = None, facts: Layer | None = None
+    def run(self, command: str, *operands: Path, facts: Layer | None = None, **options: Option) -> Printed:
+        """Any command, in any of its formats: `run("diff", "origin/main", output="markdown").output`.
+
+        Bad files give the status 2, not an Error.
+        """
+        return Printed(*_native.run(self._with(command, operands, facts, options)))
+
+    def _ask(self, command: str, *operands: Path, facts: Layer | None = None, **options: Option) -> Any:
+        return _native.ask(self._with(command, operands, facts, options))
+
+    def _with(
+        self, command: str, operands: Sequence[Path], facts: Layer | None, options: Mapping[str, Option]
     ) -> Request:
-        conditions = [f"{fact}={glob}" for fact, glob in (where or {}).items()]
-        return replace(self._request, host=host, where=conditions, fact_files=to_fact_files(facts))
+        return replace(
+            self._request,
+            command=command,
+            operands=operands,
+            options=[*self._request.options, *to_options(options)],
+            fact_files=to_fact_files(facts),
+        )

@@ -1,6 +1,6 @@
 """The shapes of reports, which are those of the command's `-o json`. More fields may be added."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 
 class Step(TypedDict, total=False):
@@ -45,6 +45,20 @@ class Diff(TypedDict):
     removed_hosts: list[str]
     fixed_hosts: list[str]
     failing: list[FailingHost]
+
+
+class Written(TypedDict):
+    changed: list[str]
+    unchanged: int
+    leftovers: list[str]
+
+
+class Printed(NamedTuple):
+    """What the command prints."""
+
+    status: int
+    output: str
+    messages: str
 
 
 class Finding(TypedDict):

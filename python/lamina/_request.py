@@ -13,6 +13,7 @@ Path = str | os.PathLike[str]
 Layer = Path | Mapping[Any, Any]
 Dialect = Literal["yaml", "borgmatic", "salt", "puppet"]
 Lists = Literal["replace", "append"]
+Option = Path | int | bool | Sequence[Path] | Mapping[str, Path] | None
 T = TypeVar("T")
 
 
@@ -43,23 +44,28 @@ def warn_caller(problem: Problem) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """The fields of `Inputs` in src/fleet/inputs.hpp, and those of `Call` in src/api/call.hpp."""
+    """The fields of `Request` in src/session/request.hpp, and those of its `Inputs`."""
 
+    command: str = "render"
+    operands: Sequence[Path] = ()
+    options: Sequence[tuple[str, Path]] = ()
+    front_end: str | None = None
     files: Sequence[Path | Data] = ()
     module: str | None = None
     module_base: Data | None = None
     dialect: Dialect | None = None
+    usual_dialect: Dialect | None = None
     lists: Lists | None = None
     fact_files: Sequence[Path | Data] = ()
     project: Path | None = None
     inventory: Path | None = None
     allowed: Sequence[Path] = ()
-    environment: str | None = None
-    skipped_levels: Sequence[str] = ()
     host: str | None = None
     where: Sequence[str] = ()
     all: bool = False
     file_server: FileServer | None = None
+    overlay: Sequence[tuple[Path, bytes]] = ()
+    cancelled: Callable[[], bool] | None = None
     directory: Path | None = None
     show_secrets: bool = False
     jobs: int = 0
@@ -76,6 +82,21 @@ def to_input(layer: Layer, name: str) -> Path | Data:
 
 def to_fact_files(facts: Layer | None) -> list[Path | Data]:
     return [] if facts is None else [to_input(facts, "facts")]
+
+
+def to_options(options: Mapping[str, Option]) -> list[tuple[str, Path]]:
+    """Keyword arguments as the command would take them: once for each item, and a flag with no value."""
+    pairs: list[tuple[str, Path]] = []
+    for key, value in options.items():
+        if value is None or isinstance(value, bool):
+            pairs += [(key, "")] if value else []
+        elif isinstance(value, Mapping):
+            pairs += [(key, f"{name}={item}") for name, item in value.items()]
+        elif isinstance(value, str | os.PathLike | int):
+            pairs.append((key, str(value) if isinstance(value, int) else value))
+        else:
+            pairs += [(key, item) for item in value]
+    return pairs
 
 
 def to_list(items: Sequence[T], name: str) -> list[T]:

@@ -38,9 +38,12 @@ nb::object answer(nb::handle request, const Work& work, const Convert& convert) 
       }());
     } catch (const Error& error) {
       raise_error(error);
+    } catch (const Cancelled&) {
+      PyErr_SetNone(nb::module_::import_("lamina._errors").attr("Cancelled").ptr());
+      throw nb::python_error();
     }
   } catch (const Failure& failure) {  // from a conversion, either way
-    raise_error(to_error_without_excerpts(failure));
+    raise_error(to_error(failure.diagnostics));
   }
 }
 
@@ -63,42 +66,19 @@ nb::object render_for_borgmatic(nb::handle request, nb::handle construct) {
       });
 }
 
-nb::object names_to_python(const std::optional<std::vector<std::string>>& names) {
-  if (!names) return nb::none();
-  nb::list result;
-  for (const std::string& name : *names) result.append(to_python(name));
-  return result;
-}
-
 void define_functions(nb::module_& module) {
-  using Side = std::optional<std::string>;
   module.def("render_for_borgmatic", &render_for_borgmatic);
-  module.def("render", [](nb::handle request) {
+  module.def("ask", [](nb::handle request) {
     return answer(
-        request, [](const Call& call) { return call.render(); }, plain_data);
+        request, [](const Call& call) { return call.data(); },
+        [](const std::optional<Value>& value) { return value ? plain_data(*value) : nb::none(); });
   });
-  module.def("hosts", [](nb::handle request) {
+  module.def("run", [](nb::handle request) {
     return answer(
-        request, [](const Call& call) { return call.hosts(); }, names_to_python);
-  });
-  module.def("explain", [](nb::handle request, const std::string& key) {
-    return answer(
-        request, [&](const Call& call) { return call.explain(key); }, plain_data);
-  });
-  module.def("query", [](nb::handle request, const std::string& key) {
-    return answer(
-        request, [&](const Call& call) { return call.query(key); }, plain_data);
-  });
-  module.def(
-      "diff",
-      [](nb::handle request, const Side& old_side, const Side& new_side) {
-        return answer(
-            request, [&](const Call& call) { return call.diff(old_side, new_side); }, plain_data);
-      },
-      nb::arg(), nb::arg().none(), nb::arg().none());
-  module.def("lint", [](nb::handle request, const std::vector<std::string>& ignored) {
-    return answer(
-        request, [&](const Call& call) { return call.lint(ignored); }, plain_data);
+        request, [](const Call& call) { return call.printed(); },
+        [](const Printed& printed) {
+          return nb::make_tuple(printed.status, to_python(printed.output), to_python(printed.messages));
+        });
   });
   module.attr("version") = LAMINA_VERSION;
   module.attr("most_file_bytes") = limits::file_bytes;

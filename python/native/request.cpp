@@ -1,5 +1,8 @@
 #include "request.hpp"
 
+#include <atomic>
+#include <chrono>
+
 #include "convert.hpp"
 #include "file_server.hpp"
 #include "read/scalar.hpp"
@@ -44,6 +47,33 @@ std::optional<Lists> read_lists(const std::optional<std::string>& name) {
   fail(format("unknown value of `lists`: `{}`", *name), {}, "use replace or append");
 }
 
+/// Asks a Python function whether to stop, but seldom, since that takes the GIL.
+class CancelPoll {
+ public:
+  explicit CancelPoll(nb::handle check) : check_(check) {}
+
+  bool operator()() const {
+    const Clock::time_point now = Clock::now();
+    if (!state_->is_cancelled && now >= state_->due.load()) {
+      state_->due = now + interval;
+      const nb::gil_scoped_acquire lock;
+      if (nb::bool_(check_())) state_->is_cancelled = true;
+    }
+    return state_->is_cancelled;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds interval{20};
+  struct State {
+    std::atomic<Clock::time_point> due;
+    std::atomic<bool> is_cancelled;
+  };
+
+  nb::handle check_;  ///< the request keeps it alive
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+};
+
 nb::object text_or_none(const std::string& text) { return text.empty() ? nb::none() : to_python(text); }
 
 nb::object number_or_none(std::int64_t number) { return number == 0 ? nb::none() : nb::cast(number); }
@@ -52,7 +82,7 @@ nb::object number_or_none(std::int64_t number) { return number == 0 ? nb::none()
 
 Call read_request(nb::handle request) {
   Call call;
-  Inputs& inputs = call.inputs;
+  Inputs& inputs = call.request.inputs;
   inputs.files = read_inputs(request.attr("files"));
   inputs.module = read_name(request.attr("module"));
   if (const nb::object base = request.attr("module_base"); !base.is_none())
@@ -63,10 +93,8 @@ Call read_request(nb::handle request) {
   inputs.project = read_name(request.attr("project"));
   inputs.inventory = read_name(request.attr("inventory"));
   inputs.allowed = read_names(request.attr("allowed"));
-  if (const auto name = read_name(request.attr("environment")))
-    inputs.options.push_back({"environment", *name});
-  for (const std::string& level : read_names(request.attr("skipped_levels")))
-    inputs.options.push_back({"skip_levels", level});
+  inputs.front_end = read_name(request.attr("front_end"));
+  inputs.usual_dialect = read_dialect(read_name(request.attr("usual_dialect")));
   inputs.host = read_name(request.attr("host"));
   inputs.where = read_names(request.attr("where"));
   inputs.all = nb::cast<bool>(request.attr("all"));
@@ -74,12 +102,25 @@ Call read_request(nb::handle request) {
   if (const nb::object server = request.attr("file_server"); !server.is_none())
     inputs.file_system = serve_files(server);
 
-  call.show_secrets = request.attr("show_secrets").is(Py_True);
-  if (!nb::try_cast(request.attr("jobs"), call.schedule.jobs)) fail("`jobs` must be a positive integer");
+  call.request.show_secrets = request.attr("show_secrets").is(Py_True);
+  if (!nb::try_cast(request.attr("jobs"), call.request.schedule.jobs))
+    fail("`jobs` must be a positive integer");
   call.on_warning = [request](const Problem& warning) {
     const nb::gil_scoped_acquire lock;
     request.attr("on_warning")(problem_to_python(warning));
   };
+  if (const nb::object check = request.attr("cancelled"); !check.is_none())
+    call.request.is_cancelled = CancelPoll(check);
+  std::map<std::string, std::string> texts;
+  for (const nb::handle file : request.attr("overlay")) {
+    const auto bytes = nb::cast<nb::bytes>(file[1]);
+    texts[path_from_python(file[0])].assign(bytes.c_str(), bytes.size());
+  }
+  call.set_overlay(texts);
+  NamedOptions options;
+  for (const nb::handle option : request.attr("options"))
+    options.emplace_back(path_from_python(option[0]), path_from_python(option[1]));
+  call.set_command(path_from_python(request.attr("command")), read_names(request.attr("operands")), options);
   return call;
 }
 

@@ -2,7 +2,8 @@
 
 #include "lamina/error.hpp"
 #include "lamina/value.hpp"
-#include "report/message.hpp"
+#include "value/failure.hpp"
+#include "value/node.hpp"
 
 namespace lamina {
 
@@ -14,24 +15,18 @@ struct ValueAccess {
   static const Node& node(const Value& value);
 };
 
-/// `severity` is "error" or "warning".
-Problem to_problem(const Message& message, std::string_view severity);
+Problem to_problem(const Diagnostic& diagnostic);
 
 /// There must be at least one error.
-Error to_error(const std::vector<Message>& errors, std::optional<Value> partial = {});
-/// For a failure that comes before any host is known.
-Error to_error(const Failure& failure, bool show_secrets);
-/// For a failure of which nothing is known but its diagnostics: no source line is shown, as any may be
-/// secret.
-Error to_error_without_excerpts(const Failure& failure);
+Error to_error(const std::vector<Diagnostic>& errors, std::optional<Value> partial = {});
 
-/// Runs `work`, and throws its Failure as such an Error.
+/// Runs `work`, and throws its Failure as an Error, without source lines.
 template <typename Work>
 auto throwing_errors(const Work& work) {
   try {
     return work();
   } catch (const Failure& failure) {
-    throw to_error_without_excerpts(failure);
+    throw to_error(failure.diagnostics);
   }
 }
 

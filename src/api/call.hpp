@@ -2,36 +2,30 @@
 
 #include <functional>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "fleet/parallel.hpp"
-#include "lamina/load.hpp"
+#include "lamina/project.hpp"
 #include "merge/loader.hpp"
-#include "model/inputs.hpp"
+#include "session/request.hpp"
 
 namespace lamina {
 
-/// One call of the C++ or the Python API. Each method opens a Fleet of its own, so that it sees the files as
-/// they are now, and throws Error where the command would exit with 2.
+/// One call of the C++ or the Python API: a session of its own, which sees the files as they are now.
 struct Call {
-  Inputs inputs;
-  bool show_secrets = false;
-  Schedule schedule;
+  Request request;
   std::function<void(const Problem&)> on_warning;
 
-  /// One host's configuration, or a mapping by host if the inputs pick several.
-  [[nodiscard]] Value render() const;
-  /// For one host. `files` gets the documents that its layers were read from.
-  [[nodiscard]] Value render(std::vector<DocumentPtr>& files) const;
-  /// Nothing if the project has no inventory.
-  [[nodiscard]] std::optional<std::vector<std::string>> hosts() const;
+  /// Names a command with its operands and options, as the command line would. Throws Error for a bad one.
+  void set_command(std::string_view name, const std::vector<std::string>& operands,
+                   const NamedOptions& options);
+  /// Has the call read these texts, by their files' names, in place of the disk's.
+  void set_overlay(const std::map<std::string, std::string>& texts);
 
-  [[nodiscard]] Value explain(const std::string& key) const;
-  [[nodiscard]] Value query(const std::string& key) const;
-  [[nodiscard]] Value diff(const std::optional<std::string>& old_side,
-                           const std::optional<std::string>& new_side) const;
-  [[nodiscard]] Value lint(const std::vector<std::string>& ignored_rules) const;
+  /// The command's result, if it has one. Throws Error for the errors that the command would print.
+  [[nodiscard]] std::optional<Value> data() const;
+  /// What the command would print.
+  [[nodiscard]] Printed printed() const;
+  /// One host's configuration. `files` gets the documents that its layers were read from.
+  [[nodiscard]] Value render(std::vector<DocumentPtr>& files) const;
 };
 
 /// A call with these options, and as yet no files or project.

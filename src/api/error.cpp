@@ -1,6 +1,7 @@
 #include "lamina/error.hpp"
 
 #include "api/access.hpp"
+#include "present/diagnostics.hpp"
 
 namespace lamina {
 namespace {
@@ -11,15 +12,6 @@ std::string join_problems(const std::vector<Problem>& problems) {
   return text;
 }
 
-std::vector<Message> messages_of(const Failure& failure, bool show_secrets) {
-  const Secrets secrets(show_secrets);
-  std::vector<Message> messages;
-  messages.reserve(failure.diagnostics.size());
-  for (const Diagnostic& diagnostic : failure.diagnostics)
-    messages.push_back(to_message(diagnostic, secrets));
-  return messages;
-}
-
 }  // namespace
 
 Error::Error(std::vector<Problem> problems, std::optional<Value> partial)
@@ -27,37 +19,25 @@ Error::Error(std::vector<Problem> problems, std::optional<Value> partial)
       problems_(std::make_shared<const std::vector<Problem>>(std::move(problems))),
       partial_(std::move(partial)) {}
 
-Problem to_problem(const Message& message, std::string_view severity) {
-  Problem problem{.title = message.title,
-                  .hint = message.hint,
-                  .hosts = message.hosts,
-                  .text = to_text(message, severity, false),
-                  .cause = {message.error_number, std::generic_category()}};
+Problem to_problem(const Diagnostic& diagnostic) {
+  Problem problem{.title = diagnostic.title,
+                  .hint = diagnostic.hint,
+                  .hosts = diagnostic.hosts,
+                  .text = to_text(diagnostic),
+                  .cause = {diagnostic.error_number, std::generic_category()}};
   problem.text.pop_back();  // the final newline
-  if (!message.places.empty()) {
-    const Message::Excerpt& first = message.places.front();
-    problem.location = {first.file, first.line, first.column};
+  if (!diagnostic.places.empty()) {
+    const Place& first = diagnostic.places.front();
+    problem.location = {std::string(first.file()), first.origin.line, first.origin.column};
   }
   return problem;
 }
 
-Error to_error(const std::vector<Message>& errors, std::optional<Value> partial) {
+Error to_error(const std::vector<Diagnostic>& errors, std::optional<Value> partial) {
   std::vector<Problem> problems;
   problems.reserve(errors.size());
-  for (const Message& error : errors) problems.push_back(to_problem(error, "error"));
+  for (const Diagnostic& error : errors) problems.push_back(to_problem(error));
   return Error(std::move(problems), std::move(partial));
-}
-
-Error to_error(const Failure& failure, bool show_secrets) {
-  return to_error(messages_of(failure, show_secrets));
-}
-
-Error to_error_without_excerpts(const Failure& failure) {
-  std::vector<Message> messages = messages_of(failure, false);
-  for (Message& message : messages) {
-    for (Message::Excerpt& place : message.places) place.text.clear();
-  }
-  return to_error(messages);
 }
 
 }  // namespace lamina

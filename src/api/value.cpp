@@ -11,7 +11,7 @@ namespace lamina {
 namespace {
 
 [[noreturn]] void refuse_value(const Node& node, std::string title, std::string hint = {}) {
-  throw to_error_without_excerpts(Failure({Diagnostic{std::move(title), {node.origin}, std::move(hint)}}));
+  throw to_error({Diagnostic{std::move(title), {node.origin}, std::move(hint)}});
 }
 
 void expect_value(const Node& node, bool fits, std::string_view wanted) {

@@ -4,8 +4,9 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "cli/grammar.hpp"
+#include "cli/help.hpp"
 #include "cli/terminal.hpp"
+#include "session/grammar.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
 
@@ -19,18 +20,12 @@ std::string_view option_name(std::string_view word) { return word.substr(0, word
 
 std::string see_help(Command command) { return format("see `lamina {} --help`", spec_of(command).name); }
 
-Command find_command(std::string_view word) {
-  std::vector<std::string_view> names;
-  for (const CommandSpec& command : command_specs()) {
-    if (command.name == word) return command.command;
-    names.push_back(command.name);
-  }
+Command read_command(std::string_view word) {
   if (looks_like_option(word)) {
     fail(format("expected a command, saw `{}`", option_name(word)), {},
          "options follow the command; see `lamina --help`");
   }
-  const std::string near = did_you_mean(word, names);
-  fail(format("unknown command `{}`", word), {}, near.empty() ? "see `lamina --help`" : near);
+  return find_command(word);
 }
 
 [[noreturn]] void refuse_option(Command command, std::string_view word) {
@@ -47,15 +42,15 @@ Command find_command(std::string_view word) {
   fail(format("unknown option `{}`", name), {}, near.empty() ? see_help(command) : near);
 }
 
-void declare(CLI::App& app, const OptionSpec& spec, Arguments& arguments) {
+void declare(CLI::App& app, const OptionSpec& spec, Request& request) {
   const std::string name = format("{}{}{}", spec.short_name, spec.short_name.empty() ? "" : ",", spec.name);
-  const auto apply = [&spec, &arguments, seen = false](const CLI::results_t& values) mutable {
+  const auto apply = [&spec, &request, seen = false](const CLI::results_t& values) mutable {
     if (spec.value.empty() && values.back() != "true") fail(format("`{}` takes no value", spec.name));
     if (std::exchange(seen, true) && spec.times == OptionSpec::Times::once && !spec.value.empty()) {
       fail(format("`{}` was given twice", spec.name), {},
            spec.name == "--host" ? "`--where 'id=GLOB'` picks several hosts" : "");
     }
-    spec.give(arguments, values.back());
+    spec.give(request, values.back());
     return true;
   };
   // Applied as they are met, since `--set` and `--set-string` share one order.
@@ -64,8 +59,7 @@ void declare(CLI::App& app, const OptionSpec& spec, Arguments& arguments) {
 }
 
 /// Applies the options, and gives the other words. Nothing if help was asked for.
-std::optional<std::vector<std::string>> parse_options(std::span<const char* const> words,
-                                                      Arguments& arguments) {
+std::optional<std::vector<std::string>> parse_options(std::span<const char* const> words, Request& request) {
   std::vector<std::string> reversed(words.rbegin(), words.rend());
   for (const std::string& word : reversed) {
     // CLI11 would take the next word for the value.
@@ -78,17 +72,17 @@ std::optional<std::vector<std::string>> parse_options(std::span<const char* cons
   app.allow_extras();
   for (const OptionSpec& option : option_specs()) {
     // Front ends may share an option.
-    if (option.fits(arguments.command) && app.get_option_no_throw(std::string(option.name)) == nullptr)
-      declare(app, option, arguments);
+    if (option.fits(request.command) && app.get_option_no_throw(std::string(option.name)) == nullptr)
+      declare(app, option, request);
   }
   try {
     app.parse(std::move(reversed));
   } catch (const CLI::CallForHelp&) {
     return std::nullopt;
   } catch (const CLI::ArgumentMismatch&) {  // an option takes whatever word follows it, so this is the last
-    fail(format("`{}` needs a value", words.back()), {}, see_help(arguments.command));
+    fail(format("`{}` needs a value", words.back()), {}, see_help(request.command));
   } catch (const CLI::ParseError& error) {
-    fail(error.what(), {}, see_help(arguments.command));
+    fail(error.what(), {}, see_help(request.command));
   }
 
   std::vector<std::string> operands;
@@ -99,36 +93,15 @@ std::optional<std::vector<std::string>> parse_options(std::span<const char* cons
     } else if (word == "--") {
       options_ended = true;
     } else {
-      refuse_option(arguments.command, word);
+      refuse_option(request.command, word);
     }
   }
   return operands;
 }
 
-void take_operands(std::span<const std::string> operands, Arguments& arguments) {
-  const CommandSpec& command = spec_of(arguments.command);
-  const auto usage = [&] { return format("usage: lamina {} [OPTIONS] {}", command.name, command.operands); };
-  if (std::find(operands.begin(), operands.end(), "") != operands.end())
-    fail("an argument is empty", {}, usage());
-  if (command.operands.starts_with("KEY")) {
-    if (operands.empty()) fail(format("`{}` needs a KEY", command.name), {}, usage());
-    arguments.key = operands.front();
-    operands = operands.subspan(1);
-  }
-  for (const std::string& operand : operands) {
-    if (command.operands.ends_with("[FILE...]")) {
-      arguments.inputs.files.push_back({operand});
-    } else if (arguments.command == Command::diff && arguments.sides.size() < 2) {
-      arguments.sides.push_back(operand);
-    } else {
-      fail(format("unexpected argument `{}`", operand), {}, usage());
-    }
-  }
-}
-
 }  // namespace
 
-std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
+std::optional<Request> parse_arguments(std::span<const char* const> words) {
   if (words.empty()) fail("expected a command", {}, "see `lamina --help`");
   const std::string_view first = words.front();
   if (first == "--version") {
@@ -136,23 +109,20 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
     return std::nullopt;
   }
   if (first == "help" || first == "--help" || first == "-h") {
-    print(words.size() > 1 ? command_help(find_command(words[1])) : general_help());
+    print(words.size() > 1 ? command_help(read_command(words[1])) : general_help());
     return std::nullopt;
   }
 
-  Arguments arguments;
-  const Command command = arguments.command = find_command(first);
-  arguments.output = spec_of(command).formats.starts_with("yaml") ? Output::yaml : Output::text;
-  arguments.inputs.all_by_default =
-      command == Command::query || command == Command::diff || command == Command::lint;
-  const auto operands = parse_options(words.subspan(1), arguments);
+  Request request;
+  const Command command = request.command = read_command(first);
+  request.output = usual_output(command);
+  const auto operands = parse_options(words.subspan(1), request);
   if (!operands) {
     print(command_help(command));
     return std::nullopt;
   }
-  take_operands(*operands, arguments);
-  check_combination(arguments);
-  return arguments;
+  take_operands(*operands, request);
+  return request;
 }
 
 }  // namespace lamina

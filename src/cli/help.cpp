@@ -1,4 +1,6 @@
-#include "cli/grammar.hpp"
+#include "cli/help.hpp"
+
+#include "session/grammar.hpp"
 #include "value/format.hpp"
 
 namespace lamina {

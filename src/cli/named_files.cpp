@@ -27,9 +27,9 @@ void check_named_files(const Inputs& inputs) {
          format("to use the project in it, write `--project {}`", name));
   }
   if (!has_project_name(inputs, name)) return;
-  Warnings warnings;
-  warnings.add({format("{0} is read as a plain layer; to use it as a project, write `--project {0}`", name)});
-  print_warnings(warnings);
+  Terminal().show(std::vector{Diagnostic{
+      .title = format("{0} is read as a plain layer; to use it as a project, write `--project {0}`", name),
+      .severity = Severity::warning}});
 }
 
 }  // namespace lamina

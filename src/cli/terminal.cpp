@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "fleet/write_all.hpp"
+#include "present/diagnostics.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -30,6 +31,10 @@ std::string_view environment(const char* name) {
 
 bool is_capable_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
 
+bool wants_colour(int descriptor) {
+  return is_capable_terminal(descriptor) && environment("NO_COLOR").empty();
+}
+
 void erase_bar() {
   if (std::exchange(bar_is_shown, false)) write_all(STDERR_FILENO, erase_line);
 }
@@ -49,10 +54,7 @@ void draw_bar(std::size_t done, std::size_t total) {
 
 }  // namespace
 
-bool has_colour(Stream stream) {
-  return is_capable_terminal(stream == Stream::out ? STDOUT_FILENO : STDERR_FILENO) &&
-         environment("NO_COLOR").empty();
-}
+bool Terminal::has_colour() const { return wants_colour(STDOUT_FILENO); }
 
 bool print(std::string_view text) {
   if (bar_is_shown && isatty(STDOUT_FILENO) != 0) erase_bar();
@@ -67,27 +69,8 @@ void print_aside(std::string_view text) {
   write_all(STDERR_FILENO, text);
 }
 
-void print_errors(const std::vector<Message>& messages) {
-  if (messages.empty()) return;
-  const bool colour = has_colour(Stream::error);
-  std::string text;
-  for (const Message& message : messages) {
-    if (!text.empty()) text += '\n';
-    text += to_text(message, "error", colour);
-  }
-  print_aside(text);
-}
-
-void print_warnings(Warnings& warnings) {
-  for (const Diagnostic& warning : warnings.take()) {
-    std::string line;
-    if (!warning.places.empty() && warning.places.front().source)
-      line = to_string(warning.places.front().origin) + ": ";
-    line += warning.title;
-    if (!warning.hint.empty()) line += "; " + warning.hint;
-    print_aside(
-        format("{} {}\n", inked("warning:", Ink::warning, has_colour(Stream::error)), printable(line)));
-  }
+void Terminal::show(std::span<const Diagnostic> diagnostics) {
+  if (!diagnostics.empty()) print_aside(to_text(diagnostics, wants_colour(STDERR_FILENO)));
 }
 
 Schedule with_progress_bar(unsigned jobs) {

@@ -24,6 +24,10 @@ class Fleet {
   [[nodiscard]] std::string name(std::size_t index) const;
   /// With `--facts` and `--fact` applied. Fails if its facts are unreadable or its name is no file name.
   [[nodiscard]] Host host(std::size_t index) const;
+  /// What render and get hand out: a host's configuration, or a tree in which `key` has its value.
+  [[nodiscard]] Tree render(const Host& host, const KeyPath& key = {}) const {
+    return key.empty() ? model_->render(host) : model_->render_key(host, key);
+  }
   /// Whether results are shown by host: for `--all` and `--where`, even if one host matched.
   [[nodiscard]] bool by_host() const { return by_host_; }
   [[nodiscard]] bool has_named_hosts() const { return picked_.has_value(); }

@@ -1,5 +1,6 @@
 #include "fleet/stream.hpp"
 
+#include "fleet/map_hosts.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -25,10 +26,8 @@ class StreamWorker final : public Worker {
 
   void work(std::size_t index) override {
     try {
-      const ProjectModel& hierarchy = stream_.fleet.model();
       const Host host = stream_.fleet.host(index);
-      const Tree tree =
-          stream_.key.empty() ? hierarchy.render(host) : hierarchy.render_key(host, stream_.key);
+      const Tree tree = stream_.fleet.render(host, stream_.key);
       if (const Node* value = find_path(*tree.root, stream_.key)) {
         add(host.name, *value);
       } else {
@@ -90,6 +89,23 @@ Streamed stream_hosts(const Fleet& fleet, const KeyPath& key, const WriteOptions
   if (!stream.has_hosts && options.format != Format::json_line) sink("{}\n");
   if (stream.has_hosts && options.format == Format::json) sink("\n}\n");
   return std::move(stream.result);
+}
+
+Tree gather_hosts(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, Streamed& outcome) {
+  using Rendered = std::pair<std::size_t, Tree>;
+  const auto arena = std::make_shared<Arena>();
+  std::vector<Entry> entries;
+  outcome.failures = map_hosts<Rendered>(
+      fleet.size(), schedule,
+      [&](std::size_t index) { return Rendered(index, fleet.render(fleet.host(index), key)); },
+      [&](const Rendered& rendered) {
+        const auto& [index, tree] = rendered;
+        const Node* value = find_path(*tree.root, key);
+        if (value == nullptr) return outcome.missing.add(index, Failure({missing_key(*tree.root, key)}));
+        entries.push_back({make_key(*arena, fleet.name(index)), value});
+        arena->keep(tree.arena);
+      });
+  return {make_mapping(*arena, entries), arena};
 }
 
 }  // namespace lamina

@@ -29,4 +29,7 @@ using Sink = std::function<bool(std::string_view text)>;
 Streamed stream_hosts(const Fleet& fleet, const KeyPath& key, const WriteOptions& options,
                       const Schedule& schedule, const Sink& sink);
 
+/// The same values as one mapping by host, which holds them all in memory.
+Tree gather_hosts(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, Streamed& outcome);
+
 }  // namespace lamina

@@ -39,7 +39,7 @@ class Digester {
     }
     digest_.summary = summarise_changes();
     std::set<std::string> failing;
-    for (const Message& error : report_.errors) failing.insert(error.hosts.begin(), error.hosts.end());
+    for (const Diagnostic& error : report_.errors) failing.insert(error.hosts.begin(), error.hosts.end());
     add_hosts("Added hosts", "added", report_.added_hosts);
     add_hosts("Removed hosts", "removed", report_.removed_hosts);
     add_hosts("Fixed hosts", "fixed", report_.fixed_hosts);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "report/diff/diff.hpp"
+#include "write/printable.hpp"
 
 namespace lamina {
 
@@ -46,5 +47,9 @@ inline constexpr std::string_view how_to_see_all =
 std::string diff_text(const DiffReport& report, bool colour);
 /// For a pull-request comment: within GitHub's 65,536 characters, with users' text only in code.
 std::string diff_markdown(const DiffReport& report);
+
+/// `{"changes": [{"key", "old", "new", "hosts", "file", "line"}], "added_hosts", "removed_hosts",
+/// "fixed_hosts", "failing": [{"host", "error"}]}`. It outlives the report.
+Tree to_tree(const DiffReport& report);
 
 }  // namespace lamina

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "present/diagnostics.hpp"
 #include "present/diff_digest.hpp"
 #include "read/encoding.hpp"
 #include "value/format.hpp"
@@ -35,12 +36,11 @@ class MarkdownComment {
     text_ = format("**{}**, from {} to {}\n", digest.summary, span(printable(report.old_side)),
                    span(printable(report.new_side)));
     for (const auto& [title, hosts] : digest.host_lists) text_ += format("\n{}: {}\n", title, span(hosts));
-    add_while_fitting(report.errors, markdown_budget_for_errors, "more error", [&](const Message& error) {
-      return '\n' + fenced("text", to_text(error, "error", false));
-    });
+    add_while_fitting(report.errors, markdown_budget_for_errors, "more error",
+                      [&](const Diagnostic& error) { return '\n' + fenced("text", to_text(error)); });
     add_while_fitting(digest.entries, markdown_budget, "more change",
                       [&](const DiffDigest::Entry& entry) { return block(entry); });
-    add_while_fitting(report.notices, markdown_budget + 2'000, "more notice", [&](const Message& notice) {
+    add_while_fitting(report.notices, markdown_budget + 2'000, "more notice", [&](const Diagnostic& notice) {
       return format("\nNotice: {}\n", span(printable(notice.title)));
     });
     if (shortened_) text_ += format("\n{}\n", how_to_see_all);

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "present/glance.hpp"
-#include "report/printable.hpp"
 #include "value/format.hpp"
+#include "write/printable.hpp"
 #include "write/writer.hpp"
 
 namespace lamina {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "report/printable.hpp"
 #include "secrets/redaction.hpp"
 #include "value/format.hpp"
+#include "write/printable.hpp"
 #include "write/writer.hpp"
 
 namespace lamina {

@@ -55,12 +55,4 @@ Dependencies dependencies(const Fleet& fleet, const Schedule& schedule) {
   return all;
 }
 
-Tree to_tree(const Dependencies& dependencies) {
-  const auto arena = std::make_shared<Arena>();
-  std::vector<const Node*> names;
-  names.reserve(dependencies.files.size());
-  for (const FileName& file : dependencies.files) names.push_back(make_string(*arena, file.name));
-  return {make_list(*arena, names), arena};
-}
-
 }  // namespace lamina

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fleet/parallel.hpp"
-#include "report/message.hpp"
+#include "report/quoting.hpp"
 
 namespace lamina {
 
@@ -15,8 +15,5 @@ struct Dependencies {
 
 /// Every file that the picked hosts read: project file, facts, layers and includes.
 Dependencies dependencies(const Fleet& fleet, const Schedule& schedule);
-
-/// A list of the files' names.
-Tree to_tree(const Dependencies& dependencies);
 
 }  // namespace lamina

@@ -38,19 +38,14 @@ TextSpan window_around(std::string_view line, std::size_t caret) {
 
 }  // namespace
 
-Message::Excerpt without_text(const Place& place) {
-  return {place.source != nullptr ? place.source->name : "", place.origin.line, place.origin.column,
-          place.label};
-}
-
-Message::Excerpt make_excerpt(const Place& place, const Diagnostic& diagnostic, const Secrets& secrets) {
-  Message::Excerpt excerpt = without_text(place);
-  if (place.source == nullptr || place.origin.line == 0 || !secrets.outlines().spend(0)) return excerpt;
+Place with_excerpt(const Place& place, const Diagnostic& diagnostic, const Secrets& secrets) {
+  Place quoted = place;
+  if (place.source == nullptr || place.origin.line == 0 || !secrets.outlines().spend(0)) return quoted;
   const Source& source = *place.source;
   const std::string_view line = source.line(place.origin.line);
   const std::size_t start = line.empty() ? 0 : line.data() - source.text.data();
   secrets.outlines().spend(line.empty() ? source.text.size() : start + line.size());
-  if (line.empty()) return excerpt;
+  if (line.empty()) return quoted;
 
   const std::size_t caret = step_forward(line, 0, std::max(place.origin.column, 1U) - 1);
   const TextSpan window = window_around(line, caret);
@@ -64,22 +59,22 @@ Message::Excerpt make_excerpt(const Place& place, const Diagnostic& diagnostic, 
 
   // A caret inside a secret moves to its start, so that it gives away no length.
   const std::size_t caret_in_window = caret - window.begin;
-  excerpt.caret = caret_in_window;
+  quoted.caret = caret_in_window;
   for (const TextSpan span : spans) {
     if (span.end <= caret_in_window) {
-      excerpt.caret = excerpt.caret + hidden_text.size() - (span.end - span.begin);
+      quoted.caret = quoted.caret + hidden_text.size() - (span.end - span.begin);
     } else if (span.begin < caret_in_window) {
-      excerpt.caret -= caret_in_window - span.begin;
+      quoted.caret -= caret_in_window - span.begin;
     }
   }
   const bool ends_hidden = !spans.empty() && spans.back().end == window.end - window.begin;
-  excerpt.text = hide_spans(line.substr(window.begin, window.end - window.begin), std::move(spans));
-  if (window.end < line.size() && !ends_hidden) excerpt.text += ellipsis;
+  quoted.excerpt = hide_spans(line.substr(window.begin, window.end - window.begin), std::move(spans));
+  if (window.end < line.size() && !ends_hidden) quoted.excerpt += ellipsis;
   if (window.begin > 0) {
-    excerpt.text.insert(0, ellipsis);
-    excerpt.caret += ellipsis.size();
+    quoted.excerpt.insert(0, ellipsis);
+    quoted.caret += ellipsis.size();
   }
-  return excerpt;
+  return quoted;
 }
 
 }  // namespace lamina

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "report/message.hpp"
+#include "report/quoting.hpp"
 
 namespace lamina {
 
 /// One of a diagnostic's places, with its source line shortened around the caret and its secrets hidden.
-Message::Excerpt make_excerpt(const Place& place, const Diagnostic& diagnostic, const Secrets& secrets);
-
-/// The place alone.
-Message::Excerpt without_text(const Place& place);
+Place with_excerpt(const Place& place, const Diagnostic& diagnostic, const Secrets& secrets);
 
 }  // namespace lamina

@@ -53,7 +53,4 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
 FailureLog explain_all(const Fleet& fleet, const KeyPath& key, const Secrets& secrets,
                        const Schedule& schedule, const std::function<void(const Explanation&)>& take);
 
-/// `{"key", "found", "value", "history": [...], "made_from": [...], "skipped": [...]}`, which JSON can hold.
-Tree to_tree(const Explanation& explanation);
-
 }  // namespace lamina

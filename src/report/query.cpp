@@ -6,8 +6,8 @@
 #include "fleet/map_hosts.hpp"
 #include "read/equality.hpp"
 #include "report/detach.hpp"
-#include "report/record.hpp"
 #include "secrets/text.hpp"
+#include "value/build.hpp"
 
 namespace lamina {
 namespace {
@@ -102,22 +102,8 @@ Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, S
     return left.hosts.size() > right.hosts.size();
   });
   if (!census.groups.empty()) census.hint.clear();
-  census.errors = to_messages(fleet, failures, secrets);
+  census.errors = with_excerpts(fleet, failures, secrets);
   return census;
-}
-
-Tree to_tree(const Census& census) {
-  const auto arena = std::make_shared<Arena>();
-  arena->keep(census.arena);
-  std::vector<const Node*> groups;
-  groups.reserve(census.groups.size() + 1);
-  for (const Census::Group& group : census.groups) {
-    groups.push_back(Record(*arena).value("value", group.value).texts("hosts", group.hosts).build());
-  }
-  if (!census.missing.empty()) {
-    groups.push_back(Record(*arena).flag("missing", true).texts("hosts", census.missing).build());
-  }
-  return {make_list(*arena, groups), arena};
 }
 
 }  // namespace lamina

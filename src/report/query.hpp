@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fleet/parallel.hpp"
-#include "report/message.hpp"
+#include "report/quoting.hpp"
 
 namespace lamina {
 
@@ -20,14 +20,11 @@ struct Census {
   std::vector<Group> groups;         ///< commonest first, then by first host
   std::vector<std::string> missing;  ///< the hosts that lack the key
   std::string hint;                  ///< if no host has the key; may be empty
-  std::vector<Message> errors;       ///< of the hosts that failed
+  std::vector<Diagnostic> errors;    ///< of the hosts that failed
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();
 };
 
 /// Learns the fleet's secrets itself. A failing host stops no other.
 Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, Secrets& secrets);
-
-/// `[{"value", "hosts"}...]`, then `{"missing": true, "hosts"}` if some lack the key. JSON can hold it.
-Tree to_tree(const Census& census);
 
 }  // namespace lamina

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstring>
 
+#include "value/cancel.hpp"
+
 namespace lamina {
 namespace {
 
@@ -26,6 +28,7 @@ Arena::~Arena() {
 }
 
 void Arena::grow(std::size_t at_least) {
+  stop_if_cancelled();
   const std::size_t size =
       std::max(sizeof(Block) + at_least, std::clamp(bytes_, smallest_block, largest_block));
   auto* memory = static_cast<char*>(::operator new(size));

@@ -22,6 +22,13 @@ struct Place {
   /// Just past the last character, if the place is a range. Else both are 0.
   std::uint32_t end_line = 0;
   std::uint32_t end_column = 0;
+  /// Its line, shortened and with its secrets hidden. Empty until report/quoting.hpp has set it.
+  std::string excerpt;
+  std::size_t caret = 0;  ///< byte offset in `excerpt`
+
+  [[nodiscard]] std::string_view file() const {
+    return source != nullptr ? source->name : std::string_view{};
+  }
 };
 
 /// A place in a file that is not at hand. Line 0 means the file as a whole.

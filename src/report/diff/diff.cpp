@@ -170,7 +170,7 @@ bool has_same_rules(const DiffSides& sides) {
 }
 
 /// Equal errors of the two passes once, in the order of their first hosts.
-std::vector<Message> describe_diff_failures(const DiffRun& run, const std::vector<std::string>& names) {
+std::vector<Diagnostic> describe_diff_failures(const DiffRun& run, const std::vector<std::string>& names) {
   std::vector<std::pair<std::size_t, const Diagnostic*>> each;
   for (const FailureLog& log : run.failures) {
     for (const FailureLog::Group& group : log.groups()) {
@@ -179,11 +179,11 @@ std::vector<Message> describe_diff_failures(const DiffRun& run, const std::vecto
   }
   std::stable_sort(each.begin(), each.end(),
                    [](auto& left, auto& right) { return left.first < right.first; });
-  std::vector<Message> messages;
+  std::vector<Diagnostic> messages;
   std::map<std::string, std::size_t> known;
   for (const auto& [host, diagnostic] : each) {
     const auto [entry, is_new] = known.try_emplace(identity(*diagnostic), messages.size());
-    if (is_new) messages.push_back(to_message(*diagnostic, run.secrets));
+    if (is_new) messages.push_back(with_excerpts(*diagnostic, run.secrets));
     if (!names[host].empty()) messages[entry->second].hosts.push_back(names[host]);
   }
   return messages;
@@ -224,8 +224,9 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   find_causes(sides, report.changes, options.schedule.jobs);
   report.errors = describe_diff_failures(run, report.hosts);
   for (const Diagnostic& fault : sides.before.faults)
-    report.warnings.push_back(to_message(fault, run.secrets));
-  for (const Diagnostic& notice : sides.notices()) report.notices.push_back(to_message(notice, run.secrets));
+    report.warnings.emplace_back(with_excerpts(fault, run.secrets)).severity = Severity::warning;
+  report.notices = sides.notices();
+  for (Diagnostic& notice : report.notices) notice.severity = Severity::notice;
   return report;
 }
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "model/inputs.hpp"
 #include "fleet/parallel.hpp"
-#include "report/message.hpp"
+#include "model/inputs.hpp"
+#include "report/quoting.hpp"
 
 namespace lamina {
 
@@ -66,9 +66,9 @@ struct DiffReport {
   std::vector<std::string> added_hosts;
   std::vector<std::string> removed_hosts;
   std::vector<std::string> fixed_hosts;  ///< that fail only on the old side
-  std::vector<Message> errors;           ///< of the hosts that fail on the new side; equal ones once
-  std::vector<Message> warnings;         ///< why the old side's project file or inventory is broken
-  std::vector<Message> notices;          ///< the new side's warnings, and what came from the disk
+  std::vector<Diagnostic> errors;        ///< of the hosts that fail on the new side; equal ones once
+  std::vector<Diagnostic> warnings;      ///< why the old side's project file or inventory is broken
+  std::vector<Diagnostic> notices;       ///< the new side's warnings, and what came from the disk
 
   std::shared_ptr<const Arena> arena;  ///< of the changes' values
 
@@ -80,9 +80,5 @@ struct DiffReport {
 /// Compares the project that `inputs` mean on two sides, for all hosts unless some are picked.
 /// Fails if a side cannot be found or the new one is broken; a host that fails is part of the report.
 DiffReport diff(const Inputs& inputs, const DiffOptions& options);
-
-/// `{"changes": [{"key", "old", "new", "hosts", "file", "line"}], "added_hosts", "removed_hosts",
-/// "fixed_hosts", "failing": [{"host", "error"}]}`. It outlives the report.
-Tree to_tree(const DiffReport& report);
 
 }  // namespace lamina

@@ -10,6 +10,7 @@
 #include "read/paths.hpp"
 #include "read/replay.hpp"
 #include "value/format.hpp"
+#include "write/printable.hpp"
 
 namespace lamina {
 namespace {

@@ -7,10 +7,8 @@
 
 #include "fleet/project_search.hpp"
 #include "model/shapes.hpp"
-#include "report/excerpt.hpp"
 #include "report/lint/survey.hpp"
 #include "report/lint/verdicts.hpp"
-#include "report/record.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
 
@@ -99,14 +97,14 @@ class Linting {
     if (survey.failures.empty()) {
       judge_inventory(evidence);
     } else {
-      report_.errors = to_messages(all(), survey.failures, secrets());
+      report_.errors = with_excerpts(all(), survey.failures, secrets());
       report_.skipped = active_inventory_rules();
     }
     for (auto& [key, finding] : evidence.findings) add({std::move(finding)});
     add(all().model().findings(all().inventory()));
     add_scalars(evidence.ambiguous_scalars);
     sort_findings(report_.findings);
-    for (const Diagnostic& warning : all().workspace().warnings().take()) add_warning(warning);
+    for (const Diagnostic& warning : all().workspace().warnings().take()) report_.warnings.push_back(warning);
     return std::move(report_);
   }
 
@@ -139,7 +137,7 @@ class Linting {
       add(evidence.facts.find_unknown(all(), [&]() -> const Secrets& { return secrets(); }));
     if (!rules_.has(rule::no_target)) return;
     sort_findings(verdicts.doubts);
-    for (const Diagnostic& doubt : verdicts.doubts) add_warning(doubt);
+    for (const Diagnostic& doubt : verdicts.doubts) report_.warnings.push_back(doubt);
   }
 
   void add(std::vector<Diagnostic> findings) {
@@ -162,13 +160,6 @@ class Linting {
       report_.findings.push_back(to_finding(scalar, secrets()));
   }
 
-  void add_warning(const Diagnostic& warning) {
-    Message& message = report_.warnings.emplace_back(Message{.title = warning.title, .hint = warning.hint});
-    for (const Place& place : warning.places) {
-      if (place.source != nullptr) message.places.push_back(without_text(place));
-    }
-  }
-
   const LintOptions& options_;
   LintRules rules_;
   Secrets secrets_;
@@ -184,18 +175,6 @@ LintReport lint(const Inputs& inputs, const LintOptions& options) {
   Inputs by_default = inputs;
   by_default.all_by_default = true;
   return Linting(by_default, options).run();
-}
-
-Tree to_tree(const LintReport& report) {
-  const auto arena = std::make_shared<Arena>();
-  std::vector<const Node*> items;
-  items.reserve(report.findings.size());
-  for (const Diagnostic& finding : report.findings) {
-    Record record(*arena);
-    record.text("rule", finding.rule).place(finding.places.front().origin).text("message", finding.title);
-    items.push_back(record.build());
-  }
-  return {make_list(*arena, items), arena};
 }
 
 }  // namespace lamina

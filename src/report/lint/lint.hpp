@@ -8,7 +8,7 @@
 #include "fleet/parallel.hpp"
 #include "model/inputs.hpp"
 #include "report/lint/rules.hpp"
-#include "report/message.hpp"
+#include "report/quoting.hpp"
 
 namespace lamina {
 
@@ -20,9 +20,9 @@ struct LintOptions {
 
 struct LintReport {
   std::vector<Diagnostic> findings;       ///< by file, then by place
-  std::vector<Message> errors;            ///< of the hosts that failed
+  std::vector<Diagnostic> errors;         ///< of the hosts that failed
   std::vector<std::string_view> skipped;  ///< because a host failed
-  std::vector<Message> warnings;
+  std::vector<Diagnostic> warnings;
   std::string folder;  ///< the absolute path that file names start from
 };
 
@@ -31,8 +31,5 @@ struct LintReport {
 ///
 /// Throws Failure if the project, its inventory or a rule's name is bad. A host that fails is in `errors`.
 LintReport lint(const Inputs& inputs, const LintOptions& options);
-
-/// `[{"rule", "file", "line", "column", "message"}]`.
-Tree to_tree(const LintReport& report);
 
 }  // namespace lamina

@@ -86,7 +86,7 @@ Diagnostic to_finding(const AmbiguousScalar& scalar, const Secrets& secrets) {
   bool is_shown = secrets.map() == nullptr;
   bool is_hidden = false;
   if (!is_shown) {
-    const std::string line = make_excerpt(scalar.place, {}, secrets).text;
+    const std::string line = with_excerpt(scalar.place, {}, secrets).excerpt;
     const bool has_text = line.find(scalar.text) != std::string::npos;
     const bool has_secret = line.find(hidden_text) != std::string::npos;
     is_shown = has_text && !has_secret && !line.ends_with("...");

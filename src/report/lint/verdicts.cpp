@@ -202,7 +202,9 @@ class FileJudge {
         make_finding(rule, place_in(file_.name, at.line, at.column), std::move(message)));
   }
   void doubt(const Origin& at, std::string message) {
-    verdicts_.doubts.push_back({std::move(message), {place_in(file_.name, at.line, at.column)}});
+    verdicts_.doubts.push_back({.title = std::move(message),
+                                .places = {place_in(file_.name, at.line, at.column)},
+                                .severity = Severity::warning});
   }
 
   const Ledger& ledger_;

@@ -7,6 +7,7 @@ import logging
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,7 +67,7 @@ def settings(name: str, *, base: Mapping[Any, Any] | None = None, saltenv: str |
         salt '*' lamina.settings apache
     """
     with _salt_errors():
-        return _native.render(_to_request(str(name), base, saltenv, show_secrets=False))
+        return _native.ask(_to_request(str(name), base, saltenv, show_secrets=False))
 
 
 @_in_callers_saltenv
@@ -87,7 +88,8 @@ def explain(name: str, key: str, *, saltenv: str | None = None, show_secrets: bo
         salt '*' lamina.explain apache tls.ciphers
     """
     with _salt_errors():
-        return _native.explain(_to_request(str(name), None, saltenv, show_secrets), str(key))
+        request = _to_request(str(name), None, saltenv, show_secrets)
+        return _native.ask(replace(request, command="explain", operands=[str(key)]))
 
 
 @contextmanager

@@ -61,11 +61,11 @@ def ext_pillar(
         on_warning=lambda problem: log.warning("%s", problem.text),
     )
     try:
-        if _native.hosts(request) is not None:
-            return _native.render(replace(request, host=minion_id))
+        if _native.ask(replace(request, command="hosts")) is not None:
+            return _native.ask(replace(request, host=minion_id))
         # Hiera takes the name of a host that no inventory lists from this fact.
         name = _request.Data("<minion>", {"trusted": {"certname": minion_id}})
-        return _native.render(replace(request, fact_files=[*request.fact_files, name]))
+        return _native.ask(replace(request, fact_files=[*request.fact_files, name]))
     except lamina.Error as error:
         log.error("Cannot render the pillar of %s:\n%s", minion_id, error)
         # The minion gets this text, and source lines or suggestions might tell it about other hosts.

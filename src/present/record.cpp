@@ -1,4 +1,4 @@
-#include "report/record.hpp"
+#include "present/record.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,8 @@
 #include <map>
 
-#include "report/diff/diff.hpp"
-#include "report/record.hpp"
+#include "present/diagnostics.hpp"
+#include "present/diff_digest.hpp"
+#include "present/record.hpp"
 
 namespace lamina {
 namespace {
@@ -35,12 +36,12 @@ const Node* change_record(Arena& arena, const Change& change, const std::vector<
   return record.build();
 }
 
-std::vector<const Node*> failing_records(Arena& arena, const std::vector<Message>& errors) {
+std::vector<const Node*> failing_records(Arena& arena, const std::vector<Diagnostic>& errors) {
   std::map<std::string, std::string> by_host;
-  for (Message error : errors) {
+  for (Diagnostic error : errors) {
     std::vector<std::string> hosts = std::exchange(error.hosts, {});
     if (hosts.empty()) hosts.emplace_back();
-    const std::string text = to_text(error, "error", false);
+    const std::string text = to_text(error);
     for (const std::string& host : hosts) by_host[host] += text;
   }
   std::vector<const Node*> records;

@@ -2,9 +2,9 @@
 #include <array>
 #include <charconv>
 
-#include "cli/grammar.hpp"
 #include "frontends/registry.hpp"
 #include "read/scalar.hpp"
+#include "session/grammar.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -17,7 +17,7 @@ constexpr unsigned most_jobs = 1024;
 
 constexpr unsigned only(Command command) { return 1U << static_cast<unsigned>(command); }
 constexpr unsigned every_command = ~0U;
-constexpr unsigned with_files = ~(only(Command::query) | only(Command::diff));
+constexpr unsigned with_files = ~(only(Command::hosts) | only(Command::query) | only(Command::diff));
 constexpr unsigned with_key = only(Command::get) | only(Command::explain) | only(Command::query);
 
 Value not_empty(std::string_view option, Value value) {
@@ -25,65 +25,66 @@ Value not_empty(std::string_view option, Value value) {
   return value;
 }
 
-void set_jobs(Arguments& arguments, Value value) {
+void set_jobs(Request& request, Value value) {
   const char* const end = value.data() + value.size();
-  const auto result = std::from_chars(value.data(), end, arguments.jobs);
-  if (result.ec != std::errc() || result.ptr != end || arguments.jobs < 1 || arguments.jobs > most_jobs) {
+  const auto result = std::from_chars(value.data(), end, request.schedule.jobs);
+  if (result.ec != std::errc() || result.ptr != end || request.schedule.jobs < 1 ||
+      request.schedule.jobs > most_jobs) {
     fail(format("`--jobs` takes a number from 1 to {}, not `{}`", most_jobs, value));
   }
 }
 
 constexpr auto common_options = std::to_array<OptionSpec>({
-    {"--output", "FORMAT", once, ~only(Command::deps), "Output", "", set_output, "", "-o"},
+    {"--output", "FORMAT", once, every_command, "Output", "", set_output, "", "-o"},
     {"--annotate", "", once, only(Command::render), "Output", "Add `# file:line` to each value",
-     [](Arguments& to, Value) { to.annotate = true; }},
+     [](Request& to, Value) { to.annotate = true; }},
     {"--out", "DIR", once, only(Command::render), "Output", "Write DIR/HOST.yaml (or .json) for each host",
-     [](Arguments& to, Value value) { to.out = not_empty("--out", value); }},
+     [](Request& to, Value value) { to.out = not_empty("--out", value); }},
     {"--check", "", once, only(Command::render), "Output", "With --out: only list what would change",
-     [](Arguments& to, Value) { to.check = true; }},
+     [](Request& to, Value) { to.check = true; }},
     {"--ignore", "RULE", many, only(Command::lint), "Output", "Turn a rule off",
-     [](Arguments& to, Value value) { to.ignored_rules.push_back(value); }},
+     [](Request& to, Value value) { to.ignored_rules.push_back(value); }},
     {"--show-secrets", "", once, every_command, "Output", "Do not hide secrets in reports and errors",
-     [](Arguments& to, Value) { to.show_secrets = true; }},
+     [](Request& to, Value) { to.show_secrets = true; }},
 
     {"--set", "KEY=YAML", many, every_command, "Layers", "Set a value above all files",
-     [](Arguments& to, Value value) {
+     [](Request& to, Value value) {
        to.inputs.assignments.push_back({value, false});
      }},
     {"--set-string", "KEY=TEXT", many, every_command, "Layers", "Set a string, taken as it is",
-     [](Arguments& to, Value value) {
+     [](Request& to, Value value) {
        to.inputs.assignments.push_back({value, true});
      }},
     {"--dialect", "NAME", once, every_command, "Layers", "Read as yaml, borgmatic, salt or puppet does",
-     [](Arguments& to, Value value) {
+     [](Request& to, Value value) {
        to.inputs.dialect = parse_dialect(choose_among("--dialect", value, "yaml|borgmatic|salt|puppet"));
      }},
     {"--lists", "RULE", once, every_command, "Layers", "Between layers: replace (default) or append",
-     [](Arguments& to, Value value) {
+     [](Request& to, Value value) {
        to.inputs.lists =
            choose_among("--lists", value, "replace|append") == "append" ? Lists::append : Lists::replace;
      }},
     {"--module", "NAME", once, with_files, "Layers", "The FILEs are NAME's settings file and pillars",
-     [](Arguments& to, Value value) { to.inputs.module = not_empty("--module", value); }},
+     [](Request& to, Value value) { to.inputs.module = not_empty("--module", value); }},
     {"--facts", "FILE", many, every_command, "Layers", "Take facts from YAML or JSON",
-     [](Arguments& to, Value value) { to.inputs.fact_files.push_back({not_empty("--facts", value)}); }},
+     [](Request& to, Value value) { to.inputs.fact_files.push_back({not_empty("--facts", value)}); }},
     {"--fact", "KEY=YAML", many, every_command, "Layers", "Set one fact; wins over --facts",
-     [](Arguments& to, Value value) { to.inputs.facts.push_back(value); }},
+     [](Request& to, Value value) { to.inputs.facts.push_back(value); }},
 
     {"--host", "NAME", once, every_command, "Projects", "Pick one host",
-     [](Arguments& to, Value value) { to.inputs.host = not_empty("--host", value); }},
+     [](Request& to, Value value) { to.inputs.host = not_empty("--host", value); }},
     {"--where", "FACT=GLOB", many, every_command, "Projects", "Pick the hosts that match every --where",
-     [](Arguments& to, Value value) { to.inputs.where.push_back(value); }},
+     [](Request& to, Value value) { to.inputs.where.push_back(value); }},
     {"--all", "", once, every_command, "Projects", "Pick every host",
-     [](Arguments& to, Value) { to.inputs.all = true; }},
+     [](Request& to, Value) { to.inputs.all = true; }},
     {"--project", "PATH", once, every_command, "Projects", "The project file or its folder",
-     [](Arguments& to, Value value) { to.inputs.project = not_empty("--project", value); }},
+     [](Request& to, Value value) { to.inputs.project = not_empty("--project", value); }},
     {"--as", "NAME", once, every_command, "Projects", "Read the files as that program does",
-     [](Arguments& to, Value value) { to.inputs.front_end = not_empty("--as", value); }},
+     [](Request& to, Value value) { to.inputs.front_end = not_empty("--as", value); }},
     {"--hosts", "PATH", once, every_command, "Projects", "Use this inventory instead of the project's",
-     [](Arguments& to, Value value) { to.inputs.inventory = not_empty("--hosts", value); }},
+     [](Request& to, Value value) { to.inputs.inventory = not_empty("--hosts", value); }},
     {"--allow", "DIR", many, every_command, "Projects", "Let the project read in DIR too",
-     [](Arguments& to, Value value) { to.inputs.allowed.push_back(not_empty("--allow", value)); }},
+     [](Request& to, Value value) { to.inputs.allowed.push_back(not_empty("--allow", value)); }},
     {"--jobs", "N", once, every_command, "Projects", "Use N threads (default: all cores)", set_jobs},
 });
 
@@ -107,17 +108,26 @@ std::span<const OptionSpec> option_specs() {
   return all;
 }
 
-void OptionSpec::give(Arguments& arguments, const std::string& given) const {
-  if (apply != nullptr) return apply(arguments, given);
-  arguments.inputs.options.push_back({std::string(key), value.empty() ? "" : not_empty(name, given)});
+void OptionSpec::give(Request& request, const std::string& given) const {
+  if (apply != nullptr) return apply(request, given);
+  request.inputs.options.push_back({std::string(key), value.empty() ? "" : not_empty(name, given)});
 }
 
-void set_output(Arguments& arguments, const std::string& name) {
+void give_option(Request& request, const std::string& key, const std::string& value) {
+  std::string flag = "--" + key;
+  std::replace(flag.begin(), flag.end(), '_', '-');
+  const auto* const common = std::ranges::find(common_options, flag, &OptionSpec::name);
+  if (common == common_options.end()) return request.inputs.options.push_back({key, value});
+  if (!common->fits(request.command))
+    fail(format("`{}` has no option `{}`", spec_of(request.command).name, key));
+  common->give(request, value);
+}
+
+void set_output(Request& request, const std::string& name) {
   constexpr std::array<std::string_view, 6> in_order{"text", "yaml", "json", "jsonl", "markdown", "github"};
-  const CommandSpec& command = spec_of(arguments.command);
+  const CommandSpec& command = spec_of(request.command);
   choose_among(format("{} -o", command.name), name, command.formats);
-  arguments.output =
-      static_cast<Output>(std::find(in_order.begin(), in_order.end(), name) - in_order.begin());
+  request.output = static_cast<Output>(std::find(in_order.begin(), in_order.end(), name) - in_order.begin());
 }
 
 }  // namespace lamina

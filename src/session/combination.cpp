@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "cli/grammar.hpp"
+#include "session/grammar.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -46,26 +46,26 @@ void check_inputs(const Inputs& inputs) {
   }
 }
 
-void check_output(const Arguments& arguments) {
-  const bool picks_hosts = arguments.inputs.picks_hosts();
+void check_output(const Request& request) {
+  const bool picks_hosts = request.inputs.picks_hosts();
   const std::string how_to_pick = "pick a project's hosts with `--all`, `--where` or `--host`";
-  if (arguments.annotate && arguments.output != Output::yaml) {
+  if (request.annotate && request.output != Output::yaml && request.output != Output::data) {
     fail("`--annotate` adds comments, which JSON does not have", {},
          "`lamina explain KEY -o json` gives origins as data");
   }
-  if (arguments.check && !arguments.out) fail("`--check` needs `--out DIR`, the folder to compare with");
-  if (arguments.out && !picks_hosts)
+  if (request.check && !request.out) fail("`--check` needs `--out DIR`, the folder to compare with");
+  if (request.out && !picks_hosts)
     fail("`--out` writes a file for each host, but none was picked", {}, how_to_pick);
-  if (arguments.output != Output::jsonl) return;
-  if (arguments.out) fail("`--out` writes yaml or json, not jsonl");
+  if (request.output != Output::jsonl) return;
+  if (request.out) fail("`--out` writes yaml or json, not jsonl");
   if (!picks_hosts) fail("`-o jsonl` prints a line for each host, but none was picked", {}, how_to_pick);
 }
 
 }  // namespace
 
-void check_combination(const Arguments& arguments) {
-  check_inputs(arguments.inputs);
-  check_output(arguments);
+void check_combination(const Request& request) {
+  check_inputs(request.inputs);
+  check_output(request);
 }
 
 }  // namespace lamina

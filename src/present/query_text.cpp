@@ -1,11 +1,9 @@
-#include <algorithm>
+#include "present/query_text.hpp"
 
-#include "cli/commands.hpp"
-#include "cli/terminal.hpp"
 #include "present/glance.hpp"
-#include "report/query.hpp"
+#include "present/record.hpp"
 #include "value/format.hpp"
-#include "write/writer.hpp"
+#include "write/printable.hpp"
 
 namespace lamina {
 namespace {
@@ -14,7 +12,9 @@ constexpr std::size_t most_listed_values = 20;
 constexpr std::size_t most_hosts_for_value = 8;
 constexpr std::size_t queried_value_width = 200;
 
-std::string census_text(const Census& census, const Fleet& fleet, bool colour) {
+}  // namespace
+
+std::string to_text(const Census& census, const Fleet& fleet, bool colour) {
   const Dialect dialect = fleet.model().dialect();
   std::size_t hosts = 0;
   for (const Census::Group& group : census.groups) hosts += group.hosts.size();
@@ -48,23 +48,18 @@ std::string census_text(const Census& census, const Fleet& fleet, bool colour) {
   return is_shortened ? text + "\n`-o json` gives every value and host in full.\n" : text;
 }
 
-}  // namespace
-
-int run_query(const Arguments& arguments) {
-  const KeyPath key = parse_key_path(arguments.key);
-  return with_fleet(arguments, [&](const Fleet& fleet) {
-    Secrets secrets(arguments.show_secrets);
-    const Census census = query(fleet, key, with_progress_bar(arguments.jobs), secrets);
-    const bool has_answer = !census.groups.empty() || !census.missing.empty();
-    if (arguments.output == Output::json && (has_answer || fleet.by_host())) {
-      print(to_text(*to_tree(census).root, {Format::json, fleet.model().dialect()}));
-    } else if (has_answer || fleet.size() == 0) {
-      print(census_text(census, fleet, has_colour(Stream::out)));
-    }
-    print_errors(census.errors);
-    if (!census.errors.empty()) return exit_error;
-    return census.groups.empty() ? exit_answer : exit_success;
-  });
+Tree to_tree(const Census& census) {
+  const auto arena = std::make_shared<Arena>();
+  arena->keep(census.arena);
+  std::vector<const Node*> groups;
+  groups.reserve(census.groups.size() + 1);
+  for (const Census::Group& group : census.groups) {
+    groups.push_back(Record(*arena).value("value", group.value).texts("hosts", group.hosts).build());
+  }
+  if (!census.missing.empty()) {
+    groups.push_back(Record(*arena).flag("missing", true).texts("hosts", census.missing).build());
+  }
+  return {make_list(*arena, groups), arena};
 }
 
 }  // namespace lamina

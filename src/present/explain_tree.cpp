@@ -1,5 +1,5 @@
-#include "report/explain.hpp"
-#include "report/record.hpp"
+#include "present/explain_text.hpp"
+#include "present/record.hpp"
 
 namespace lamina {
 namespace {

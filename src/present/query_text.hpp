@@ -1,0 +1,12 @@
+#pragma once
+
+#include "report/query.hpp"
+
+namespace lamina {
+
+std::string to_text(const Census& census, const Fleet& fleet, bool colour);
+
+/// `[{"value", "hosts"}...]`, then `{"missing": true, "hosts"}` if some lack the key. JSON can hold it.
+Tree to_tree(const Census& census);
+
+}  // namespace lamina

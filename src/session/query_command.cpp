@@ -1,0 +1,22 @@
+#include "present/query_text.hpp"
+#include "session/commands.hpp"
+
+namespace lamina {
+
+Status run_query(Session& session) {
+  const KeyPath key = parse_key_path(session.request.key);
+  const Fleet& fleet = session.fleet();
+  Secrets secrets(session.request.show_secrets);
+  const Census census = query(fleet, key, session.request.schedule, secrets);
+  const bool has_answer = !census.groups.empty() || !census.missing.empty();
+  if (session.wants_tree() && (has_answer || fleet.by_host())) {
+    session.give(to_tree(census), fleet.model().dialect());
+  } else if (has_answer || fleet.size() == 0) {
+    session.console.print(to_text(census, fleet, session.console.has_colour()));
+  }
+  session.console.show(census.errors);
+  if (!census.errors.empty()) return Status::error;
+  return census.groups.empty() ? Status::answer : Status::success;
+}
+
+}  // namespace lamina

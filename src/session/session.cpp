@@ -1,0 +1,72 @@
+#include "session/session.hpp"
+
+#include "report/quoting.hpp"
+#include "session/grammar.hpp"
+#include "write/writer.hpp"
+
+namespace lamina {
+
+Session::Session(Request request, Console& console) : request(std::move(request)), console(console) {}
+
+Status Session::run() {
+  const CancelScope scope(request.is_cancelled ? &request.is_cancelled : nullptr);
+  const CommandSpec& command = spec_of(request.command);
+  request.inputs.all_by_default = command.hosts == CommandSpec::Hosts::all;
+  try {
+    stop_if_cancelled();
+    check_combination(request);
+    const Status status = command.run(*this);
+    show_warnings();
+    return status;
+  } catch (const Failure& failure) {
+    show_warnings();
+    show_fatal(failure);
+    return Status::error;
+  }
+}
+
+const Fleet& Session::fleet() {
+  if (fleet_ == nullptr) fleet_ = std::make_unique<Fleet>(request.inputs);
+  return *fleet_;
+}
+
+const Secrets& Session::secrets() {
+  if (secrets_ == nullptr) {
+    auto learning = std::make_unique<Secrets>(request.show_secrets);
+    learning->learn(fleet(), request.schedule);
+    secrets_ = std::move(learning);
+  }
+  return *secrets_;
+}
+
+void Session::give(Tree result, Dialect dialect) {
+  if (request.output == Output::data) return keep(std::move(result), dialect);
+  console.print(to_text(*result.root, {Format::json, dialect}));
+}
+
+void Session::keep(Tree result, Dialect dialect) {
+  data_ = std::move(result);
+  dialect_ = dialect;
+}
+
+void Session::show(const FailureLog& failures) {
+  show_warnings();
+  if (!failures.empty()) console.show(with_excerpts(fleet(), failures, secrets()));
+}
+
+void Session::show_warnings() {
+  if (fleet_ != nullptr) console.show(fleet_->workspace().warnings().take());
+}
+
+void Session::show_fatal(const Failure& failure) {
+  if (fleet_ == nullptr) return console.show(with_excerpts(failure, Secrets(request.show_secrets)));
+  std::vector<Diagnostic> errors = with_excerpts(failure, secrets());
+  // What has no place, or escapes the work on several hosts, is no one host's fault.
+  for (Diagnostic& error : errors) {
+    if (!error.places.empty() && fleet_->has_named_hosts() && fleet_->size() == 1)
+      error.hosts = {fleet_->name(0)};
+  }
+  console.show(errors);
+}
+
+}  // namespace lamina
