@@ -123,3 +123,50 @@ def test_hiera(write):
 def test_threads(project):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda _: project.render_all(), range(40))) == [project.render_all()] * 40
+
+
+SMALL = {
+    "lamina.yaml": "hosts: hosts.yaml\nlayers: [common.yaml, '${fact:role}.yaml']\n",
+    "hosts.yaml": "a: {role: web}\nb: {role: db}\n",
+    "common.yaml": "port: 80\n",
+    "db.yaml": "port: 5432\n",
+}
+
+
+def test_get_and_deps(write):
+    project = lamina.Project(write(SMALL))
+    assert project.get("port", "b") == 5432
+    assert project.deps("b") == ["lamina.yaml", "hosts.yaml", "common.yaml", "db.yaml"]
+    with pytest.raises(lamina.Error, match="no such key"):
+        project.get("prot", "b")
+
+
+def test_write_fills_a_folder(write):
+    folder = write(SMALL)
+    project = lamina.Project(folder)
+    assert len(project.write(folder / "out", check=True)["changed"]) == 2
+    assert not (folder / "out").exists()
+    project.write(folder / "out", output="json")
+    assert (folder / "out/b.json").read_text() == '{\n  "port": 5432\n}\n'
+    assert project.write(folder / "out", output="json") == {"changed": [], "unchanged": 2, "leftovers": []}
+
+
+def test_an_overlay_is_read_in_place_of_the_disk(write):
+    folder = write(SMALL)
+    texts = {str(folder / "db.yaml"): "port: 1\n", str(folder / "web.yaml"): "port: 2\n"}
+    assert lamina.Project(folder, overlay=texts).render_all() == {"a": {"port": 2}, "b": {"port": 1}}
+    assert (folder / "db.yaml").read_text() == SMALL["db.yaml"]
+
+
+def test_run_prints_what_the_command_does(write, run):
+    folder = write({f"{side}/{name}": text for side in ("old", "new") for name, text in SMALL.items()})
+    write({"new/common.yaml": "port: 81\n"})
+    printed = lamina.Project(folder / "new").run("diff", folder / "old", folder / "new", output="markdown")
+    done = run("diff", folder / "old", folder / "new", "-o", "markdown", status=1)
+    assert printed == (1, done.stdout, done.stderr)
+    assert "81" in printed.output
+
+
+def test_a_call_can_be_cancelled(write):
+    with pytest.raises(lamina.Cancelled):
+        lamina.Project(write(SMALL), cancelled=lambda: True).render_all()
