@@ -37,6 +37,8 @@ def construct(tag: str, value: Any) -> Any:
         return base64.b64decode(value + "==")  # Salt accepts it without padding
     if tag == "!!timestamp":
         return _to_date(value)
+    if tag in ("!vault", "!unsafe"):
+        return {f"__ansible_{tag[1:]}": value}  # as in Ansible's JSON
     return value
 
 

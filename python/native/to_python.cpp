@@ -46,6 +46,7 @@ class ObjectBuilder {
 
   static nb::object integer(const Node& node) {
     constexpr int decimal = 10;
+    require_settled(node);
     try {
       return checked(PyLong_FromString(json_number(node).value_or("").c_str(), nullptr, decimal));
     } catch (const nb::python_error& error) {

@@ -61,6 +61,7 @@ std::int64_t Value::as_int() const {
   const Node& node = ValueAccess::node(*this);
   if (node.kind == Kind::real) refuse_value(node, "expected an integer, saw a real number");
   expect_value(node, node.kind == Kind::integer, "an integer");
+  throwing_errors([&] { require_settled(node); });
   const std::string digits = json_number(node).value_or("");
   std::int64_t number = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc{})
@@ -71,6 +72,7 @@ std::int64_t Value::as_int() const {
 double Value::as_double() const {
   const Node& node = ValueAccess::node(*this);
   expect_value(node, node.is_number(), "a number");
+  throwing_errors([&] { require_settled(node); });
   return to_double(node);
 }
 

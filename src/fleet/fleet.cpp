@@ -105,7 +105,9 @@ void Fleet::open_inventory(const Inputs& inputs, std::optional<NamedFile> file) 
 void Fleet::read_facts(const Inputs& inputs) {
   for (const Input& input : inputs.fact_files) fact_files_.push_back(load_facts(input));
   for (const std::string& text : inputs.facts)
-    fact_files_.push_back(load_assignment(*loader_, "--fact", text, false, model_->dialect()));
+    fact_files_.push_back(load_assignment(
+        *loader_, "--fact", text, false,
+        {.dialect = model_->dialect(), .assumes_dialect = facts_format_.syntax.assumes_dialect}));
   for (const DocumentPtr& file : fact_files_) {
     const auto arena = std::make_shared<Arena>();
     arena->keep(file);

@@ -62,12 +62,15 @@ class Composer {
     return node;
   }
 
-  std::vector<FileName> files_of(const Node& include) {
-    if (include.kind != Kind::include_list) return includes_.find(include.text(), include.origin);
-    std::vector<FileName> files;
-    for (const Node* name : include.items()) {
-      for (FileName& file : includes_.find(name->text(), name->origin)) files.push_back(std::move(file));
-      check_limits(files.size(), 0, 0, name->origin);
+  std::vector<IncludedFile> files_of(const Node& include) {
+    const Node* single = &include;
+    std::vector<IncludedFile> files;
+    for (const Node* name : include.kind == Kind::include_list ? include.items() : std::span(&single, 1)) {
+      const bool is_apart = name->extra != nullptr && name->extra->tagged_at != nullptr;
+      const Origin& named_at = is_apart ? *name->extra->tagged_at : name->origin;
+      for (FileName& file : includes_.find(name->text(), named_at))
+        files.push_back({std::move(file), include.origin, named_at});
+      check_limits(files.size(), 0, 0, named_at);
     }
     return files;
   }
@@ -76,10 +79,10 @@ class Composer {
     const bool is_list = node.kind == Kind::include_list || is_glob(node.text());
     std::vector<const Node*> values;
     Tally tally;
-    for (const FileName& file : files_of(node)) {
+    for (const IncludedFile& file : files_of(node)) {
       values.push_back(tally.count(node.kind == Kind::include_text
-                                       ? includes_.text(file, node.origin)
-                                       : includes_.value(file, node.origin, depth + (is_list ? 1 : 0))));
+                                       ? includes_.text(file)
+                                       : includes_.value(file, depth + (is_list ? 1 : 0))));
     }
     if (is_borgmatic_ && node.kind != Kind::include_text) std::reverse(values.begin(), values.end());
     return in_place_of(node, is_list ? *make_list(arena_, values) : *values.front());
@@ -121,6 +124,7 @@ class Composer {
 
   const Node* mapping(const Node& node, std::size_t depth) {
     const Rules own_rules = is_borgmatic_ ? Rules::include : Rules::over_anchor;
+    const std::size_t first_include = includes_.count();
     Parts parts;
     std::vector<Entry> run;
     std::unordered_map<std::string_view, std::size_t> run_of_key;
@@ -148,9 +152,7 @@ class Composer {
     }
     end_run();
 
-    parts.anchors.insert(parts.anchors.end(), parts.own.begin(), parts.own.end());
-    parts.includes.push_back({fold(std::move(parts.anchors), node.origin), Rules::include});
-    Node* result = in_place_of(node, *fold(std::move(parts.includes), node.origin));
+    Node* result = in_place_of(node, *fold_parts(std::move(parts), node.origin, first_include));
     if (!node.tag().empty()) edit_extra(arena_, *result).tag = node.tag();
     if (node.steering() != nullptr) {
       edit_extra(arena_, *result).steering = node.steering();
@@ -159,12 +161,26 @@ class Composer {
     return result;
   }
 
+  const Node* fold_parts(Parts parts, const Origin& origin, std::size_t first_include) {
+    std::vector<Origin> merged;
+    merged.reserve(parts.includes.size());
+    for (const Operand& operand : parts.includes) merged.push_back(operand.via);
+    try {
+      parts.anchors.insert(parts.anchors.end(), parts.own.begin(), parts.own.end());
+      parts.includes.push_back({fold(std::move(parts.anchors), origin), Rules::include});
+      return fold(std::move(parts.includes), origin);
+    } catch (Failure& failure) {
+      includes_.blame(failure, first_include, merged);
+      throw;
+    }
+  }
+
   void add_includes(const Node& include, std::size_t depth, std::vector<Operand>& operands) {
-    for (const FileName& file : files_of(include)) {
-      const Node& value = *includes_.value(file, include.origin, depth);
+    for (const IncludedFile& file : files_of(include)) {
+      const Node& value = *includes_.value(file, depth);
       spend(value.values, include.origin);
       if (!value.is_blank())
-        add_mappings(value, is_borgmatic_, {&value, Rules::include, include.origin}, operands);
+        add_mappings(value, is_borgmatic_, {&value, Rules::include, include.origin}, file.named_at, operands);
     }
   }
 
@@ -177,11 +193,12 @@ class Composer {
     // What a `<<` list holds is merged at the mapping's own depth.
     const Node& value = *compose(written, written.is_list() && depth > 0 ? depth - 1 : depth);
     add_mappings(value, true, {&value, is_borgmatic_ ? Rules::include : Rules::anchor, written.origin},
-                 operands);
+                 written.origin, operands);
   }
 
   /// Of a list of mappings, the first wins.
-  void add_mappings(const Node& value, bool may_be_list, Operand operand, std::vector<Operand>& operands) {
+  void add_mappings(const Node& value, bool may_be_list, Operand operand, const Origin& named_at,
+                    std::vector<Operand>& operands) {
     const Node* single = &value;
     const auto mappings =
         may_be_list && value.is_list() ? value.items() : std::span<const Node* const>(&single, 1);
@@ -189,8 +206,8 @@ class Composer {
     for (auto at = mappings.rbegin(); at != mappings.rend(); ++at) {
       operand.value = *at;
       if (!operand.value->is_mapping()) {
-        Diagnostic error{format("`<<` expects a mapping, but saw {}", describe(**at)), {operand.via}};
-        if (operand.value->origin != operand.via)
+        Diagnostic error{format("`<<` expects a mapping, but saw {}", describe(**at)), {named_at}};
+        if (operand.value->origin != named_at)
           error.places.emplace_back(operand.value->origin, std::string(describe(**at)));
         fail(std::move(error));
       }

@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include "value/failure.hpp"
-#include "value/format.hpp"
+#include "merge/conflicts.hpp"
 #include "value/limits.hpp"
 
 namespace lamina {
@@ -29,7 +28,7 @@ class Merge {
   using RuleSet = const Node* (Merge::*)(const Node*, const Node&);
 
   [[nodiscard]] bool is_patch() const {
-    return operand_.rules == Rules::patch || operand_.rules == Rules::appending_patch;
+    return operand_.rules >= Rules::patch && operand_.rules <= Rules::wary_patch;
   }
   [[nodiscard]] RuleSet rules() const { return is_patch() ? &Merge::patch : &Merge::include; }
 
@@ -46,8 +45,10 @@ class Merge {
     } else if (lower->is_deferred() || higher.is_deferred()) {
       reject_merge_with_ref(*lower, higher, true);
       result = replace(lower, higher, &higher);
+    } else if (lower->is_blank() && lower->dialect != Dialect::borgmatic) {
+      result = replace(lower, higher, &higher);
     } else if (below.kind != higher.kind) {
-      reject_different_kinds(*lower, higher);
+      reject_different_kinds(path(), *lower, higher);
     } else {
       result =
           higher.is_list() ? lists(*lower, higher, above.unspent) : mappings(*lower, higher, &Merge::include);
@@ -82,29 +83,40 @@ class Merge {
     const Node* below = steering.all.retain || steering.afresh ? nullptr : lower;
     if (higher.is_null() && higher.has(holds_null)) {
       if (higher.is_blank() && below != nullptr && below->kind == Kind::required) return lower;
-      if (!higher.is_blank() || higher.dialect == Dialect::salt) return remove(lower, higher, nullptr);
-      if (below != nullptr && !below->is_null()) reject_blank(*below, higher);
+      if (!higher.is_blank() || operand_.blank_deletes) return remove(lower, higher, nullptr);
+      if (below != nullptr && !below->is_null()) reject_blank(path(), *below, higher);
     } else if (below != nullptr) {
       const bool adds = steering.all.adds() || operand_.rules == Rules::appending_patch;
       if (higher.is_mapping() && below->is_mapping()) return mappings(*below, higher, &Merge::patch);
       if (higher.is_list() && below->is_list() && adds) return lists(*below, higher, steering.all);
+      if (higher.is_list() && below->is_list() && below->size > 0 && operand_.rules == Rules::wary_patch)
+        reject_untagged_list(path(), *below, higher);
       reject_merge_with_ref(*below, higher, adds);
+      if (steering.all.list_tag == ListTag::item && !below->is_null() && below->kind != Kind::required)
+        reject_missing_item(path(), below, higher);
     }
     return replace(lower, higher, patch_over_nothing(higher));
   }
 
   const Node* patch_over_nothing(const Node& higher) {
-    const bool has_patches = higher.is_mapping()
-                                 ? higher.has(holds_steering | holds_null)
-                                 : higher.is_list() && steering_of(higher).all.list_tag == ListTag::merge;
+    const ListTag list_tag = steering_of(higher).all.list_tag;
+    const bool has_patches = higher.is_mapping() ? higher.has(holds_steering | holds_null)
+                                                 : higher.is_list() && list_tag >= ListTag::merge;
     if (!has_patches) return stripped(higher);
     return patched_.once(arena_, higher, [&] {
       MergeObserver* const observer = std::exchange(observer_, nullptr);
       Draft result(arena_, higher);
-      if (higher.is_list()) {
+      if (list_tag == ListTag::item) {
+        if (steering_of(higher).all.index > 0) reject_missing_item(path(), nullptr, higher);
+        result.items().front() = patched_item(nullptr, *higher.child(0));
+      } else if (higher.is_list()) {
         for (const Node*& item : result.items()) item = new_item(*item, ListTag::merge);
       } else {
-        for (Entry& entry : result.entries()) entry.value = patch(nullptr, *entry.value);
+        for (Entry& entry : result.entries()) {
+          fold_.path_.push_back(entry.key);
+          entry.value = patch(nullptr, *entry.value);
+          fold_.path_.pop_back();
+        }
       }
       observer_ = observer;
       return result.seal();
@@ -130,6 +142,7 @@ class Merge {
   }
 
   const Node* lists(const Node& lower, const Node& higher, const Directive& directive) {
+    if (directive.list_tag == ListTag::item) return patch_item(lower, higher, directive.index);
     constexpr std::array actions{Action::append, Action::append, Action::prepend, Action::merge};
     const bool only_omits = higher.size == 0 && !directive.omits.empty();
     Draft result = start_merging(
@@ -144,6 +157,27 @@ class Merge {
       for (const Node* item : higher.items()) result.push_back(new_item(*item, ListTag::append));
     }
     return result.node();
+  }
+
+  /// The index just past the last item adds one.
+  const Node* patch_item(const Node& unsealed, const Node& higher, std::size_t index) {
+    const Node& lower = *seal(&unsealed);
+    if (index > lower.size) reject_missing_item(path(), &lower, higher);
+    Draft result = start_merging(lower, higher, Action::merge);
+    const Node* item = patched_item(index < lower.size ? lower.child(index) : nullptr, *higher.child(0));
+    if (index < lower.size) {
+      result.items()[index] = item;
+    } else {
+      result.push_back(item);
+    }
+    return result.seal();
+  }
+
+  const Node* patched_item(const Node* lower, const Node& higher) {
+    fold_.path_.push_back(nullptr);
+    const Node* item = higher.is_null() ? whole(lower, higher) : patch(lower, higher);
+    fold_.path_.pop_back();
+    return item;
   }
 
   void omit(Draft& list, std::span<const Node* const> omits) {
@@ -222,36 +256,11 @@ class Merge {
     return result;
   }
 
-  [[nodiscard]] std::string where() const {
-    std::string text;
-    for (const Node* key : fold_.path_) {
-      text += key == nullptr ? "[]"
-                             : (text.empty() ? "" : ".") + to_string(KeyPath{{std::string(name_of(*key))}});
-    }
-    return text.empty() ? "the top" : format("`{}`", text);
-  }
-
-  [[noreturn]] void reject_different_kinds(const Node& lower, const Node& higher) const {
-    const bool can_retain = higher.is_collection();
-    fail(format("cannot merge {} over {} at {}", describe(higher), describe(lower), where()),
-         {{higher.origin, std::string(describe(higher))},
-          {lower.origin, format("{} below it", describe(lower))}},
-         can_retain ? "tag the higher value !retain to replace the one below"
-                    : "give both the same kind, or write `!delete` to remove the key");
-  }
+  [[nodiscard]] MergeObserver::Path path() const { return fold_.path_; }
 
   void reject_merge_with_ref(const Node& lower, const Node& higher, bool lists_add) const {
-    if (lower.kind != Kind::ref || !(higher.is_mapping() || (higher.is_list() && lists_add))) return;
-    fail(format("cannot merge {} over a !ref at {}", describe(higher), where()),
-         {{higher.origin, std::string(describe(higher))},
-          {lower.origin, "resolved only after the last layer"}},
-         "tag the higher value !retain to replace the reference");
-  }
-
-  [[noreturn]] void reject_blank(const Node& lower, const Node& higher) const {
-    fail(format("{} is empty, over {} in a lower layer", where(), describe(lower)),
-         {{higher.origin, "nothing follows this key"}, {lower.origin, "the value below it"}},
-         "write `null` to delete the key, or remove the line to keep the value");
+    if (lower.kind == Kind::ref && (higher.is_mapping() || (higher.is_list() && lists_add)))
+      reject_over_ref(path(), lower, higher);
   }
 
   static constexpr std::size_t lookup_work = 4;  ///< matching an item, in units of copying one

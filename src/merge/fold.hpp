@@ -27,6 +27,7 @@ enum class Rules : std::uint8_t {
   base,         ///< the first of a stack of files: taken as it is, nulls included, less its tags
   patch,
   appending_patch,
+  wary_patch,  ///< an untagged list over a list is an error, for those who are used to lists that append
   // Other programs' merges, which have no tags, and in which a null is a value like any other.
   merging,            ///< mappings merge key by key, and all else replaces
   merging_appending,  ///< the same, but a list is appended to a list
@@ -36,7 +37,8 @@ enum class Rules : std::uint8_t {
 struct Operand {
   const Node* value;
   Rules rules;
-  Origin via;  ///< the `<<` or `!include` that brought it, if any
+  Origin via;                  ///< the `<<` or `!include` that brought it, if any
+  bool blank_deletes = false;  ///< in a patch, as it does in Salt's settings files
 };
 
 /// What a mapping was merged from, lowest first. Folding them again gives the mapping, which is how

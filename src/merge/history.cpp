@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "value/failure.hpp"
 #include "value/format.hpp"
@@ -36,7 +38,10 @@ class KeyWatcher final : public MergeObserver {
     }
   }
 
+  void omitted(Path /*path*/, const Node& omit) override { working_omits.push_back(omit.origin); }
+
   Meeting deepest;
+  std::vector<Origin> working_omits;
 
  private:
   Keys keys_;
@@ -121,6 +126,9 @@ class Tracer {
         steps.push_back(std::move(step));
       }
     }
+    for (const Origin& omit : watcher.working_omits)
+      working_omits_.emplace(omit.source, omit.line, omit.column);
+    if (are_layers) mark_idle(steps);
     return steps;
   }
 
@@ -145,6 +153,18 @@ class Tracer {
   }
 
  private:
+  void mark_idle(Steps& steps) const {
+    const auto worked = [&](const Node* omit) {
+      return working_omits_.contains({omit->origin.source, omit->origin.line, omit->origin.column});
+    };
+    bool has_value = false;
+    for (Step& step : steps) {
+      if (step.action == Action::remove) step.did_nothing = !has_value;
+      if (step.action == Action::omit) step.did_nothing = std::ranges::none_of(step.value->items(), worked);
+      has_value = step.action != Action::remove;
+    }
+  }
+
   /// The deepest node on the way to the key, and how many steps lead to it.
   [[nodiscard]] std::pair<const Node*, std::size_t> descend(const Node* node) const {
     std::size_t depth = 0;
@@ -197,6 +217,7 @@ class Tracer {
   Arena& arena_;
   Keys key_;
   std::map<std::pair<const Sources*, std::size_t>, Steps> replayed_;
+  std::set<std::tuple<const Source*, std::uint32_t, std::uint32_t>> working_omits_;
   std::size_t open_replays_ = 0;
   std::size_t size_ = 0;  ///< a file that is included twice at each level doubles the history each time
 };

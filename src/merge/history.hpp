@@ -21,6 +21,7 @@ struct Step {
   /// steps of the key path name that parent.
   std::optional<std::size_t> parent;
   bool replaces_parent = false;  ///< a `remove`, by giving that parent a value without the key
+  bool did_nothing = false;      ///< a removal that found nothing to remove
 };
 
 /// All that set, extended, omitted or deleted a key, or replaced or deleted a parent of it, lowest first.

@@ -16,7 +16,7 @@ struct IncludeGraph {
   void visit(const Document& document, const Origin& at) {
     if (!included_at.try_emplace(document.source.get(), at).second) return;
     documents.push_back(&document);
-    for (const Document::Include& include : document.includes) visit(*include.document, include.at);
+    for (const Document::Include& include : document.includes) visit(*include.document, include.named_at);
   }
 
   std::vector<const Document*> documents;
@@ -39,7 +39,9 @@ void add_include_chains(Failure& failure, const std::vector<DocumentPtr>& docume
            link != graph.included_at.end() && link->second.source != nullptr &&
            explained.insert(link->first).second;
            link = graph.included_at.find(link->second.source)) {
-        const auto is_shown = [&](const Place& shown) { return shown.origin == link->second; };
+        const auto is_shown = [&](const Place& shown) {
+          return shown.origin.source == link->second.source && shown.origin.line == link->second.line;
+        };
         if (std::none_of(error.places.begin(), error.places.end(), is_shown) &&
             std::none_of(error.included_from.begin(), error.included_from.end(), is_shown))
           error.included_from.emplace_back(link->second);

@@ -96,12 +96,26 @@ class Loader::Loading final : public Includes {
     return files;
   }
 
-  const Node* value(const FileName& file, const Origin& at, std::size_t depth) override {
-    return include({file, request_.syntax, at, this, request_.depth + depth});
+  const Node* value(const IncludedFile& included, std::size_t depth) override {
+    return include({included.file, request_.syntax, included.named_at, this, request_.depth + depth},
+                   included.at);
   }
 
-  const Node* text(const FileName& file, const Origin& at) override {
-    return include({file, request_.syntax, at, this, 0, true});
+  const Node* text(const IncludedFile& included) override {
+    return include({included.file, request_.syntax, included.named_at, this, 0, true}, included.at);
+  }
+
+  [[nodiscard]] std::size_t count() const override { return document_->includes.size(); }
+
+  void blame(Failure& failure, std::size_t first, std::span<const Origin> merged) const override {
+    const auto part = std::make_shared<Document>(*document_);
+    auto& includes = part->includes;
+    // The earlier ones stay as a last resort, for what an alias brought.
+    std::rotate(includes.begin(), includes.begin() + static_cast<std::ptrdiff_t>(first), includes.end());
+    std::stable_partition(includes.begin(), includes.end(), [&](const Document::Include& include) {
+      return std::find(merged.begin(), merged.end(), include.at) != merged.end();
+    });
+    add_include_chains(failure, {part});
   }
 
  private:
@@ -133,7 +147,7 @@ class Loader::Loading final : public Includes {
     return {};
   }
 
-  const Node* include(const Request& request) {
+  const Node* include(const Request& request, const Origin& at) {
     if (!request.as_text) check_chain(request);
     DocumentPtr document;
     try {
@@ -154,7 +168,7 @@ class Loader::Loading final : public Includes {
       document_->include_depth = std::max(document_->include_depth, document->include_depth + 1);
     if (document_->include_depth > limits::chain) fail_long_chain(request.asked_at);
     arena_->keep(document->arena);
-    document_->includes.push_back({request.asked_at, document});
+    document_->includes.push_back({at, document, request.asked_at});
     return document->root;
   }
 

@@ -13,6 +13,7 @@ struct Document {
   struct Include {
     Origin at;
     std::shared_ptr<const Document> document;  ///< for `!text`, its root is the string
+    Origin named_at;                           ///< the same, but for a name on a line of its own
   };
 
   /// An included file's name as written, and the path that it led to.

@@ -2,22 +2,64 @@
 
 #include <algorithm>
 
+#include "model/misread.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
 #include "value/key_path.hpp"
+#include "value/steering.hpp"
 
 namespace lamina {
+namespace {
+
+const Node* item_patch(Arena& arena, std::size_t index, const Node* value, const Origin& origin) {
+  Node* list = make_list(arena, {&value, 1}, origin);
+  const Directive directive{.list_tag = ListTag::item, .index = index};
+  edit_extra(arena, *list).steering =
+      arena.make(Steering{.unspent = directive, .all = directive, .origin = origin});
+  list->flags |= holds_steering;
+  return list;
+}
+
+const Node* patch_at(Arena& arena, std::span<const PathStep> key, const Node* value, const Origin& origin) {
+  check_limits(value->values, value->bytes, value->depth + key.size(), origin);
+  for (auto step = key.rbegin(); step != key.rend(); ++step) {
+    value = step->index ? item_patch(arena, *step->index, value, origin)
+                        : nest_under(arena, {&*step, 1}, value, origin);
+  }
+  return value;
+}
+
+DocumentPtr load_assigned_yaml(const Loader& loader, const std::shared_ptr<Source>& source,
+                               const Syntax& syntax) {
+  try {
+    DocumentPtr document = loader.load(source, syntax);
+    reject_misread(*source, *document->written);
+    return document;
+  } catch (Failure& failure) {
+    for (Diagnostic& error : failure.diagnostics) {
+      if (source->name != "--set" && !error.hint.empty()) continue;
+      add_listed(error.hint,
+                 source->name == "--set" ? "--set-string takes the text as it is"
+                                         : "for text, write quotes inside the shell's: 'key=\"text\"'",
+                 "; ");
+    }
+    throw;
+  }
+}
+
+}  // namespace
 
 DocumentPtr load_assignment(const Loader& loader, std::string option, std::string text, bool is_string,
-                            Dialect dialect) {
+                            const Syntax& syntax) {
   const std::size_t equals = find_outside_quotes(text, '=');
-  if (equals == std::string_view::npos) fail(format("{} expects KEY=VALUE, but there is no `=`", option));
+  const char* const usage = option == "--set" ? "write --set KEY=YAML, or --set-string KEY=TEXT" : "";
+  if (equals == std::string_view::npos)
+    fail(format("{} expects KEY=VALUE, but there is no `=`", option), {}, usage);
   const KeyPath key = parse_key_path(std::string_view(text).substr(0, equals));
-  if (key.empty()) fail(format("{} needs a key before its `=`", option));
-  if (has_index(key)) {
-    fail(format("{} cannot set a list's item by its index: `{}`", option, to_string(key)), {},
-         "set the whole list, or change it with !append, !omit or !merge:FIELD");
-  }
+  if (key.empty() || key.front().index) fail(format("{} needs a key before its `=`", option), {}, usage);
+  if (has_index(key) && option == "--fact")
+    fail(format("--fact cannot set a list's item by its index: `{}`", to_string(key)), {},
+         "set the whole list");
 
   const auto source = std::make_shared<Source>();
   source->name = std::move(option);
@@ -32,20 +74,13 @@ DocumentPtr load_assignment(const Loader& loader, std::string option, std::strin
     document->written = document->root =
         make_string(*arena, std::string_view(source->text).substr(equals + 1));
   } else {
-    *document = *loader.load(source, {dialect});
+    *document = *load_assigned_yaml(loader, source, syntax);
     arena->keep(document->arena);
-    const std::size_t start = source->text.find_first_not_of(" \t", equals + 1);
-    if (document->written->is_blank() && start != std::string::npos &&
-        (source->text[start] == '#' || source->text[start] == '-')) {
-      fail(
-          format("the value of this {} is empty, since YAML reads it as a comment or a marker", source->name),
-          {origin_at(*source, start)}, "put it in quotes, as in 'colour=\"#fff\"'");
-    }
   }
   for (const Node** tree : {&document->written, &document->root}) {
     Node* value = shallow_copy(*arena, **tree);
     value->origin = origin;
-    *tree = nest_under(*arena, key, value, origin);
+    *tree = patch_at(*arena, key, value, origin);
   }
   document->arena = arena;
   return document;

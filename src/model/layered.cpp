@@ -60,6 +60,12 @@ Tree Layered::render_selected(const Host& host, const Selection& selection) cons
   }
 }
 
+FactsFormat Layered::facts_format() const {
+  FactsFormat facts = ProjectModel::facts_format();
+  facts.syntax = syntax();
+  return facts;
+}
+
 const Node* Layered::finish(Arena& arena, const Node& folded, const Host& host,
                             const Selection& /*selection*/) const {
   return resolve_references(arena, folded, *host.facts.root);

@@ -13,6 +13,9 @@ struct Layering {
   Dialect dialect = Dialect::yaml;
   Rules rules = Rules::patch;            ///< between layers, unless the front end gives one its own
   std::vector<DocumentPtr> assignments;  ///< `--set` and `--set-string`, the top layers
+  bool assumes_dialect = false;          ///< nobody named it
+
+  [[nodiscard]] Syntax syntax() const { return {.dialect = dialect, .assumes_dialect = assumes_dialect}; }
 };
 
 /// Gathers one host's selection.
@@ -59,8 +62,10 @@ class Layered : public ProjectModel {
                                           const KeyPath& key) const override;
   void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override;
   [[nodiscard]] Dialect dialect() const final { return layering_.dialect; }
+  [[nodiscard]] FactsFormat facts_format() const override;
 
  protected:
+  [[nodiscard]] Syntax syntax() const { return layering_.syntax(); }
   virtual void choose(Chooser& chooser) const = 0;
   /// Makes the result from the fold of the layers. Unless overridden, it resolves `!ref` and `!format`.
   [[nodiscard]] virtual const Node* finish(Arena& arena, const Node& folded, const Host& host,

@@ -156,7 +156,10 @@ void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std
 
 void SettingsFile::add(Chooser& chooser, const Part& part, std::string reason) const {
   Layer layer{
-      .operand = {part.value, chooser.rules}, .file = file_, .reason = std::move(reason), .arena = arena_};
+      .operand = {.value = part.value, .rules = chooser.rules, .blank_deletes = dialect_ == Dialect::salt},
+      .file = file_,
+      .reason = std::move(reason),
+      .arena = arena_};
   if (chooser.explains) {
     layer.from = part.from;
     layer.under = under_;

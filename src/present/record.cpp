@@ -7,13 +7,15 @@
 namespace lamina {
 namespace {
 
-const Node* with_finite_numbers(Arena& arena, const Node& node) {
-  if (node.kind == Kind::real && !json_number(node)) return make_string(arena, node.text(), node.origin);
+/// A report does not fail for a number that JSON cannot give: it has the text instead.
+const Node* with_json_numbers(Arena& arena, const Node& node) {
+  if (node.has(unsettled) || (node.kind == Kind::real && !json_number(node)))
+    return make_string(arena, node.text(), node.origin);
   bool is_changed = false;
   const auto convert = [&](const Node*& child) {
-    const Node* finite = with_finite_numbers(arena, *child);
-    is_changed |= finite != child;
-    child = finite;
+    const Node* fit = with_json_numbers(arena, *child);
+    is_changed |= fit != child;
+    child = fit;
   };
   if (node.is_list()) {
     std::vector<const Node*> items(node.items().begin(), node.items().end());
@@ -55,8 +57,8 @@ Record& Record::list(std::string_view name, const std::vector<const Node*>& item
 }
 
 Record& Record::value(std::string_view name, const Node* value) {
-  return add(
-      name, value != nullptr ? with_finite_numbers(arena_, *value) : make_scalar(arena_, Kind::null, "null"));
+  return add(name,
+             value != nullptr ? with_json_numbers(arena_, *value) : make_scalar(arena_, Kind::null, "null"));
 }
 
 Record& Record::place(const Origin& origin) {

@@ -14,6 +14,8 @@ struct Syntax {
   bool foreign_tags = false;
   /// For an inventory, which is no host's result: no limit on values or bytes.
   bool unlimited = false;
+  /// Nobody named the dialect, so a number that depends on it is marked `unsettled`.
+  bool assumes_dialect = false;
   /// A front end may decide this, whatever a file is called.
   enum class Notation : std::uint8_t { by_name, yaml, json, json_if_valid };
   Notation notation = Notation::by_name;

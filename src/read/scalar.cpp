@@ -4,6 +4,7 @@
 #include <array>
 
 #include "read/scalar/numeral.hpp"
+#include "value/failure.hpp"
 
 namespace lamina {
 namespace {
@@ -123,6 +124,15 @@ bool dialects_disagree(std::string_view text) {
            first != std::string_view::npos;
   };
   return differs_in(Dialect::salt) || differs_in(Dialect::puppet);
+}
+
+void require_settled(const Node& number) {
+  if (!number.has(unsettled)) return;
+  if (number.formula() != nullptr && !number.extra->made_from.empty())
+    require_settled(*number.extra->made_from.front());
+  fail("programs disagree on a number with a leading zero: 0644 is 644 to some, and 420 to others",
+       {number.origin},
+       "quote it to make it a string, write 0o644 for octal, or name a dialect, as with `--dialect yaml`");
 }
 
 std::string_view to_string(Dialect dialect) { return dialect_names[static_cast<std::size_t>(dialect)]; }

@@ -39,6 +39,9 @@ std::string json_key(const Node& scalar);
 /// `0644` or `-01.5`, but not `0`, `0.5` or `0x1F`.
 bool has_leading_zero(std::string_view number);
 
+/// For a number that is about to lose its spelling: fails if it is `unsettled`.
+void require_settled(const Node& number);
+
 /// Whether `yaml`, `salt` and `puppet` read this unquoted scalar differently.
 bool dialects_disagree(std::string_view text);
 

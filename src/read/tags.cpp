@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "read/ansible_tags.hpp"
 #include "read/scalar.hpp"
+#include "read/yaml_hints.hpp"
 #include "value/build.hpp"
 #include "value/expression.hpp"
 #include "value/failure.hpp"
@@ -28,6 +30,13 @@ void steer(Arena& arena, Node& node, const Directive& directive, const Origin& a
 
 /// A file that is secret as a whole must be read as any other is.
 bool is_tagged_secret(const Node& node) { return node.has(secret) && !node.origin.source->is_secret; }
+
+void read_as_bare(Node& scalar, Dialect dialect) {
+  const Kind kind = scalar.size == 0 ? Kind::string : classify_plain(scalar.text(), dialect);
+  if (kind != scalar.kind) scalar.style = kind == Kind::string ? Style::made : Style::plain;
+  scalar.kind = kind;
+  scalar.flags = (scalar.flags & ~holds_null) | (kind == Kind::null ? holds_null : 0);
+}
 
 /// One tag on one node. `standard` and `own` say whether the tag is of their family, and then apply it.
 class Tagging {
@@ -55,6 +64,21 @@ class Tagging {
 
   bool own() { return merge_tag() || include_tag() || value_tag(); }
 
+  bool ansible() {
+    if (tag_ == vault_tag) {
+      expect(node_.is_scalar(), "encrypted text");
+      become(Kind::string, secret | holds_marks);
+      keep();
+    } else if (tag_ == unsafe_tag) {
+      // Ansible reads the text as if it were bare, even in quotes.
+      if (node_.dialect == Dialect::ansible && node_.is_scalar()) read_as_bare(node_, Dialect::ansible);
+      mark_unsafe(arena_, node_);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   /// Psych holds no node to its tag, and reads a tagged scalar as if it were bare.
   void foreign() {
     if (node_.is_scalar())
@@ -66,8 +90,10 @@ class Tagging {
 
   // The tag is left to the excerpt: it may be an unquoted password.
   [[noreturn]] void unknown() const {
-    std::string hint =
-        tag_ == "!merge" ? "name the field to merge by, as in `!merge:name`" : did_you_mean(tag_, own_tags);
+    std::string hint = did_you_mean(tag_, own_tags);
+    if (tag_ == "!merge") hint = "name the field to merge by, as in `!merge:name`";
+    if (tag_ == "!reset") hint = "for Compose's !reset, write `key: !delete`";
+    if (tag_ == "!override") hint = "for Compose's !override, write `!retain`; a scalar needs no tag";
     if (hint.empty())
       hint =
           "quote a value that starts with `!`; lamina's tags are !include, !text, !retain, !append, "
@@ -138,6 +164,9 @@ class Tagging {
       become(Kind::include_list, holds_uncomposed);
     } else if (tag_ == "!include") {
       expect(is_name(&node_), "a file name or a list of them");
+      // YAML joins the lines into one name.
+      if (node_.text().find(" !include ") != std::string_view::npos)
+        fail("several !include tags stand where one value should", {at_}, std::string(lone_include_hint));
       become(Kind::include, holds_uncomposed);
     } else if (tag_ == "!text" || tag_ == "!secret:text") {
       expect(is_name(&node_), "a file name");
@@ -145,6 +174,7 @@ class Tagging {
     } else {
       return false;
     }
+    if (at_.line != node_.origin.line) edit_extra(arena_, node_).tagged_at = arena_.make(at_);
     return true;
   }
 
@@ -177,11 +207,7 @@ void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at,
   if (tag == "!" && !syntax.foreign_tags) {
     // To YAML this makes a string. But each dialect's reader takes the text as if it were bare, even in
     // quotes.
-    if (!node.is_scalar()) return;
-    const Kind kind = node.size == 0 ? Kind::string : classify_plain(node.text(), syntax.dialect);
-    if (kind != node.kind) node.style = kind == Kind::string ? Style::made : Style::plain;
-    node.kind = kind;
-    node.flags = (node.flags & ~holds_null) | (kind == Kind::null ? holds_null : 0);
+    if (node.is_scalar()) read_as_bare(node, syntax.dialect);
     return;
   }
   const bool is_standard = tag.starts_with(standard_prefix);
@@ -189,8 +215,8 @@ void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at,
       is_standard ? format("!!{}", tag.substr(standard_prefix.size())) : std::string(tag);
   Tagging tagging(arena, node, name, at);
   if (syntax.foreign_tags) {
-    tagging.foreign();
-  } else if (!(is_standard && tagging.standard()) && !tagging.own()) {
+    if (syntax.dialect != Dialect::ansible || !tagging.ansible()) tagging.foreign();
+  } else if (!(is_standard && tagging.standard()) && !tagging.own() && !tagging.ansible()) {
     tagging.unknown();
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "read/ansible_tags.hpp"
 #include "read/scalar.hpp"
 #include "read/tags.hpp"
 #include "read/tree_builder.hpp"
@@ -108,6 +109,9 @@ class YamlReader {
     if (data.tag != nullptr || data.anchor != nullptr) events_.check_properties();
     if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
     if (syntax_.dialect == Dialect::ansible) write_time_as_ansible(*node);
+    if (node->kind == Kind::integer && syntax_.assumes_dialect && has_leading_zero(text) &&
+        dialects_disagree(text))
+      node->flags |= unsettled;
     if (data.anchor != nullptr) define_anchor(yaml_text(data.anchor), *node);
     return node;
   }
@@ -179,8 +183,9 @@ class YamlReader {
       Node* key = node(Standing::key, events_.origin());
       if (!key->is_scalar()) {
         fail(format("a key must be a scalar, but this is {}", describe(*key)), {key->origin},
-             jinja_hint(key->origin));
+             key->kind == Kind::include ? std::string(lone_include_hint) : jinja_hint(key->origin));
       }
+      if (key->tag() == unsafe_tag) edit_extra(arena_, *key).tag = {};
       // Keys match by their text, and to Ansible `on` and `true` are one key.
       if (syntax_.dialect == Dialect::ansible && key->kind != Kind::string) respell(*key, json_key(*key));
       key->hash = hash_key(key->text());

@@ -1,6 +1,8 @@
 #include "read/yaml_hints.hpp"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "read/encoding.hpp"
 #include "read/yaml.hpp"
@@ -59,6 +61,20 @@ std::string_view text_before(std::string_view line, std::size_t column) {
   return line.substr(0, size);
 }
 
+/// The parser stumbles on the line itself, or on the next that holds something.
+bool follows_lone_include(const Origin& origin) {
+  constexpr std::uint32_t most_lines = 50;
+  bool is_first = true;
+  for (std::uint32_t number = origin.line; number > 0 && number + most_lines > origin.line; --number) {
+    std::string_view line = origin.source->line(number);
+    line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+    if (line.empty() || line.starts_with('#')) continue;
+    if (line.starts_with("!include ")) return true;
+    if (!std::exchange(is_first, false)) break;
+  }
+  return false;
+}
+
 std::string yaml_hint(const YamlProblem& problem) {
   const std::string_view line = problem.origin.source->line(problem.origin.line);
   const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
@@ -74,6 +90,10 @@ std::string yaml_hint(const YamlProblem& problem) {
       return "this is a merge conflict's marker; resolve the conflict";
     if (std::string hint = jinja_hint(origin); !hint.empty()) return hint;
   }
+  const bool wants_key =
+      mentions(problem.problem, "expected ':'") || mentions(problem.problem, "expected key") ||
+      mentions(problem.problem, "mapping values") || mentions(problem.problem, "<document start>");
+  if (wants_key && follows_lone_include(problem.origin)) return std::string(lone_include_hint);
   // The parser stumbles only at the next key.
   for (std::uint32_t number = problem.origin.line; number > 0 && number + 2 > problem.origin.line; --number) {
     const std::string_view near = problem.origin.source->line(number);

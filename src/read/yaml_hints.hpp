@@ -7,6 +7,9 @@
 
 namespace lamina {
 
+inline constexpr std::string_view lone_include_hint =
+    "an !include cannot stand alone among keys; write `<<: !include FILE` to merge the file's keys here";
+
 /// What libyaml says when it stops.
 struct YamlProblem {
   std::string_view problem;  ///< "did not find expected key"

@@ -23,6 +23,7 @@ const Node* detach(Arena& arena, const Node& node, DetachedCopies& copies) {
     copy->style = node.style;
     copy->dialect = node.dialect;
     copy->hash = node.hash;
+    copy->flags |= node.flags & unsettled;
   }
   if (!node.tag().empty()) edit_extra(arena, *copy).tag = arena.copy(node.tag());
   if (node.arena != 0) copies.emplace(std::pair(node.arena, &node), copy);

@@ -13,7 +13,7 @@ namespace lamina {
 namespace {
 
 void append_key(std::string& text, std::string_view key) {
-  if (!key.empty() && key.find_first_of(".[\"=") == std::string_view::npos) {
+  if (!key.empty() && key.find_first_of(".[\"=") == std::string_view::npos && key.back() != '\\') {
     text += key;
     return;
   }
@@ -79,9 +79,14 @@ std::size_t KeyPathReader::index() {
 }
 
 void KeyPathReader::bare_key() {
-  step_.key = rest_.substr(0, rest_.find_first_of(".["));
+  while (true) {
+    const std::string_view part = rest_.substr(0, rest_.find_first_of(".["));
+    step_.key += part;
+    rest_.remove_prefix(part.size());
+    if (!part.ends_with('\\') || !take('.')) break;
+    step_.key.back() = '.';
+  }
   if (step_.key.empty()) reject("a key is missing beside a dot");
-  rest_.remove_prefix(step_.key.size());
 }
 
 void KeyPathReader::quoted_key() {

@@ -22,7 +22,7 @@ struct PathStep {
   }
 };
 
-/// `a.b[0].c`, with `."x.y"` for a key that holds a dot, and `.` (no steps) for the root.
+/// `a.b[0].c`, with `."x.y"` or `.x\.y` for a key that holds a dot, and `.` (no steps) for the root.
 using KeyPath = std::vector<PathStep>;
 
 /// Reads a key path a step at a time, for callers that need not keep it.

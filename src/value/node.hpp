@@ -49,6 +49,7 @@ enum Flag : std::uint16_t {
   draft = 1 << 10,            ///< still being built: see value/build.hpp
   aliased = 1 << 11,          ///< written as `*name`
   sensitive = 1 << 12,        ///< a secret that its front end's merges and lookups cannot see into
+  unsettled = 1 << 13,        ///< `0644` where no dialect is named: see require_settled
 };
 
 struct Node;
@@ -70,6 +71,7 @@ struct Extra {
   std::span<const Node* const> made_from;  ///< the values that a result was copied or made from
   std::string_view tag;                    ///< a standard tag (`!!str`), or a foreign one as written
   std::string_view typed;                  ///< a double-quoted scalar with escapes, quotes included
+  const Origin* tagged_at = nullptr;       ///< an include's tag, if it is not on the line of its key
 };
 
 /// One value of an immutable tree. Trees share nodes freely, so a node does not know its key path.

@@ -7,7 +7,8 @@
 
 namespace lamina {
 
-enum class ListTag : std::uint8_t { none, append, prepend, merge };
+/// `item` has no tag of its own: it is what an index in the key of a `--set` gives.
+enum class ListTag : std::uint8_t { none, append, prepend, merge, item };
 
 /// What the tags on a list or mapping ask of the value below it.
 struct Directive {
@@ -15,6 +16,7 @@ struct Directive {
   ListTag list_tag = ListTag::none;
   std::string_view field;              ///< of `!merge:FIELD`
   std::span<const Node* const> omits;  ///< the list's `!omit` items, which are not among its items()
+  std::size_t index = 0;               ///< of the item that the list's one item patches
 
   [[nodiscard]] bool adds() const { return list_tag != ListTag::none || !omits.empty(); }
   [[nodiscard]] bool empty() const { return !retain && !adds(); }

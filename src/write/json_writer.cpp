@@ -1,10 +1,9 @@
 // JSON. RapidJSON's writer keeps its own count of commas and indents, so remembered text cannot be
 // spliced into it at the speed of a copy.
-#include <unordered_map>
 #include <utility>
 
+#include "read/ansible_tags.hpp"
 #include "read/scalar.hpp"
-#include "value/format.hpp"
 #include "write/escape.hpp"
 #include "write/tree_writer.hpp"
 
@@ -48,12 +47,12 @@ class JsonWriter final : public TreeWriter {
   }
 
   [[gnu::always_inline]] void put_value(const Node& value, std::size_t indent) {
-    if (value.kind == Kind::string) {
+    if (value.kind == Kind::string && value.extra == nullptr) {
       put_string(value.text());
     } else if (value.is_list() || value.is_mapping()) {
       put_collection(value, indent);
     } else {
-      put_other(value);
+      put_other(value, indent);
     }
   }
 
@@ -104,8 +103,22 @@ class JsonWriter final : public TreeWriter {
     out_.put_spaces(indent);
   }
 
-  void put_other(const Node& leaf) {
-    if (leaf.is_number()) {
+  void put_tagged_string(const Node& string, std::size_t indent) {
+    const std::string_view key = ansible_json_key(string);
+    if (key.empty()) return put_string(string.text());
+    out_.put('{');
+    put_line_break(indent + step);
+    put_string(key);
+    out_.put(indented ? ": " : ":");
+    put_string(string.text());
+    put_line_break(indent);
+    out_.put('}');
+  }
+
+  void put_other(const Node& leaf, std::size_t indent) {
+    if (leaf.kind == Kind::string) {
+      put_tagged_string(leaf, indent);
+    } else if (leaf.is_number()) {
       put_number(leaf);
     } else if (leaf.kind == Kind::boolean) {
       is_true(leaf) ? out_.put("true") : out_.put("false");
@@ -123,28 +136,14 @@ class JsonWriter final : public TreeWriter {
       out_.commit(at + number.size);
       return;
     }
+    require_settled(number);
     const std::optional<std::string> text = json_number(number);
     if (!text) {
       fail("JSON has no infinity and no NaN", {number.origin},
            "quote it to make it a string, or use `-o yaml`");
     }
     out_.put(*text);
-    if (has_leading_zero(number.text())) warn_of_leading_zero(number);
   }
-
-  void warn_of_leading_zero(const Node& number) {
-    const bool is_default_dialect = options_.dialect == Dialect::yaml && number.dialect == Dialect::yaml;
-    if (options_.warnings == nullptr || !is_default_dialect) return;
-    if (number.arena != 0 && std::exchange(warned_[&number], number.arena) == number.arena) return;
-    // The place is in the title, since an excerpt would make it more than one line.
-    options_.warnings->add(
-        {.title = format("{}: a number with a leading zero is decimal in JSON (0644 is 644); "
-                         "quote it, or write 0o644 for octal",
-                         to_string(number.origin))});
-  }
-
-  /// Shared numbers with their arenas, so that each host need not take the lock on the warnings.
-  std::unordered_map<const Node*, std::uint32_t> warned_;
 };
 
 }  // namespace

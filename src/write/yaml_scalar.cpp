@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "read/ansible_tags.hpp"
 #include "read/equality.hpp"
 #include "read/scalar.hpp"
 #include "write/escape.hpp"
@@ -138,7 +139,11 @@ std::string_view written_tag(const Node& node) {
     case Kind::deletion:
       return "!delete";
     default:
-      return node.tag().starts_with("!!") ? node.tag() : std::string_view{};
+      // Ansible would take `!unsafe "1"` for a number, and there is no template in it to guard.
+      if (node.tag() == unsafe_tag && classify_plain(node.text(), Dialect::ansible) != Kind::string)
+        return {};
+      return node.tag().starts_with("!!") || !ansible_json_key(node).empty() ? node.tag()
+                                                                             : std::string_view{};
   }
 }
 

@@ -14,7 +14,7 @@ namespace {
 class NativeProject final : public Layered {
  public:
   NativeProject(const Opening& opening, const Node& layers, Layering layering)
-      : Layered(std::move(layering)), layers_(opening, layers, {dialect()}) {}
+      : Layered(std::move(layering)), layers_(opening, layers, syntax()) {}
 
   [[nodiscard]] std::vector<std::string> patterns() const override { return layers_.patterns(); }
   [[nodiscard]] bool is_decided_by_selection() const override { return true; }
@@ -30,11 +30,13 @@ Layering layering_of(const Opening& opening, std::optional<Dialect> dialect, std
   const Inputs& inputs = opening.inputs;
   if (inputs.dialect) dialect = inputs.dialect;
   if (inputs.lists) lists = inputs.lists;
-  Layering layering{dialect.value_or(inputs.usual_dialect.value_or(Dialect::yaml)),
-                    lists == Lists::append ? Rules::appending_patch : Rules::patch};
+  if (!dialect) dialect = inputs.usual_dialect;
+  Layering layering{.dialect = dialect.value_or(Dialect::yaml), .assumes_dialect = !dialect};
+  if (lists == Lists::append) layering.rules = Rules::appending_patch;
+  if (!lists && dialect == Dialect::borgmatic) layering.rules = Rules::wary_patch;
   for (const auto& [text, is_string] : inputs.assignments) {
     layering.assignments.push_back(load_assignment(opening.loader, is_string ? "--set-string" : "--set", text,
-                                                   is_string, layering.dialect));
+                                                   is_string, layering.syntax()));
   }
   return layering;
 }
@@ -55,7 +57,7 @@ std::unique_ptr<ProjectModel> open_stack(const Opening& opening) {
         const bool is_defaults = inputs.module && files.documents.size() == 1;
         const FileName file = opening.named_by_user(input.name);
         document = opening.loader.require(is_defaults ? find_settings_file(workspace, file, {}) : file,
-                                          {layering.dialect}, {});
+                                          layering.syntax(), {});
       }
     } catch (const Failure& failure) {
       files.errors.insert(files.errors.end(), failure.diagnostics.begin(), failure.diagnostics.end());

@@ -96,8 +96,8 @@ void FoldAudit::merged(Path path, const Node& lower, const Node& higher, bool is
   } else if (is_open && higher.size == 0 && lower.size == 0 && !higher.has(holds_steering)) {
     ledger_.count_equal(higher, lower, uses_);
   }
-  const bool replaces_if_untagged =
-      rules_ == Rules::patch || (rules_ == Rules::over_anchor && path.size() == 1);
+  const bool replaces_if_untagged = rules_ == Rules::patch || rules_ == Rules::wary_patch ||
+                                    (rules_ == Rules::over_anchor && path.size() == 1);
   if (replaces_if_untagged && !has_only_omits) {
     if (const Node* omit = appending_omit(is_in_file() ? steering.unspent : steering.all))
       mark(*omit, appends);

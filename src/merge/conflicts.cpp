@@ -1,0 +1,64 @@
+#include "merge/conflicts.hpp"
+
+#include "value/failure.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+std::string conflict_place(MergeObserver::Path path) {
+  std::string text;
+  for (const Node* key : path) {
+    text +=
+        key == nullptr ? "[]" : (text.empty() ? "" : ".") + to_string(KeyPath{{std::string(name_of(*key))}});
+  }
+  return text.empty() ? "the top" : format("`{}`", text);
+}
+
+bool is_from_option(const Node& node) {
+  return node.origin.source != nullptr && node.origin.source->value_offset > 0;
+}
+
+}  // namespace
+
+void reject_different_kinds(MergeObserver::Path path, const Node& lower, const Node& higher) {
+  fail(format("cannot merge {} over {} at {}", describe(higher), describe(lower), conflict_place(path)),
+       {{higher.origin, std::string(describe(higher))},
+        {lower.origin, format("{} below it", describe(lower))}},
+       higher.is_collection() ? "tag the higher value !retain to replace the one below"
+                              : "give both the same kind, or write `!delete` to remove the key");
+}
+
+void reject_over_ref(MergeObserver::Path path, const Node& lower, const Node& higher) {
+  fail(format("cannot merge {} over a !ref at {}", describe(higher), conflict_place(path)),
+       {{higher.origin, std::string(describe(higher))}, {lower.origin, "resolved only after the last layer"}},
+       "tag the higher value !retain to replace the reference");
+}
+
+void reject_blank(MergeObserver::Path path, const Node& lower, const Node& higher) {
+  fail(format("{} is empty, over {} in a lower layer", conflict_place(path), describe(lower)),
+       {{higher.origin, "nothing follows this key"}, {lower.origin, "the value below it"}},
+       is_from_option(higher) ? "write `null` to delete the key, or use --set-string for empty text"
+                              : "write `null` to delete the key, or remove the line to keep the value");
+}
+
+void reject_untagged_list(MergeObserver::Path path, const Node& lower, const Node& higher) {
+  fail(format("a list over a list at {} must say whether it adds to it or replaces it", conflict_place(path)),
+       {{higher.origin, "this list has no tag"}, {lower.origin, "the list below it"}},
+       "tag it !append, as borgmatic's includes would have it, or !retain; or choose for all lists with "
+       "`lists: append` or `lists: replace` (--lists)");
+}
+
+void reject_missing_item(MergeObserver::Path path, const Node* lower, const Node& higher) {
+  const std::string why = lower == nullptr   ? "no layer sets it"
+                          : lower->is_list() ? format("it has {}", counted(lower->size, "item"))
+                                             : format("it is {}", describe(*lower));
+  Diagnostic error{
+      format("{} has no item [{}]: {}", conflict_place(path), steering_of(higher).all.index, why),
+      {higher.origin},
+      "--set and --set-string count items from [0], and the index after the last adds one"};
+  if (lower != nullptr) error.places.emplace_back(lower->origin, "the value below it");
+  fail(std::move(error));
+}
+
+}  // namespace lamina
