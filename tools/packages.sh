@@ -20,6 +20,11 @@ pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema
 
 say() { printf 'dev: %s\n' "$*" >&2; }
 
+# From conda-forge, for the tests in tests/conda/. One on a line, with its version.
+conda_test=(
+  actionlint
+)
+
 need_debian() {
   if ! command -v apt-get >/dev/null; then
     say "this is not Debian; you need what it packages as: $*"
@@ -44,6 +49,18 @@ need_pypi() {
   say "installing Python packages in build/venv: $*"
   [[ -x build/venv/bin/pip ]] || python3 -m venv build/venv
   build/venv/bin/pip install --quiet --constraint tools/constraints.txt "$@"
+  touch "$stamp"
+}
+
+# need_conda NAME PACKAGE... installs from conda-forge into build/conda/NAME.
+need_conda() {
+  local prefix=$PWD/build/conda/$1 stamp
+  stamp=$prefix/installed-$(cksum <<<"$*" | cut -d ' ' -f 1)
+  [[ ! -e $stamp ]] || return 0
+  command -v micromamba >/dev/null || { say "this needs micromamba, to install: ${*:2}" && return 1; }
+  say "installing conda-forge's packages in build/conda/$1: ${*:2}"
+  rm -rf "$prefix"
+  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${@:2}"
   touch "$stamp"
 }
 
