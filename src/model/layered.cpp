@@ -75,8 +75,15 @@ void Layered::audit(const Host& host, const Selection& selection, MergeAudit& au
   try {
     if (!selection.errors.empty()) throw Failure(selection.errors);
     Arena arena;
-    if (const Node* folded = audit.fold(arena, selection.layers))
-      static_cast<void>(finish(arena, *folded, host, selection));
+    // A file that cannot be read may set anything, so the layers on its two sides are never compared.
+    const std::span<const Layer> layers = selection.layers;
+    std::size_t start = 0;
+    for (const Selection::Unreadable& file : selection.unreadable) {
+      audit.fold(arena, layers.subspan(start, file.layers_below - start));
+      start = file.layers_below;
+    }
+    const Node* folded = audit.fold(arena, layers.subspan(start));
+    if (folded != nullptr && selection.unreadable.empty()) static_cast<void>(finish(arena, *folded, host, selection));
   } catch (Failure& failure) {
     add_include_chains(failure, selection.files);
     throw;

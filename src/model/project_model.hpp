@@ -55,6 +55,10 @@ class ProjectModel {
                                                   const KeyPath& key) const = 0;
   /// Shows lint the host's merge. Fails where `render` would.
   virtual void audit(const Host& host, const Selection& selection, MergeAudit& audit) const = 0;
+  /// The keys that a string names in a template which is left for the program to fill in.
+  [[nodiscard]] virtual std::vector<KeyPath> mentions(const Node& /*text*/) const { return {}; }
+  /// Whether Selection::unreadable may hold anything. A report that needs no other part can then skip it.
+  [[nodiscard]] virtual bool may_have_unreadable() const { return false; }
   /// The run's dialect, for writing.
   [[nodiscard]] virtual Dialect dialect() const = 0;
 
@@ -70,6 +74,8 @@ class ProjectModel {
   /// Whether the project file, a host's facts and the sequence of its Selection::files decide its result.
   /// A diff then passes over a host for which none of them changed.
   [[nodiscard]] virtual bool is_decided_by_selection() const { return false; }
+  /// Whether `findings` names the files that no host loads, since `patterns` say too little about them.
+  [[nodiscard]] virtual bool finds_unused_files() const { return false; }
   /// Lint's findings about the project as a whole.
   [[nodiscard]] virtual std::vector<Diagnostic> findings(const HostSource& /*hosts*/) const { return {}; }
   [[nodiscard]] virtual std::vector<SchemaUse> schemas(const Host& /*host*/,

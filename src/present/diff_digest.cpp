@@ -1,6 +1,7 @@
 #include "present/diff_digest.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
@@ -38,6 +39,7 @@ class Digester {
       rest = rest.subspan(count);
     }
     digest_.summary = summarise_changes();
+    add_unreadable();
     std::set<std::string> failing;
     for (const Diagnostic& error : report_.errors) failing.insert(error.hosts.begin(), error.hosts.end());
     add_hosts("Added hosts", "added", report_.added_hosts);
@@ -63,7 +65,24 @@ class Digester {
       return format("{} on {} of {}", changes, with_commas(std::count(reached.begin(), reached.end(), true)),
                     all);
     }
+    if (!report_.unreadable.empty()) return "No readable changes";
     return report_.differs() || !report_.errors.empty() ? "No changed values" : "No changes on " + all;
+  }
+
+  void add_unreadable() {
+    constexpr std::string_view signs = "~+-~";
+    constexpr std::array briefs{"an encrypted file, whose changes cannot be read", "an encrypted file, which now applies",
+                                "an encrypted file, which no longer applies", "an encrypted file, which now applies in another order"};
+    std::set<std::string_view> files;
+    for (const auto& [file, form, hosts] : report_.unreadable) {
+      const auto index = static_cast<std::size_t>(form);
+      DiffDigest::Entry& entry = digest_.entries.emplace_back(DiffDigest::Entry{signs[index], printable(file), briefs.at(index)});
+      const bool are_all = hosts.size() == report_.hosts.size() && hosts.size() > most_hosts_named;
+      entry.reach = (are_all ? "all " : "") + counted(hosts.size(), "host");
+      if (!are_all) entry.hosts = name_hosts(hosts);
+      files.insert(file);
+    }
+    if (!files.empty()) digest_.summary += format("; {} changed", counted(files.size(), "encrypted layer"));
   }
 
   void add_hosts(std::string title, std::string_view state, const std::vector<std::string>& names) {

@@ -1,3 +1,4 @@
+#include <array>
 #include <map>
 
 #include "present/diagnostics.hpp"
@@ -36,6 +37,11 @@ const Node* change_record(Arena& arena, const Change& change, const std::vector<
   return record.build();
 }
 
+const Node* unreadable_record(Arena& arena, const UnreadableChange& change) {
+  constexpr std::array forms{"changed", "added", "removed", "reordered"};
+  return Record(arena).text("file", change.file).text("change", forms.at(static_cast<std::size_t>(change.form))).texts("hosts", change.hosts).build();
+}
+
 std::vector<const Node*> failing_records(Arena& arena, const std::vector<Diagnostic>& errors) {
   std::map<std::string, std::string> by_host;
   for (Diagnostic error : errors) {
@@ -62,9 +68,10 @@ Tree to_tree(const DiffReport& report) {
   std::vector<const Node*> changes;
   changes.reserve(report.changes.size());
   for (const Change& change : report.changes) changes.push_back(change_record(*arena, change, names));
-  return {Record(*arena)
-              .list("changes", changes)
-              .texts("added_hosts", report.added_hosts)
+  Record record(*arena);
+  record.list("changes", changes);
+  if (!report.unreadable.empty()) record.list("encrypted", report.unreadable, unreadable_record);
+  return {record.texts("added_hosts", report.added_hosts)
               .texts("removed_hosts", report.removed_hosts)
               .texts("fixed_hosts", report.fixed_hosts)
               .list("failing", failing_records(*arena, report.errors))

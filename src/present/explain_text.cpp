@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "present/glance.hpp"
+#include "read/paths.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 #include "write/writer.hpp"
@@ -38,6 +39,24 @@ std::string place_of(const Origin& origin) {
   return printable(is_option ? origin.source->name : to_string(origin));
 }
 
+/// Many files of one folder, of which the same is true, become one row.
+std::vector<Explanation::Unreadable> by_folder(const std::vector<Explanation::Unreadable>& layers) {
+  constexpr std::ptrdiff_t most_named = 3;
+  std::vector<Explanation::Unreadable> rows;
+  for (auto first = layers.begin(); first != layers.end();) {
+    const auto end = std::find_if(first, layers.end(), [&](const auto& layer) {
+      return folder_of(layer.file) != folder_of(first->file) || layer.reason != first->reason || layer.may_override != first->may_override;
+    });
+    if (end - first <= most_named) {
+      rows.insert(rows.end(), first, end);
+    } else {
+      rows.emplace_back(*first).file = format("{} files in {}", end - first, folder_of(first->file));
+    }
+    first = end;
+  }
+  return rows;
+}
+
 class ExplanationText {
  public:
   ExplanationText(const Explanation& explanation, Dialect dialect, bool colour)
@@ -46,7 +65,9 @@ class ExplanationText {
   std::string build() {
     add_value();
     add_history();
-    add_ingredients();
+    add_unreadable();
+    add_ingredients("Made from", explanation_.made_from);
+    add_ingredients("Mentions", explanation_.mentions);
     add_skipped();
     return std::move(text_);
   }
@@ -65,7 +86,7 @@ class ExplanationText {
         paint(Ink::bold, explanation_.key == "." ? "The configuration" : printable(explanation_.key));
     const Node* value = explanation_.value;
     if (value == nullptr) {
-      text_ += format("{} is not set\n", key);
+      text_ += format("{} is not set{}\n", key, is_in_doubt() ? " in a layer that can be read" : "");
       if (!explanation_.hint.empty())
         text_ += format("  {} {}\n", paint(Ink::remark, "hint:"), printable(explanation_.hint));
       return;
@@ -99,7 +120,7 @@ class ExplanationText {
     const std::vector<Event>& history = explanation_.history;
     const std::string host = explanation_.host.empty() ? "" : " on " + printable(explanation_.host);
     if (history.empty()) {
-      text_ += format("\nNo layer sets it{}.\n", host);
+      if (!is_in_doubt()) text_ += format("\nNo layer sets it{}.\n", host);
       return;
     }
     text_ += format("\nHistory{}{}:\n", host, history.size() > 1 ? ", lowest first" : "");
@@ -130,7 +151,7 @@ class ExplanationText {
   /// Where several steps make the value, it is the losers that stand out.
   [[nodiscard]] std::string verdict(const Event& event) const {
     const std::vector<Event>& history = explanation_.history;
-    if (event.outcome == Outcome::wins) return "  " + paint(Ink::good, "<- wins");
+    if (event.outcome == Outcome::wins) return "  " + paint(Ink::good, is_in_doubt() ? "<- wins, of those that can be read" : "<- wins");
     const bool has_winner = history.back().outcome == Outcome::wins;
     return event.outcome == Outcome::overridden && !has_winner ? "  " + paint(Ink::faint, "(overridden)")
                                                                : "";
@@ -143,12 +164,30 @@ class ExplanationText {
     return format("{}{}because {}", text, text.empty() ? "" : "; ", printable(event.reason));
   }
 
-  void add_ingredients() {
-    if (explanation_.made_from.empty()) return;
-    text_ += "\nMade from:\n";
+  [[nodiscard]] bool is_in_doubt() const {
+    const auto& layers = explanation_.unreadable;
+    return std::any_of(layers.begin(), layers.end(), [](const auto& layer) { return layer.may_override; });
+  }
+
+  void add_unreadable() {
+    if (explanation_.unreadable.empty()) return;
+    text_ += "\nEncrypted layers, which cannot be read:\n";
+    const std::vector<Explanation::Unreadable> layers = by_folder(explanation_.unreadable);
+    const std::size_t width = column_width(layers, [](const auto& layer) { return printable(layer.file); });
+    for (const auto& [file, reason, may_override] : layers) {
+      const std::string_view say = explanation_.value == nullptr ? "may set it" : "may override it";
+      text_ += format("  {}  {}{}\n", paint(may_override ? Ink::place : Ink::faint, padded(printable(file), width)),
+                      may_override ? paint(Ink::warning, say) : paint(Ink::faint, "lies below it"),
+                      paint(Ink::faint, may_override && !reason.empty() ? format(" ({})", printable(reason)) : ""));
+    }
+  }
+
+  void add_ingredients(std::string_view title, const std::vector<Explanation::Ingredient>& parts) {
+    if (parts.empty()) return;
+    text_ += format("\n{}:\n", title);
     const std::size_t width =
-        column_width(explanation_.made_from, [](const auto& part) { return place_of(part.origin); });
-    for (const Explanation::Ingredient& part : explanation_.made_from) {
+        column_width(parts, [](const auto& part) { return place_of(part.origin); });
+    for (const Explanation::Ingredient& part : parts) {
       text_ += format("  {}  {:{}}{}: {}\n", paint(Ink::place, padded(place_of(part.origin), width)), "",
                       2 * std::min(part.depth, deepest_indent), printable(part.name), brief(*part.value));
     }

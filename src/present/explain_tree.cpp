@@ -32,6 +32,10 @@ const Node* skipped_record(Arena& arena, const Selection::Skipped& layer) {
   return Record(arena).text("layer", layer.name).text("reason", layer.reason).build();
 }
 
+const Node* unreadable_layer_record(Arena& arena, const Explanation::Unreadable& layer) {
+  return Record(arena).text("file", layer.file).text("reason", layer.reason).flag("may_override", layer.may_override).build();
+}
+
 }  // namespace
 
 Tree to_tree(const Explanation& explanation) {
@@ -44,6 +48,8 @@ Tree to_tree(const Explanation& explanation) {
   if (!explanation.hint.empty()) record.text("hint", explanation.hint);
   record.list("history", explanation.history, event_record);
   record.list("made_from", explanation.made_from, ingredient_record);
+  if (!explanation.mentions.empty()) record.list("mentions", explanation.mentions, ingredient_record);
+  if (!explanation.unreadable.empty()) record.list("encrypted", explanation.unreadable, unreadable_layer_record);
   record.list("skipped", explanation.skipped, skipped_record);
   return {record.build(), arena};
 }

@@ -8,6 +8,7 @@
 #include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "report/ingredients.hpp"
+#include "report/mentions.hpp"
 #include "secrets/text.hpp"
 
 namespace lamina {
@@ -85,13 +86,18 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
   if (value != nullptr) {
     explanation.value = secrets.redact(arena, key, *value, tree.root);
     find_ingredients(secrets, *tree.root, key, *value, explanation);
+    find_mentions(fleet.model(), secrets, *tree.root, key, explanation);
   } else {
     explanation.hint = missing_key_hint(*tree.root, key);
   }
 
   const std::vector<std::string> answers = secret_answers(host, selection, secrets, arena);
 
+  std::size_t settled_layers = 0;  // what lies below these has no say
   for (Step& step : fleet.model().history(host, selection, key)) {
+    const bool is_mapping = step.value != nullptr && step.value->is_mapping();
+    const bool replaces = step.layer < selection.layers.size() && selection.layers[step.layer].operand.rules == Rules::replacing;
+    if (step.action == Action::set && !key.empty() && (replaces || !is_mapping)) settled_layers = step.layer + 1;
     const std::span<const PathStep> path = std::span(key).first(step.parent.value_or(key.size()));
     Explanation::Event event{.origin = step.origin, .action = step.action, .via = std::move(step.via)};
     if (step.value != nullptr) {
@@ -107,6 +113,8 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
     explanation.history.push_back(std::move(event));
   }
   mark_outcomes(explanation.history);
+  for (const auto& [source, layers_below, reason] : selection.unreadable)
+    explanation.unreadable.push_back({source->name, reason, layers_below >= settled_layers});
   for (const auto& [name, reason] : selection.skipped) {
     explanation.skipped.push_back({hide_texts(name, answers), hide_texts(reason, answers)});
   }

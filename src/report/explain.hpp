@@ -36,12 +36,21 @@ struct Explanation {
     std::size_t depth = 0;  ///< 0 if the value read it directly, 1 if the ingredient above did...
   };
 
+  /// A layer that is encrypted as a whole.
+  struct Unreadable {
+    std::string file;
+    std::string reason;         ///< why it applies; may be empty
+    bool may_override = false;  ///< or add to the value: no layer above it sets the value afresh
+  };
+
   std::string key;
   std::string host;             ///< empty for a nameless one
   const Node* value = nullptr;  ///< null if there is no such key
   std::string hint;             ///< for a missing key; may be empty
   std::vector<Event> history;   ///< lowest first
   std::vector<Ingredient> made_from;
+  std::vector<Ingredient> mentions;  ///< by a template that the host's program fills in
+  std::vector<Unreadable> unreadable;
   std::vector<Selection::Skipped> skipped;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< keeps every node and origin here alive
 };

@@ -8,6 +8,7 @@
 #include "report/detach.hpp"
 #include "secrets/text.hpp"
 #include "value/build.hpp"
+#include "value/format.hpp"
 
 namespace lamina {
 namespace {
@@ -24,6 +25,7 @@ struct Sighting {
   const Node* shown = nullptr;
   std::uint64_t print = 0;
   std::string hint;
+  bool has_unreadable = false;
 };
 
 /// Gathers the hosts' answers, in their order.
@@ -75,6 +77,7 @@ Sighting look_at_host(const Fleet& fleet, std::size_t index, const KeyPath& key,
   const Host host = fleet.host(index);
   const Tree tree = fleet.model().render_key(host, key);
   Sighting sighting{.host = index, .value = find_path(*tree.root, key)};
+  sighting.has_unreadable = fleet.model().may_have_unreadable() && !fleet.model().select(host).unreadable.empty();
   if (sighting.value != nullptr) {
     sighting.arena = std::make_shared<Arena>();
     sighting.arena->keep(tree.arena);
@@ -95,9 +98,17 @@ Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, S
   secrets.learn(fleet, {.jobs = schedule.jobs});
   Census census{.key = to_string(key)};
   Tally tally(fleet, census);
+  std::size_t in_doubt = 0;
   const FailureLog failures = map_hosts<Sighting>(
       fleet.size(), schedule, [&](std::size_t index) { return look_at_host(fleet, index, key, secrets); },
-      [&](const Sighting& sighting) { tally.add(sighting); });
+      [&](const Sighting& sighting) {
+        tally.add(sighting);
+        in_doubt += sighting.has_unreadable ? 1 : 0;
+      });
+  if (in_doubt > 0) {
+    fleet.workspace().warnings().add({.title = format("an encrypted layer may set this key on {}; `explain` names it", counted(in_doubt, "host")),
+                                      .severity = Severity::notice});
+  }
   std::stable_sort(census.groups.begin(), census.groups.end(), [](const auto& left, const auto& right) {
     return left.hosts.size() > right.hosts.size();
   });

@@ -8,6 +8,7 @@
 #include "report/diff/compare.hpp"
 #include "report/diff/groups.hpp"
 #include "report/diff/sides.hpp"
+#include "report/diff/unreadable.hpp"
 #include "secrets/text.hpp"
 
 // A diff goes over the hosts twice. The first pass learns the secrets, and settles each host whose inputs
@@ -26,6 +27,7 @@ struct DiffRun {
   std::vector<State> states = std::vector<State>(sides.hosts.size());
   std::vector<FailureLog> failures;  ///< one for each pass, by index among the pairs
   ChangeGroups groups;
+  std::map<std::pair<std::string, UnreadableChange::Form>, std::vector<std::string>> unreadable;  ///< its hosts
 };
 
 Tree render_one(const Fleet& fleet, std::size_t index) { return fleet.model().render(fleet.host(index)); }
@@ -39,6 +41,10 @@ class HostScreener final : public Worker {
     const std::optional<Selected> before = select(run_.sides.before, pair.before);
     const std::optional<Selected> after = select(run_.sides.after, pair.after);
     if (!pair.after) return;
+    if (before && after && before->selection.errors.empty() && after->selection.errors.empty()) {
+      for (UnreadableChange& change : compare_unreadable(before->selection, after->selection))
+        unreadable_.emplace_back(std::move(change)).hosts = {after->host.name};
+    }
     const bool same = can_skip_ && before && after &&
                       InputComparer::same_facts(*before->host.facts.root, *after->host.facts.root) &&
                       inputs_.same_files(before->selection, after->selection);
@@ -56,7 +62,10 @@ class HostScreener final : public Worker {
     }
   }
 
-  void publish() override { run_.failures.back().take(failures_); }
+  void publish() override {
+    run_.failures.back().take(failures_);
+    for (const auto& [file, form, hosts] : std::exchange(unreadable_, {})) run_.unreadable[{file, form}].push_back(hosts.front());
+  }
 
  private:
   struct Selected {
@@ -81,6 +90,7 @@ class HostScreener final : public Worker {
   DiffRun& run_;
   bool can_skip_;
   InputComparer inputs_;
+  std::vector<UnreadableChange> unreadable_;
   FailureLog failures_;
 };
 
@@ -220,6 +230,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
 
   DiffReport report{sides.before.label, sides.after.label, sides.after.fleet->model().dialect()};
   list_diff_hosts(run, report);
+  for (auto& [what, hosts] : run.unreadable) report.unreadable.push_back({what.first, what.second, std::move(hosts)});
   run.groups.finish(report, options.schedule.jobs);
   find_causes(sides, report.changes, options.schedule.jobs);
   report.errors = describe_diff_failures(run, report.hosts);

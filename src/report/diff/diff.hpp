@@ -54,6 +54,14 @@ struct Change {
   }
 };
 
+/// What happens to a layer that is encrypted as a whole, of which only the bytes can be compared.
+struct UnreadableChange {
+  enum class Form : std::uint8_t { changed, added, removed, reordered };
+  std::string file;
+  Form form;
+  std::vector<std::string> hosts;
+};
+
 /// What changes on which hosts. It is safe to show, and needs no file to stay open.
 struct DiffReport {
   std::string old_side;  ///< for people: "HEAD", "the working tree"
@@ -63,6 +71,7 @@ struct DiffReport {
   /// All that were picked on either side, in byte order. One empty name for a project without hosts.
   std::vector<std::string> hosts;
   std::vector<Change> changes;  ///< by key, then commonest first
+  std::vector<UnreadableChange> unreadable;  ///< by file
   std::vector<std::string> added_hosts;
   std::vector<std::string> removed_hosts;
   std::vector<std::string> fixed_hosts;  ///< that fail only on the old side
@@ -73,7 +82,7 @@ struct DiffReport {
   std::shared_ptr<const Arena> arena;  ///< of the changes' values
 
   [[nodiscard]] bool differs() const {
-    return !changes.empty() || !added_hosts.empty() || !removed_hosts.empty() || !fixed_hosts.empty();
+    return !changes.empty() || !unreadable.empty() || !added_hosts.empty() || !removed_hosts.empty() || !fixed_hosts.empty();
   }
 };
 

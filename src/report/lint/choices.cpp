@@ -79,6 +79,7 @@ void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger) {
 }
 
 std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledger) {
+  if (fleet.model().finds_unused_files()) return {};
   const Workspace& workspace = fleet.workspace();
   std::map<std::string, std::string> pattern_by_file;
   // A path without a placeholder must exist even if its `when` is never met.

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/explain.hpp"
+
+namespace lamina {
+
+/// Fills in the keys that the templates in a key's value name, where the host has them, and so on down.
+void find_mentions(const ProjectModel& model, const Secrets& secrets, const Node& root, const KeyPath& key, Explanation& explanation);
+
+}  // namespace lamina
