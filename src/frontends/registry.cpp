@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "frontends/ansible/ansible.hpp"
 #include "frontends/hiera/hiera.hpp"
 #include "frontends/native/native.hpp"
 
@@ -11,6 +12,7 @@ std::span<const FrontEnd* const> built_in_front_ends() {
   static constexpr std::array all{
       &native_front_end,
       &hiera::front_end,
+      &ansible::front_end,
   };
   return all;
 }

@@ -83,7 +83,8 @@ void Layered::audit(const Host& host, const Selection& selection, MergeAudit& au
       start = file.layers_below;
     }
     const Node* folded = audit.fold(arena, layers.subspan(start));
-    if (folded != nullptr && selection.unreadable.empty()) static_cast<void>(finish(arena, *folded, host, selection));
+    if (folded != nullptr && selection.unreadable.empty())
+      static_cast<void>(finish(arena, *folded, host, selection));
   } catch (Failure& failure) {
     add_include_chains(failure, selection.files);
     throw;

@@ -71,12 +71,15 @@ class Digester {
 
   void add_unreadable() {
     constexpr std::string_view signs = "~+-~";
-    constexpr std::array briefs{"an encrypted file, whose changes cannot be read", "an encrypted file, which now applies",
-                                "an encrypted file, which no longer applies", "an encrypted file, which now applies in another order"};
+    constexpr std::array briefs{"an encrypted file, whose changes cannot be read",
+                                "an encrypted file, which now applies",
+                                "an encrypted file, which no longer applies",
+                                "an encrypted file, which now applies in another order"};
     std::set<std::string_view> files;
     for (const auto& [file, form, hosts] : report_.unreadable) {
       const auto index = static_cast<std::size_t>(form);
-      DiffDigest::Entry& entry = digest_.entries.emplace_back(DiffDigest::Entry{signs[index], printable(file), briefs.at(index)});
+      DiffDigest::Entry& entry =
+          digest_.entries.emplace_back(DiffDigest::Entry{signs[index], printable(file), briefs.at(index)});
       const bool are_all = hosts.size() == report_.hosts.size() && hosts.size() > most_hosts_named;
       entry.reach = (are_all ? "all " : "") + counted(hosts.size(), "host");
       if (!are_all) entry.hosts = name_hosts(hosts);

@@ -39,7 +39,11 @@ const Node* change_record(Arena& arena, const Change& change, const std::vector<
 
 const Node* unreadable_record(Arena& arena, const UnreadableChange& change) {
   constexpr std::array forms{"changed", "added", "removed", "reordered"};
-  return Record(arena).text("file", change.file).text("change", forms.at(static_cast<std::size_t>(change.form))).texts("hosts", change.hosts).build();
+  return Record(arena)
+      .text("file", change.file)
+      .text("change", forms.at(static_cast<std::size_t>(change.form)))
+      .texts("hosts", change.hosts)
+      .build();
 }
 
 std::vector<const Node*> failing_records(Arena& arena, const std::vector<Diagnostic>& errors) {

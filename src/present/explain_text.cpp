@@ -45,7 +45,8 @@ std::vector<Explanation::Unreadable> by_folder(const std::vector<Explanation::Un
   std::vector<Explanation::Unreadable> rows;
   for (auto first = layers.begin(); first != layers.end();) {
     const auto end = std::find_if(first, layers.end(), [&](const auto& layer) {
-      return folder_of(layer.file) != folder_of(first->file) || layer.reason != first->reason || layer.may_override != first->may_override;
+      return folder_of(layer.file) != folder_of(first->file) || layer.reason != first->reason ||
+             layer.may_override != first->may_override;
     });
     if (end - first <= most_named) {
       rows.insert(rows.end(), first, end);
@@ -151,7 +152,8 @@ class ExplanationText {
   /// Where several steps make the value, it is the losers that stand out.
   [[nodiscard]] std::string verdict(const Event& event) const {
     const std::vector<Event>& history = explanation_.history;
-    if (event.outcome == Outcome::wins) return "  " + paint(Ink::good, is_in_doubt() ? "<- wins, of those that can be read" : "<- wins");
+    if (event.outcome == Outcome::wins)
+      return "  " + paint(Ink::good, is_in_doubt() ? "<- wins, of those that can be read" : "<- wins");
     const bool has_winner = history.back().outcome == Outcome::wins;
     return event.outcome == Outcome::overridden && !has_winner ? "  " + paint(Ink::faint, "(overridden)")
                                                                : "";
@@ -176,17 +178,17 @@ class ExplanationText {
     const std::size_t width = column_width(layers, [](const auto& layer) { return printable(layer.file); });
     for (const auto& [file, reason, may_override] : layers) {
       const std::string_view say = explanation_.value == nullptr ? "may set it" : "may override it";
-      text_ += format("  {}  {}{}\n", paint(may_override ? Ink::place : Ink::faint, padded(printable(file), width)),
-                      may_override ? paint(Ink::warning, say) : paint(Ink::faint, "lies below it"),
-                      paint(Ink::faint, may_override && !reason.empty() ? format(" ({})", printable(reason)) : ""));
+      text_ += format(
+          "  {}  {}{}\n", paint(may_override ? Ink::place : Ink::faint, padded(printable(file), width)),
+          may_override ? paint(Ink::warning, say) : paint(Ink::faint, "lies below it"),
+          paint(Ink::faint, may_override && !reason.empty() ? format(" ({})", printable(reason)) : ""));
     }
   }
 
   void add_ingredients(std::string_view title, const std::vector<Explanation::Ingredient>& parts) {
     if (parts.empty()) return;
     text_ += format("\n{}:\n", title);
-    const std::size_t width =
-        column_width(parts, [](const auto& part) { return place_of(part.origin); });
+    const std::size_t width = column_width(parts, [](const auto& part) { return place_of(part.origin); });
     for (const Explanation::Ingredient& part : parts) {
       text_ += format("  {}  {:{}}{}: {}\n", paint(Ink::place, padded(place_of(part.origin), width)), "",
                       2 * std::min(part.depth, deepest_indent), printable(part.name), brief(*part.value));

@@ -33,7 +33,11 @@ const Node* skipped_record(Arena& arena, const Selection::Skipped& layer) {
 }
 
 const Node* unreadable_layer_record(Arena& arena, const Explanation::Unreadable& layer) {
-  return Record(arena).text("file", layer.file).text("reason", layer.reason).flag("may_override", layer.may_override).build();
+  return Record(arena)
+      .text("file", layer.file)
+      .text("reason", layer.reason)
+      .flag("may_override", layer.may_override)
+      .build();
 }
 
 }  // namespace
@@ -49,7 +53,8 @@ Tree to_tree(const Explanation& explanation) {
   record.list("history", explanation.history, event_record);
   record.list("made_from", explanation.made_from, ingredient_record);
   if (!explanation.mentions.empty()) record.list("mentions", explanation.mentions, ingredient_record);
-  if (!explanation.unreadable.empty()) record.list("encrypted", explanation.unreadable, unreadable_layer_record);
+  if (!explanation.unreadable.empty())
+    record.list("encrypted", explanation.unreadable, unreadable_layer_record);
   record.list("skipped", explanation.skipped, skipped_record);
   return {record.build(), arena};
 }

@@ -19,7 +19,8 @@ class DependencyWorker final : public Worker {
       for (const Document* document : with_includes(selection.files)) {
         if (document->source != nullptr) add({document->source->name, document->source->path});
       }
-      for (const Selection::Unreadable& file : selection.unreadable) add({file.source->name, file.source->path});
+      for (const Selection::Unreadable& file : selection.unreadable)
+        add({file.source->name, file.source->path});
       if (!selection.errors.empty()) throw Failure(std::move(selection.errors));
     } catch (const Failure& failure) {
       own_.failures.add(index, failure);

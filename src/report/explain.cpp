@@ -96,8 +96,10 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
   std::size_t settled_layers = 0;  // what lies below these has no say
   for (Step& step : fleet.model().history(host, selection, key)) {
     const bool is_mapping = step.value != nullptr && step.value->is_mapping();
-    const bool replaces = step.layer < selection.layers.size() && selection.layers[step.layer].operand.rules == Rules::replacing;
-    if (step.action == Action::set && !key.empty() && (replaces || !is_mapping)) settled_layers = step.layer + 1;
+    const bool replaces = step.layer < selection.layers.size() &&
+                          selection.layers[step.layer].operand.rules == Rules::replacing;
+    if (step.action == Action::set && !key.empty() && (replaces || !is_mapping))
+      settled_layers = step.layer + 1;
     const std::span<const PathStep> path = std::span(key).first(step.parent.value_or(key.size()));
     Explanation::Event event{.origin = step.origin, .action = step.action, .via = std::move(step.via)};
     if (step.value != nullptr) {

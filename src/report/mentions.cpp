@@ -17,7 +17,8 @@ class MentionSearch {
   /// `shown` is the value as it may be printed: a name in a hidden part may be a piece of a password.
   void search(KeyPath& path, const Node& shown, std::size_t depth) {
     for (std::size_t at = 0; shown.is_collection() && at < shown.size; ++at) {
-      path.push_back(shown.is_list() ? PathStep{.index = at} : PathStep{std::string(shown.entries()[at].key->text())});
+      path.push_back(shown.is_list() ? PathStep{.index = at}
+                                     : PathStep{std::string(shown.entries()[at].key->text())});
       search(path, *shown.child(at), depth);
       path.pop_back();
     }
@@ -69,7 +70,8 @@ class MentionSearch {
 
 }  // namespace
 
-void find_mentions(const ProjectModel& model, const Secrets& secrets, const Node& root, const KeyPath& key, Explanation& explanation) {
+void find_mentions(const ProjectModel& model, const Secrets& secrets, const Node& root, const KeyPath& key,
+                   Explanation& explanation) {
   KeyPath path = key;
   MentionSearch(model, secrets, root, explanation).search(path, *explanation.value, 0);
 }

@@ -77,7 +77,8 @@ Sighting look_at_host(const Fleet& fleet, std::size_t index, const KeyPath& key,
   const Host host = fleet.host(index);
   const Tree tree = fleet.model().render_key(host, key);
   Sighting sighting{.host = index, .value = find_path(*tree.root, key)};
-  sighting.has_unreadable = fleet.model().may_have_unreadable() && !fleet.model().select(host).unreadable.empty();
+  sighting.has_unreadable =
+      fleet.model().may_have_unreadable() && !fleet.model().select(host).unreadable.empty();
   if (sighting.value != nullptr) {
     sighting.arena = std::make_shared<Arena>();
     sighting.arena->keep(tree.arena);
@@ -106,8 +107,10 @@ Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, S
         in_doubt += sighting.has_unreadable ? 1 : 0;
       });
   if (in_doubt > 0) {
-    fleet.workspace().warnings().add({.title = format("an encrypted layer may set this key on {}; `explain` names it", counted(in_doubt, "host")),
-                                      .severity = Severity::notice});
+    fleet.workspace().warnings().add(
+        {.title = format("an encrypted layer may set this key on {}; `explain` names it",
+                         counted(in_doubt, "host")),
+         .severity = Severity::notice});
   }
   std::stable_sort(census.groups.begin(), census.groups.end(), [](const auto& left, const auto& right) {
     return left.hosts.size() > right.hosts.size();

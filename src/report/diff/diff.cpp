@@ -27,7 +27,8 @@ struct DiffRun {
   std::vector<State> states = std::vector<State>(sides.hosts.size());
   std::vector<FailureLog> failures;  ///< one for each pass, by index among the pairs
   ChangeGroups groups;
-  std::map<std::pair<std::string, UnreadableChange::Form>, std::vector<std::string>> unreadable;  ///< its hosts
+  std::map<std::pair<std::string, UnreadableChange::Form>, std::vector<std::string>>
+      unreadable;  ///< its hosts
 };
 
 Tree render_one(const Fleet& fleet, std::size_t index) { return fleet.model().render(fleet.host(index)); }
@@ -64,7 +65,8 @@ class HostScreener final : public Worker {
 
   void publish() override {
     run_.failures.back().take(failures_);
-    for (const auto& [file, form, hosts] : std::exchange(unreadable_, {})) run_.unreadable[{file, form}].push_back(hosts.front());
+    for (const auto& [file, form, hosts] : std::exchange(unreadable_, {}))
+      run_.unreadable[{file, form}].push_back(hosts.front());
   }
 
  private:
@@ -230,7 +232,8 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
 
   DiffReport report{sides.before.label, sides.after.label, sides.after.fleet->model().dialect()};
   list_diff_hosts(run, report);
-  for (auto& [what, hosts] : run.unreadable) report.unreadable.push_back({what.first, what.second, std::move(hosts)});
+  for (auto& [what, hosts] : run.unreadable)
+    report.unreadable.push_back({what.first, what.second, std::move(hosts)});
   run.groups.finish(report, options.schedule.jobs);
   find_causes(sides, report.changes, options.schedule.jobs);
   report.errors = describe_diff_failures(run, report.hosts);

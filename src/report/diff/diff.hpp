@@ -70,7 +70,7 @@ struct DiffReport {
 
   /// All that were picked on either side, in byte order. One empty name for a project without hosts.
   std::vector<std::string> hosts;
-  std::vector<Change> changes;  ///< by key, then commonest first
+  std::vector<Change> changes;               ///< by key, then commonest first
   std::vector<UnreadableChange> unreadable;  ///< by file
   std::vector<std::string> added_hosts;
   std::vector<std::string> removed_hosts;
@@ -82,7 +82,8 @@ struct DiffReport {
   std::shared_ptr<const Arena> arena;  ///< of the changes' values
 
   [[nodiscard]] bool differs() const {
-    return !changes.empty() || !unreadable.empty() || !added_hosts.empty() || !removed_hosts.empty() || !fixed_hosts.empty();
+    return !changes.empty() || !unreadable.empty() || !added_hosts.empty() || !removed_hosts.empty() ||
+           !fixed_hosts.empty();
   }
 };
 

@@ -8,7 +8,8 @@ namespace {
 
 const Selection::Unreadable* find_unreadable(const Selection& selection, const std::string& name) {
   const auto& files = selection.unreadable;
-  const auto found = std::find_if(files.begin(), files.end(), [&](auto& file) { return file.source->name == name; });
+  const auto found =
+      std::find_if(files.begin(), files.end(), [&](auto& file) { return file.source->name == name; });
   return found != files.end() ? &*found : nullptr;
 }
 
@@ -17,11 +18,13 @@ std::map<std::string_view, bool> files_below(const Selection& selection, const S
   std::map<std::string_view, bool> is_below;
   for (std::size_t at = 0; at < selection.layers.size(); ++at)
     is_below[selection.layers[at].file->source->name] = at < file.layers_below;
-  for (const Selection::Unreadable& other : selection.unreadable) is_below[other.source->name] = &other < &file;
+  for (const Selection::Unreadable& other : selection.unreadable)
+    is_below[other.source->name] = &other < &file;
   return is_below;
 }
 
-bool trades_places(const std::map<std::string_view, bool>& before, const std::map<std::string_view, bool>& after) {
+bool trades_places(const std::map<std::string_view, bool>& before,
+                   const std::map<std::string_view, bool>& after) {
   return std::any_of(before.begin(), before.end(), [&](const auto& file) {
     const auto same = after.find(file.first);
     return same != after.end() && same->second != file.second;
@@ -42,7 +45,8 @@ std::vector<UnreadableChange> compare_unreadable(const Selection& before, const 
     }
   }
   for (const Selection::Unreadable& file : before.unreadable) {
-    if (find_unreadable(after, file.source->name) == nullptr) changes.push_back({file.source->name, Form::removed});
+    if (find_unreadable(after, file.source->name) == nullptr)
+      changes.push_back({file.source->name, Form::removed});
   }
   return changes;
 }

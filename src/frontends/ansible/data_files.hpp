@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "merge/loader.hpp"
+
+namespace lamina::ansible {
+
+/// Whether the file is a vault: encrypted as a whole.
+bool is_vault(const Source& source);
+/// Python's falsehood, by which Ansible takes a file or a host's variables for empty.
+bool is_falsy(const Node& node);
+
+/// A folder's entries in byte order.
+std::vector<FolderEntry> sorted_entries(const Workspace& workspace, const FileName& folder);
+FileName file_in(const Workspace& workspace, const FileName& folder, std::string_view name);
+
+/// Reads YAML and JSON as Ansible does. Any thread may use it.
+class DataFiles {
+ public:
+  DataFiles(const Loader& loader, bool rejects_duplicate_keys, std::optional<std::string> password_file)
+      : loader_(loader),
+        rejects_duplicate_keys_(rejects_duplicate_keys),
+        password_file_(std::move(password_file)) {}
+
+  /// A vault stays one unless there is a password. Fails if there is no such file.
+  [[nodiscard]] DocumentPtr load(const FileName& file, Arena::Use use = Arena::Use::shared) const;
+  [[nodiscard]] DocumentPtr parse(std::shared_ptr<const Source> source) const;
+  /// The source itself, unless it is a vault and there is a password. Then each value in it is secret.
+  [[nodiscard]] std::shared_ptr<const Source> decrypted(std::shared_ptr<const Source> source) const;
+
+  [[nodiscard]] DataFiles without_password() const {
+    return {loader_, rejects_duplicate_keys_, std::nullopt};
+  }
+  [[nodiscard]] const Workspace& workspace() const { return loader_.workspace(); }
+
+ private:
+  struct Opened {
+    std::mutex mutex;
+    DocumentPtr document;
+    std::vector<Diagnostic> errors;
+  };
+
+  [[nodiscard]] DocumentPtr checked(DocumentPtr document) const;
+
+  const Loader& loader_;
+  bool rejects_duplicate_keys_;
+  std::optional<std::string> password_file_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Opened> opened_;  ///< the vaults, by name
+};
+
+}  // namespace lamina::ansible

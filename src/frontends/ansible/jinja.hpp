@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "value/key_path.hpp"
+
+namespace lamina::ansible {
+
+/// What `{{ }}` and `{% %}` in a text may read: `db.port`, but no filter, test, function or keyword argument.
+std::vector<KeyPath> jinja_names(std::string_view text);
+
+}  // namespace lamina::ansible

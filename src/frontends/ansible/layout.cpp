@@ -1,0 +1,169 @@
+#include "frontends/ansible/layout.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "frontends/ansible/text.hpp"
+#include "value/format.hpp"
+
+namespace lamina::ansible {
+namespace {
+
+/// As Python's `expandvars`.
+std::string expand_variables(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    const bool is_braced = text.substr(at).starts_with("${");
+    const std::size_t start = at + (is_braced ? 2 : 1);
+    std::size_t end = start;
+    while (text[at] == '$' && end < text.size() && is_word_byte(text[end])) ++end;
+    const bool is_variable = end > start && (!is_braced || text.substr(end).starts_with('}'));
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment
+    const char* value =
+        is_variable ? std::getenv(std::string(text.substr(start, end - start)).c_str()) : nullptr;
+    result += value != nullptr ? std::string_view(value) : text.substr(at, 1);
+    at = value != nullptr ? end + (is_braced ? 1 : 0) : at + 1;
+  }
+  return result;
+}
+
+NamedFile configured_file(const Workspace& workspace, const Setting& setting) {
+  constexpr std::string_view here = "{{CWD}}";
+  std::string written = setting.text;
+  if (written.starts_with(here)) written.replace(0, here.size(), ".");
+  const std::string expanded = expand_variables(written);
+  FileName file = workspace.locate(fold_path(expand_home(expanded)));
+  if (expanded != written) file.name = fold_path(written);  // A variable may hold a secret.
+  return {std::move(file), setting.origin};
+}
+
+/// What lies in the project stays within its boundary, though the caller names it. And a diff of two folders
+/// takes each side's own.
+NamedFile given_file(const Opening& opening, NamedFile named, const std::string& text) {
+  const Workspace& workspace = opening.loader.workspace();
+  if (!named.file.named_by_user) return named;
+  const FileName own = workspace.locate(fold_path(text));
+  const bool prefers_own = opening.inputs.side != Inputs::Side::only || !workspace.exists(named.file);
+  if (prefers_own && !is_within(named.file.path, workspace.folder()) && workspace.exists(own))
+    named.file = own;
+  std::error_code error;
+  const std::string real = workspace.files().real_path(named.file.path, error);
+  named.file.named_by_user = !workspace.allows(error ? named.file.path : real);
+  named.file.path = fold_path(named.file.path);
+  return named;
+}
+
+[[noreturn]] void reject_lack_of_sources(const Workspace& workspace) {
+  std::string_view example = "PATH";
+  for (const std::string_view usual :
+       {"hosts.yaml", "hosts.yml", "hosts.ini", "inventory.yml", "inventory.ini", "hosts", "inventory"}) {
+    if (workspace.exists(workspace.locate(usual))) example = usual;
+  }
+  fail("the project names no inventory", {},
+       format("give `-i {}`, or set `inventory` under [defaults] in ansible.cfg", example));
+}
+
+Settings settings_of(const Opening& opening) {
+  if (!opening.marker) return {};
+  const Workspace& workspace = opening.loader.workspace();
+  std::shared_ptr<const Source> source = workspace.read(*opening.marker, {});
+  if (source == nullptr) workspace.fail_missing(*opening.marker, {});
+  return read_settings(std::move(source));
+}
+
+Omissions omissions_of(const OptionValues& options) {
+  Omissions omissions{options.texts("skip"), options.flag("skip_vaults")};
+  for (std::string& name : omissions.names) name = fold_path(name);
+  return omissions;
+}
+
+std::optional<std::string> password_file_of(const OptionValues& options) {
+  const std::optional<NamedFile> named = options.file("vault_password_file");
+  return named ? std::optional(named->file.path) : std::nullopt;
+}
+
+}  // namespace
+
+Layout::Layout(const Opening& opening)
+    : settings(settings_of(opening)),
+      omissions(omissions_of(opening.options)),
+      files(opening.loader, settings.rejects_duplicate_keys, password_file_of(opening.options)),
+      groups(settings.corrects_group_names) {
+  for (const auto& [name, origin] : settings.other_vars_plugins) {
+    if (!omissions.has(name)) refuse_to_run(name, "a vars plugin", origin);
+  }
+  read_sources(opening);
+  if (settings.reads_vars_folders) find_bases(opening);
+}
+
+void Layout::read_sources(const Opening& opening) {
+  const Workspace& workspace = files.workspace();
+  const std::vector<std::string> texts = opening.options.texts("inventory");
+  const std::vector<NamedFile> given = opening.options.files("inventory");
+  if (given.empty() && settings.inventory.empty()) reject_lack_of_sources(workspace);
+  SourceReader reader(files, settings, omissions, workspace.warnings());
+  for (std::size_t at = 0; at < given.size(); ++at) {
+    if (texts[at].find(',') != std::string::npos && !workspace.exists(given[at].file)) {
+      reader.read_host_list(texts[at]);
+    } else {
+      reader.read(sources.emplace_back(given_file(opening, given[at], texts[at])));
+    }
+  }
+  for (std::size_t at = 0; given.empty() && at < settings.inventory.size(); ++at)
+    reader.read(sources.emplace_back(configured_file(workspace, settings.inventory[at])));
+
+  lacks_hosts = !reader.left_out.empty();
+  groups = std::move(reader.groups);
+  groups.finish();
+  if (groups.hosts().empty() && opening.inputs.side != Inputs::Side::old_of_diff) {
+    fail("the inventory has no hosts", {sources.empty() ? Origin{} : sources.front().asked_at},
+         lacks_hosts
+             ? "save what `ansible-inventory --list --yaml --export` prints, and name that file with `-i`"
+             : "");
+  }
+}
+
+void Layout::find_bases(const Opening& opening) {
+  const Workspace& workspace = files.workspace();
+  for (const auto& [file, asked_at] : sources) {
+    const bool is_folder = workspace.files().kind(file.path) == FileKind::folder;
+    const Base* base = &base_at(is_folder ? file
+                                          : FileName{std::string(folder_of(file.name)),
+                                                     std::string(folder_of(file.path)), file.named_by_user});
+    // Of two readings of one folder, only the later counts.
+    std::erase(inventory_bases, base);
+    inventory_bases.push_back(base);
+  }
+  NamedFile playbooks{{"", workspace.folder()}};
+  if (const std::optional<NamedFile> given = opening.options.file("playbook_dir")) {
+    playbooks = given_file(opening, *given, opening.options.text("playbook_dir").value_or(""));
+  } else if (settings.playbook_dir) {
+    playbooks = configured_file(workspace, *settings.playbook_dir);
+  }
+  if (workspace.files().kind(playbooks.file.path) != FileKind::folder)
+    fail(format("the playbook folder {} does not exist", playbooks.file.name), {playbooks.asked_at});
+  playbook_bases.push_back(&base_at(playbooks.file));
+}
+
+const Base& Layout::base_at(const FileName& folder) {
+  const Workspace& workspace = files.workspace();
+  const FileName group_vars = file_in(workspace, folder, "group_vars");
+  for (const Base& known : bases) {
+    if (known.group_vars.folder().path == group_vars.path) return known;
+  }
+  const FileName plugins = file_in(workspace, folder, "vars_plugins");
+  for (const FolderEntry& entry : sorted_entries(workspace, plugins)) {
+    const std::string name = join_path(plugins.name, entry.name);
+    if (name.ends_with(".py") && entry.name != "__init__.py" && !omissions.has(name))
+      refuse_to_run(name, "a vars plugin", {});
+  }
+  Base& base = bases.emplace_back(
+      Base{folder,
+           {workspace, group_vars, settings.vars_extensions},
+           {workspace, file_in(workspace, folder, "host_vars"), settings.vars_extensions}});
+  for (const Group& group : groups.groups())
+    base.files_by_group.push_back(base.group_vars.files_for(group.name));
+  return base;
+}
+
+}  // namespace lamina::ansible

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+
+#include "frontends/ansible/sources.hpp"
+#include "frontends/ansible/vars_folder.hpp"
+#include "model/front_end.hpp"
+
+namespace lamina::ansible {
+
+/// A folder that may hold `group_vars` and `host_vars`: the playbooks', or one of an inventory source.
+struct Base {
+  FileName folder;
+  VarsFolder group_vars;
+  VarsFolder host_vars;
+  std::vector<std::vector<FileName>> files_by_group;
+};
+
+/// All that is known of a project before any file of variables is read. Any thread may use it.
+struct Layout {
+  explicit Layout(const Opening& opening);
+
+  Settings settings;
+  Omissions omissions;
+  DataFiles files;
+  std::vector<NamedFile> sources;  ///< less the lists of hosts
+  Groups groups;
+  bool lacks_hosts = false;                  ///< a source was left out
+  std::deque<Base> bases;                    ///< each once
+  std::vector<const Base*> inventory_bases;  ///< in the order of their last sources
+  std::vector<const Base*> playbook_bases;   ///< one, unless the vars folders are turned off
+
+ private:
+  void read_sources(const Opening& opening);
+  void find_bases(const Opening& opening);
+  const Base& base_at(const FileName& folder);
+};
+
+}  // namespace lamina::ansible

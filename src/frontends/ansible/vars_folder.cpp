@@ -1,0 +1,81 @@
+#include "frontends/ansible/vars_folder.hpp"
+
+#include <algorithm>
+
+#include "frontends/ansible/data_files.hpp"
+#include "frontends/ansible/text.hpp"
+#include "read/paths.hpp"
+#include "value/format.hpp"
+
+namespace lamina::ansible {
+namespace {
+
+/// Links can make a folder endlessly deep.
+constexpr std::size_t deepest_vars_folder = 30;
+
+}  // namespace
+
+VarsFolder::VarsFolder(const Workspace& workspace, FileName folder,
+                       const std::vector<std::string>& extensions)
+    : workspace_(workspace),
+      folder_(std::move(folder)),
+      extensions_(extensions),
+      entries_(sorted_entries(workspace, folder_)) {
+  if (entries_.empty()) workspace.reject_broken_folder(file_in(workspace, folder_, "*"), {});
+}
+
+std::vector<FileName> VarsFolder::files_for(std::string_view name, std::vector<Passed>* passed) const {
+  std::vector<FileName> files;
+  if (entries_.empty() || name.starts_with('/')) return files;
+  if (const std::string_view inner = folder_of(name); !inner.empty())
+    return VarsFolder(workspace_, file_in(workspace_, folder_, inner), extensions_)
+        .files_for(base_name(name), passed);
+
+  std::string chosen;
+  for (std::size_t at = 0; at <= extensions_.size() && (chosen.empty() || passed != nullptr); ++at) {
+    std::string candidate(name);
+    if (at > 0)
+      candidate.append(extensions_[at - 1].find('.') == std::string::npos ? "." : "")
+          .append(extensions_[at - 1]);
+    const auto entry = std::partition_point(entries_.begin(), entries_.end(),
+                                            [&](auto& one) { return one.name < candidate; });
+    if (entry == entries_.end() || entry->name != candidate) continue;
+    FileName file = file_in(workspace_, folder_, candidate);
+    if (!chosen.empty()) {
+      passed->push_back({std::move(file), chosen});
+    } else if (entry->kind == FileKind::folder) {
+      chosen = candidate + '/';
+      add_folder(file, 0, files, passed);
+    } else {
+      chosen = std::move(candidate);
+      files.push_back(std::move(file));
+    }
+  }
+  return files;
+}
+
+void VarsFolder::add_folder(const FileName& folder, std::size_t depth, std::vector<FileName>& files,
+                            std::vector<Passed>* passed) const {
+  if (depth == deepest_vars_folder)
+    fail(format("the folders of {} nest too deeply; a link may form a loop", folder.name));
+  for (const auto& [name, kind] : sorted_entries(workspace_, folder)) {
+    if (name.starts_with('.') || name.ends_with('~')) continue;
+    const bool has_extension = !extension_of(name).empty();
+    FileName file = file_in(workspace_, folder, name);
+    if (kind != FileKind::folder) {
+      if (!has_extension || owner_of(name) != name) files.push_back(std::move(file));
+    } else if (!has_extension) {
+      add_folder(file, depth + 1, files, passed);
+    } else if (passed != nullptr) {
+      passed->push_back({std::move(file)});
+    }
+  }
+}
+
+std::string_view VarsFolder::owner_of(std::string_view entry) const {
+  const std::string_view extension = extension_of(entry);
+  const bool is_valid = std::find(extensions_.begin(), extensions_.end(), extension) != extensions_.end();
+  return entry.substr(0, entry.size() - (is_valid ? extension.size() : 0));
+}
+
+}  // namespace lamina::ansible
