@@ -6,6 +6,7 @@
 
 #include "api/access.hpp"
 #include "convert.hpp"
+#include "os/thread.hpp"
 #include "request.hpp"
 #include "value/limits.hpp"
 
@@ -28,7 +29,7 @@ nb::object plain_data(const Value& value) {
 
 /// Runs `work` without the GIL, and `convert` on its result with it.
 template <typename Work, typename Convert>
-nb::object answer(nb::handle request, const Work& work, const Convert& convert) {
+nb::object answer_here(nb::handle request, const Work& work, const Convert& convert) {
   try {
     try {
       const Call call = read_request(request);
@@ -45,6 +46,17 @@ nb::object answer(nb::handle request, const Work& work, const Convert& convert) 
   } catch (const Failure& failure) {  // from a conversion, either way
     raise_error(to_error(failure.diagnostics));
   }
+}
+
+/// The conversions recurse too, so on a small stack the whole call moves to another thread.
+template <typename Work, typename Convert>
+nb::object answer(nb::handle request, const Work& work, const Convert& convert) {
+  if (os::has_enough_stack()) return answer_here(request, work, convert);
+  const nb::gil_scoped_release unlock;
+  return os::with_enough_stack([&] {
+    const nb::gil_scoped_acquire lock;
+    return answer_here(request, work, convert);
+  });
 }
 
 nb::object describe_includes(const std::vector<DocumentPtr>& files) {

@@ -3,12 +3,17 @@
 #include <cstdio>
 
 #include "api/access.hpp"
+#include "os/thread.hpp"
 #include "present/diagnostics.hpp"
 #include "read/overlay.hpp"
 #include "session/grammar.hpp"
 
 namespace lamina {
 namespace {
+
+Status run_session(Session& session) {
+  return os::with_enough_stack([&] { return session.run(); });
+}
 
 /// Passes warnings on, and keeps errors for an exception.
 class DataConsole final : public Console {
@@ -24,7 +29,7 @@ class DataConsole final : public Console {
   }
 
   std::optional<Value> result_of(Session& session) {
-    session.run();
+    run_session(session);
     std::optional<Value> value;
     if (session.data().root != nullptr) value = ValueAccess::make(session.data(), session.dialect());
     if (!errors_.empty()) throw to_error(errors_, value);
@@ -76,7 +81,7 @@ Printed Call::printed() const {
   TextConsole console;
   Session session(request, console);
   if (request.output == Output::data) session.request.output = usual_output(request.command);
-  console.printed.status = static_cast<int>(session.run());
+  console.printed.status = static_cast<int>(run_session(session));
   return std::move(console.printed);
 }
 

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "api/access.hpp"
+#include "os/thread.hpp"
 #include "read/scalar.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
@@ -16,6 +17,10 @@ namespace {
 
 void expect_value(const Node& node, bool fits, std::string_view wanted) {
   if (!fits) refuse_value(node, format("expected {}, saw {}", wanted, describe(node)));
+}
+
+std::string write_value(const Node& node, const WriteOptions& options) {
+  return throwing_errors([&] { return os::with_enough_stack([&] { return to_text(node, options); }); });
 }
 
 }  // namespace
@@ -119,12 +124,8 @@ Value Value::at(std::string_view key_path) const {
   refuse_value(node, format("no such key: `{}`", key_path), missing_key_hint(node, parse_key_path(key_path)));
 }
 
-std::string Value::to_yaml() const {
-  return throwing_errors([&] { return to_text(ValueAccess::node(*this), {Format::yaml, dialect_}); });
-}
+std::string Value::to_yaml() const { return write_value(ValueAccess::node(*this), {Format::yaml, dialect_}); }
 
-std::string Value::to_json() const {
-  return throwing_errors([&] { return to_text(ValueAccess::node(*this), {Format::json, dialect_}); });
-}
+std::string Value::to_json() const { return write_value(ValueAccess::node(*this), {Format::json, dialect_}); }
 
 }  // namespace lamina

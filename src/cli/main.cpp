@@ -4,6 +4,7 @@
 #include "cli/arguments.hpp"
 #include "cli/named_files.hpp"
 #include "cli/terminal.hpp"
+#include "os/thread.hpp"
 #include "session/grammar.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
@@ -37,7 +38,8 @@ int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
-    return static_cast<int>(lamina::run_command_line({argv + 1, argv + argc}));
+    const auto run = [&] { return lamina::run_command_line({argv + 1, argv + argc}); };
+    return static_cast<int>(lamina::os::with_enough_stack(run));
   } catch (const std::bad_alloc&) {
     lamina::print_aside("error: out of memory\n");
   } catch (const std::exception& error) {

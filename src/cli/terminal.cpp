@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cstdlib>
 
-#include "fleet/write_all.hpp"
+#include "os/descriptor.hpp"
 #include "present/diagnostics.hpp"
 #include "value/format.hpp"
 
@@ -36,7 +36,7 @@ bool wants_colour(int descriptor) {
 }
 
 void erase_bar() {
-  if (std::exchange(bar_is_shown, false)) write_all(STDERR_FILENO, erase_line);
+  if (std::exchange(bar_is_shown, false)) os::write_all(STDERR_FILENO, erase_line);
 }
 
 void draw_bar(std::size_t done, std::size_t total) {
@@ -48,7 +48,7 @@ void draw_bar(std::size_t done, std::size_t total) {
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) {
     line.resize(std::min<std::size_t>(line.size(), window.ws_col - 1U));
   }
-  write_all(STDERR_FILENO, format("{}{}", erase_line, line));
+  os::write_all(STDERR_FILENO, format("{}{}", erase_line, line));
   bar_is_shown = true;
 }
 
@@ -58,7 +58,7 @@ bool Terminal::has_colour() const { return wants_colour(STDOUT_FILENO); }
 
 bool print(std::string_view text) {
   if (bar_is_shown && isatty(STDOUT_FILENO) != 0) erase_bar();
-  const std::error_code error = write_all(STDOUT_FILENO, text);
+  const std::error_code error = os::write_all(STDOUT_FILENO, text);
   if (error && error != std::errc::broken_pipe)
     fail(format("cannot write to standard output: {}", error.message()));
   return !error;
@@ -66,7 +66,7 @@ bool print(std::string_view text) {
 
 void print_aside(std::string_view text) {
   erase_bar();
-  write_all(STDERR_FILENO, text);
+  os::write_all(STDERR_FILENO, text);
 }
 
 void Terminal::show(std::span<const Diagnostic> diagnostics) {

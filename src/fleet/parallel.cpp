@@ -1,28 +1,20 @@
 #include "fleet/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
 #include <exception>
 #include <mutex>
-#include <system_error>
-#include <thread>
 #include <vector>
+
+#include "os/system.hpp"
+#include "os/thread.hpp"
 
 namespace lamina {
 namespace {
 
 constexpr std::size_t longest_run = 4;      // so that a run's text stays in the processor's cache
 constexpr std::size_t runs_per_thread = 8;  // at least, so that the threads end together
-
-unsigned available_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-    return std::max(1U, std::thread::hardware_concurrency());
-  return static_cast<unsigned>(CPU_COUNT(&cores));
-}
 
 /// Hands out runs of indexes, and publishes them in order.
 ///
@@ -124,14 +116,12 @@ void run_in_order(std::size_t count, const Schedule& schedule,
                   const std::function<std::unique_ptr<Worker>()>& make_worker) {
   if (count == 0) return;
   const std::size_t threads =
-      count == 1 ? 1 : std::min<std::size_t>(count, schedule.jobs != 0 ? schedule.jobs : available_cores());
+      count == 1 ? 1
+                 : std::min<std::size_t>(count, schedule.jobs != 0 ? schedule.jobs : os::available_cores());
   Relay relay(count, threads, schedule, make_worker);
   {
-    std::vector<std::jthread> others;
-    try {
-      while (others.size() + 1 < threads) others.emplace_back([&] { relay.serve(); });
-    } catch (const std::system_error&) {  // fewer threads give the same result
-    }
+    std::deque<os::Thread> others;  // those that do not start are not missed: fewer give the same result
+    while (others.size() + 1 < threads) others.emplace_back([&] { relay.serve(); });
     relay.serve();
   }
   relay.rethrow();

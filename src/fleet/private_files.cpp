@@ -9,8 +9,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "fleet/write_all.hpp"
-#include "read/descriptor.hpp"
+#include "os/descriptor.hpp"
 #include "read/file_system.hpp"
 #include "read/paths.hpp"
 #include "value/failure.hpp"
@@ -56,7 +55,7 @@ bool PrivateFiles::had(const std::string& file) const {
 
 bool PrivateFiles::holds(const std::string& file, std::string_view text, std::string& buffer) const {
   if (!had(file)) return false;
-  const Descriptor old(openat(folder_, file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  const os::Descriptor old(openat(folder_, file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   if (!old.is_open()) return false;
   buffer.resize(text.size());
   struct stat status {};
@@ -90,7 +89,7 @@ void PrivateFiles::replace(const std::string& file, std::string_view text) {
   const int descriptor =
       openat(folder_, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor < 0) fail_to_write(name_, last_system_error());
-  std::error_code error = write_all(descriptor, text);
+  std::error_code error = os::write_all(descriptor, text);
   if (close(descriptor) != 0 && !error) error = last_system_error();
   if (!error && renameat(folder_, temporary.c_str(), folder_, file.c_str()) != 0) error = last_system_error();
   if (!error) return;

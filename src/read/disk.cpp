@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,23 +7,18 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "read/descriptor.hpp"
+#include "os/system.hpp"
 #include "read/file_system.hpp"
 #include "read/paths.hpp"
 
 namespace lamina {
 namespace {
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
-
 // Taking a large file's pages in one call is several times as fast as a fault for each.
 std::string zeroed(std::size_t size) {
-  constexpr std::size_t page = 4096;
   std::string bytes;
   bytes.reserve(size);
-  void* start = bytes.data();
-  std::size_t room = size;
-  if (std::align(page, 16 * page, start, room) != nullptr) madvise(start, room, MADV_POPULATE_WRITE);
+  os::expect_writes(bytes.data(), size);
   bytes.resize(size);
   return bytes;
 }
@@ -32,7 +26,7 @@ std::string zeroed(std::size_t size) {
 std::string read_open_file(int descriptor, std::size_t limit, FileSystem::Access access,
                            std::error_code& error) {
   struct stat status {};
-  if (fstat(descriptor, &status) != 0) error = last_error();
+  if (fstat(descriptor, &status) != 0) error = os::last_error();
   const auto expected = static_cast<std::size_t>(S_ISREG(status.st_mode) ? status.st_size : 0);
   if (S_ISDIR(status.st_mode)) {
     error = make_error_code(std::errc::is_a_directory);
@@ -50,7 +44,7 @@ std::string read_open_file(int descriptor, std::size_t limit, FileSystem::Access
     if (count < 0 && errno == EINTR) continue;
     size += std::max<ssize_t>(count, 0);
     if (count < 0 || size > limit) {
-      error = count < 0 ? last_error() : make_error_code(std::errc::file_too_large);
+      error = count < 0 ? os::last_error() : make_error_code(std::errc::file_too_large);
       return {};
     }
     if (count == 0 || size == expected) {
@@ -68,15 +62,15 @@ class Disk final : public FileSystem {
     error.clear();
     if (path == standard_input) return read_open_file(STDIN_FILENO, limit, access, error);
     const int strictness = access == Access::strict ? O_NOFOLLOW | O_NONBLOCK : 0;
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | strictness));
+    const os::Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | strictness));
     if (file.is_open()) return read_open_file(file.get(), limit, access, error);
-    error = last_error();
+    error = os::last_error();
     return {};
   }
 
   std::string real_path(const std::string& path, std::error_code& error) const override {
     const std::unique_ptr<char, void (*)(void*)> real(realpath(path.c_str(), nullptr), &std::free);
-    error = real ? std::error_code{} : last_error();
+    error = real ? std::error_code{} : os::last_error();
     return real ? real.get() : "";
   }
 

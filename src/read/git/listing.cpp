@@ -1,8 +1,8 @@
 #include "read/git/listing.hpp"
 
 #include <algorithm>
-#include <future>
 
+#include "os/thread.hpp"
 #include "read/git/process.hpp"
 #include "read/paths.hpp"
 #include "value/failure.hpp"
@@ -39,10 +39,11 @@ GitListing::Item::Form form_of_git_mode(std::string_view mode) {
 
 GitListing::GitListing(std::string work_tree, const std::string& tree, std::vector<std::string> extra)
     : work_tree_(std::move(work_tree)), extra_(std::move(extra)) {
-  std::future<std::string> index =
-      std::async(std::launch::async | std::launch::deferred, ask_git_for_index, work_tree_);
+  std::string index;
+  os::Thread asking([&] { index = ask_git_for_index(work_tree_); });
   read_tree(tree);
-  mark_unchanged(index.get());
+  asking.join();
+  mark_unchanged(index);
   std::erase_if(extra_, [&](const std::string& path) { return find(path) != nullptr; });
 }
 

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "read/descriptor.hpp"
+#include "os/process.hpp"
 
 namespace lamina {
 
@@ -17,16 +14,13 @@ class GitProcess {
  public:
   /// Fails if git cannot be started.
   GitProcess(const std::string& work_tree, std::vector<std::string> arguments);
-  GitProcess(const GitProcess&) = delete;
-  GitProcess& operator=(const GitProcess&) = delete;
-  ~GitProcess();
 
-  /// Writes a short request. If git has gone, the next receive says so.
-  void send(std::string_view request) const;
+  /// If git has gone, the next receive says so.
+  void send(std::string_view request) { process_.send(request); }
   /// Waits for more of git's output, and adds it to `output`. False at its end.
-  bool receive(std::string& output) const;
+  bool receive(std::string& output) { return process_.receive(output); }
   /// What git has written to its standard error since the last call.
-  std::string take_errors();
+  std::string take_errors() { return process_.take_errors(); }
 
   struct Outcome {
     bool succeeded = false;
@@ -37,13 +31,7 @@ class GitProcess {
   Outcome finish();
 
  private:
-  /// Nothing if the program ignores SIGCHLD, since the system then keeps no status.
-  std::optional<int> wait_for_status();
-
-  Descriptor channel_;  ///< a socket, since writing to a closed pipe would signal the whole program
-  Descriptor errors_;   ///< a file in memory, which never fills up and blocks git
-  off_t errors_taken_ = 0;
-  pid_t id_ = 0;
+  os::Process process_;
 };
 
 GitProcess::Outcome run_git(const std::string& work_tree, std::vector<std::string> arguments);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <unistd.h>
-
+#include <string_view>
+#include <system_error>
 #include <utility>
 
-namespace lamina {
+namespace lamina::os {
 
 /// Owns a file descriptor, or none if its number is negative.
 class Descriptor {
@@ -15,15 +15,23 @@ class Descriptor {
     std::swap(number_, other.number_);
     return *this;
   }
-  ~Descriptor() {
-    if (is_open()) close(number_);
-  }
+  ~Descriptor() { close(); }
 
   [[nodiscard]] bool is_open() const { return number_ >= 0; }
   [[nodiscard]] int get() const { return number_; }
+  /// Some file systems report a failed write only here.
+  std::error_code close();
 
  private:
   int number_;
 };
 
-}  // namespace lamina
+/// Writes the whole text to a file descriptor.
+std::error_code write_all(int descriptor, std::string_view text);
+
+/// `errno`.
+std::error_code last_error();
+/// Throws `errno` as a std::system_error, unless a call has succeeded.
+void require(bool succeeded);
+
+}  // namespace lamina::os

@@ -1,11 +1,15 @@
-#include "fleet/write_all.hpp"
+#include "os/descriptor.hpp"
 
 #include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
 
-namespace lamina {
+namespace lamina::os {
+
+std::error_code Descriptor::close() {
+  return is_open() && ::close(std::exchange(number_, -1)) != 0 ? last_error() : std::error_code{};
+}
 
 std::error_code write_all(int descriptor, std::string_view text) {
   while (!text.empty()) {
@@ -16,10 +20,16 @@ std::error_code write_all(int descriptor, std::string_view text) {
       pollfd wanted{descriptor, POLLOUT, 0};
       poll(&wanted, 1, -1);
     } else if (errno != EINTR) {
-      return {errno, std::generic_category()};
+      return last_error();
     }
   }
   return {};
 }
 
-}  // namespace lamina
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+void require(bool succeeded) {
+  if (!succeeded) throw std::system_error(last_error());
+}
+
+}  // namespace lamina::os
