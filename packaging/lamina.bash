@@ -17,8 +17,8 @@ _lamina() {
     --lists) choices='replace append' ;;
     --merge) choices='first unique hash deep' ;;
     --ignore)
-      choices='no-effect never-wins no-target unused-file unused-branch unknown-fact repeated-include
-        ambiguous-scalar'
+      choices='no-effect never-wins no-target unused-file unused-branch unknown-fact missing-layer
+        repeated-include ambiguous-scalar'
       ;;
     *)
       # With no reply, bash offers files.

@@ -22,6 +22,8 @@ say() { printf 'dev: %s\n' "$*" >&2; }
 
 # From conda-forge, for the tests in tests/conda/. One on a line, with its version.
 conda_test=(
+  age=1.3.1
+  go-sops=3.13.1
   actionlint
 )
 

@@ -9,11 +9,17 @@
 #include "model/facts.hpp"
 #include "model/inventory.hpp"
 #include "model/shapes.hpp"
-#include "read/json.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
+namespace {
+
+Loader::Options loader_options(const Inputs& inputs) {
+  return {.decrypts = inputs.needs_plain_values, .guards_layers = inputs.side != Inputs::Side::old_of_diff};
+}
+
+}  // namespace
 
 Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)), is_project_(inputs.files.empty()) {
   if (is_project_ && inputs.module)
@@ -49,14 +55,14 @@ void Fleet::find_files(const Inputs& inputs) {
          "give a stack of files its facts with --facts or --fact");
   }
   workspace_ = std::make_unique<Workspace>(files_of(inputs), directory_, std::vector<std::string>{});
-  loader_ = std::make_unique<Loader>(*workspace_);
+  loader_ = std::make_unique<Loader>(*workspace_, loader_options(inputs));
 }
 
 void Fleet::find_project_files(const Inputs& inputs) {
   const auto [folder, name] = find_project(inputs);
   workspace_ = std::make_unique<Workspace>(files_of(inputs), folder, find_boundary(inputs, folder),
                                            inputs.is_secret_file);
-  loader_ = std::make_unique<Loader>(*workspace_);
+  loader_ = std::make_unique<Loader>(*workspace_, loader_options(inputs));
   if (name.empty()) return;
 
   const FileName file = workspace_->locate(name);
@@ -123,11 +129,9 @@ DocumentPtr Fleet::load_facts(const Input& input) const {
   const FileName file = named_by_user(*workspace_, directory_, input.name);
   const auto source = workspace_->read(file, {});
   if (source == nullptr) workspace_->fail_missing(file, {});
-  const Syntax& syntax = facts_format_.syntax;
-  if (!holds_json_facts(*source)) return loader_->load(source, syntax);
-  const auto arena = std::make_shared<Arena>();
-  arena->keep(source);
-  return document_of(file.name, {parse_json(*arena, *source, syntax), arena});
+  Syntax syntax = facts_format_.syntax;
+  if (holds_json_facts(*source)) syntax.notation = Syntax::Notation::json;
+  return loader_->load(source, syntax);
 }
 
 void Fleet::also_pick(const Fleet& other) {

@@ -1,6 +1,7 @@
 #include "fleet/stream.hpp"
 
 #include "fleet/map_hosts.hpp"
+#include "model/missing_key.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -31,7 +32,7 @@ class StreamWorker final : public Worker {
       if (const Node* value = find_path(*tree.root, stream_.key)) {
         add(host.name, *value);
       } else {
-        unpublished_.missing.add(index, Failure({missing_key(*tree.root, stream_.key)}));
+        unpublished_.missing.add(index, Failure({missing_key(stream_.fleet, host, *tree.root, stream_.key)}));
       }
     } catch (const Failure& failure) {
       unpublished_.failures.add(index, failure);
@@ -70,11 +71,12 @@ class StreamWorker final : public Worker {
 }  // namespace
 
 WriteOptions write_options(const Fleet& fleet, Format format, bool annotate) {
-  return {format, fleet.model().dialect(), annotate, &fleet.workspace().warnings()};
+  return {format, fleet.model().dialect(), annotate};
 }
 
-Diagnostic missing_key(const Node& root, const KeyPath& key) {
-  return {format("no such key: `{}`", to_string(key)), {}, missing_key_hint(root, key)};
+Diagnostic missing_key(const Fleet& fleet, const Host& host, const Node& root, const KeyPath& key) {
+  return {
+      format("no such key: `{}`", to_string(key)), {}, why_key_is_missing(fleet.model(), host, root, key)};
 }
 
 Streamed stream_hosts(const Fleet& fleet, const KeyPath& key, const WriteOptions& options,
@@ -101,7 +103,9 @@ Tree gather_hosts(const Fleet& fleet, const KeyPath& key, const Schedule& schedu
       [&](const Rendered& rendered) {
         const auto& [index, tree] = rendered;
         const Node* value = find_path(*tree.root, key);
-        if (value == nullptr) return outcome.missing.add(index, Failure({missing_key(*tree.root, key)}));
+        if (value == nullptr)
+          return outcome.missing.add(index,
+                                     Failure({missing_key(fleet, fleet.host(index), *tree.root, key)}));
         entries.push_back({make_key(*arena, fleet.name(index)), value});
         arena->keep(tree.arena);
       });

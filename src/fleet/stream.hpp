@@ -10,11 +10,11 @@
 
 namespace lamina {
 
-/// How to write this fleet's results: in its dialect, with its warnings.
+/// How to write this fleet's results: in its dialect.
 WriteOptions write_options(const Fleet& fleet, Format format, bool annotate = false);
 
 /// The error for a key that a result lacks, with a suggestion.
-Diagnostic missing_key(const Node& root, const KeyPath& key);
+Diagnostic missing_key(const Fleet& fleet, const Host& host, const Node& root, const KeyPath& key);
 
 struct Streamed {
   FailureLog failures;

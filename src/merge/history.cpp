@@ -229,4 +229,14 @@ std::vector<Step> trace(Arena& arena, std::span<const Operand> layers, const Key
   return has_index(key) ? tracer.follow_item(layers) : tracer.replay(layers, 0, true);
 }
 
+std::string describe_deletion(std::span<const Step> history, const KeyPath& key) {
+  const auto last =
+      std::find_if(history.rbegin(), history.rend(), [](const Step& step) { return !step.did_nothing; });
+  if (last == history.rend() || last->action != Action::remove || has_index(key)) return {};
+  const std::string parent = to_string(std::span(key).first(last->parent.value_or(key.size())));
+  return last->replaces_parent ? format("`{}` is deleted at {}, which replaces `{}`", to_string(key),
+                                        to_string(last->origin), parent)
+                               : format("`{}` is deleted at {}", parent, to_string(last->origin));
+}
+
 }  // namespace lamina

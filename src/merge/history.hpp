@@ -28,4 +28,7 @@ struct Step {
 /// Runs the real merge again with an observer, inside files too.
 std::vector<Step> trace(Arena& arena, std::span<const Operand> layers, const KeyPath& key);
 
+/// For a hint: "`a.b` is deleted at x.yaml:3". Empty unless the history ends so.
+std::string describe_deletion(std::span<const Step> history, const KeyPath& key);
+
 }  // namespace lamina

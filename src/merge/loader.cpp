@@ -5,6 +5,7 @@
 
 #include "merge/compose.hpp"
 #include "merge/document_cache.hpp"
+#include "merge/sops.hpp"
 #include "read/paths.hpp"
 #include "read/tree_builder.hpp"
 #include "value/build.hpp"
@@ -81,6 +82,11 @@ class Loader::Loading final : public Includes {
     document_->source = std::move(source);
     const Source& text = *document_->source;
     document_->written = request_.as_text ? text_of(*arena_, text) : parse(*arena_, text, request_.syntax);
+    if (is_sops_file(*document_->written)) {
+      arena_->keep(document_->source = as_sops_source(text));
+      document_->written =
+          read_sops_file(*arena_, *document_->source, request_.syntax, loader_.options_.decrypts);
+    }
     try {
       document_->root = compose(*arena_, *document_->written, request_.syntax, *this);
     } catch (Failure& failure) {
@@ -126,12 +132,15 @@ class Loader::Loading final : public Includes {
     const bool beside_first = request_.syntax.dialect != Dialect::borgmatic;
     Diagnostic missing{
         .title = format("cannot find the included file {}", written), .places = {at}, .error_number = ENOENT};
+    const std::string folder(fixed_folder_of(name));
+    bool has_folder = !loader_.guards_layers();
     for (const FileName* beside :
          {beside_first ? &request_.file : &nowhere, beside_first ? &nowhere : &request_.file}) {
       if (is_glob(written)) {
         std::vector<FileName> files = workspace.glob(name, *beside, at);
         if (files.empty()) {
           workspace.reject_broken_folder(workspace.locate(name, *beside), at);
+          has_folder = has_folder || workspace.has_folder(workspace.locate(join_path(folder, "."), *beside));
           continue;
         }
         std::erase_if(files, [&](const FileName& file) { return file.path == request_.file.path; });
@@ -144,6 +153,11 @@ class Loader::Loading final : public Includes {
       if (missing.notes.empty() || missing.notes.back() != note) missing.notes.push_back(note);
     }
     if (!is_glob(written)) fail(std::move(missing));
+    if (!has_folder) {
+      workspace.fail_missing_folder(
+          workspace.locate(folder, request_.file), at,
+          "create it, or remove the include; git keeps a folder only if it holds a file");
+    }
     return {};
   }
 
@@ -204,8 +218,8 @@ class Loader::Loading final : public Includes {
   bool blames_includers_ = false;
 };
 
-Loader::Loader(const Workspace& workspace)
-    : workspace_(workspace), cache_(std::make_unique<DocumentCache>()) {}
+Loader::Loader(const Workspace& workspace, Options options)
+    : workspace_(workspace), options_(options), cache_(std::make_unique<DocumentCache>()) {}
 
 Loader::~Loader() = default;
 

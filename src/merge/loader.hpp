@@ -38,7 +38,14 @@ using DocumentPtr = std::shared_ptr<const Document>;
 /// What it remembers is bounded. Make a new one to see files that have changed.
 class Loader {
  public:
-  explicit Loader(const Workspace& workspace);
+  struct Options {
+    bool decrypts = false;  ///< sops files, whose values otherwise stay encrypted
+    /// Whether what looks like a layer gone missing is an error. The old side of a diff is past mending.
+    bool guards_layers = true;
+  };
+
+  Loader(const Workspace& workspace, Options options);
+  explicit Loader(const Workspace& workspace) : Loader(workspace, Options{}) {}
   Loader(const Loader&) = delete;
   Loader& operator=(const Loader&) = delete;
   ~Loader();
@@ -52,11 +59,13 @@ class Loader {
   DocumentPtr load(std::shared_ptr<const Source> source, const Syntax& syntax) const;
 
   [[nodiscard]] const Workspace& workspace() const { return workspace_; }
+  [[nodiscard]] bool guards_layers() const { return options_.guards_layers; }
 
  private:
   class Loading;
 
   const Workspace& workspace_;
+  Options options_;
   std::unique_ptr<DocumentCache> cache_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "merge/history.hpp"
 #include "merge/required.hpp"
 #include "value/build.hpp"
 #include "value/expression.hpp"
@@ -17,7 +18,10 @@ constexpr std::size_t longest_unshared_format = 64;
 
 class Resolver {
  public:
-  Resolver(Arena& arena, const Node& root, const Node& facts) : arena_(arena), root_(root), facts_(facts) {}
+  using Layers = std::function<std::vector<Operand>()>;
+
+  Resolver(Arena& arena, const Node& root, const Node& facts, const Layers& layers)
+      : arena_(arena), root_(root), facts_(facts), layers_(layers) {}
 
   /// A node, and the longest chain of references that it took.
   struct Resolved {
@@ -166,12 +170,18 @@ class Resolver {
     return found;
   }
 
-  [[noreturn]] static void fail_missing(const Reference& reference, std::size_t at, const Node& parent,
-                                        const Node& asker) {
+  [[noreturn]] void fail_missing(const Reference& reference, std::size_t at, const Node& parent,
+                                 const Node& asker) const {
     const std::span<const PathStep> path = reference.path;
     std::string hint = parent.is_mapping() && !path[at].index
                            ? missing_key_hint(parent, path.subspan(at))
                            : format("`{}` is {}", to_string(path.first(at)), describe(parent));
+    if (layers_ && !reference.is_fact) {
+      const KeyPath absent(path.begin(), path.begin() + static_cast<std::ptrdiff_t>(at) + 1);
+      if (std::string deletion = describe_deletion(trace(arena_, layers_(), absent), absent);
+          !deletion.empty())
+        hint = std::move(deletion);
+    }
     if (hint.empty() && reference.is_fact) hint = "give it in the inventory, with --facts or with --fact";
     fail(format("there is no {} `{}` for this {}", reference.is_fact ? "fact" : "key", to_string(path),
                 asker.kind == Kind::ref ? "!ref" : "!format"),
@@ -194,6 +204,7 @@ class Resolver {
   Arena& arena_;
   const Node& root_;
   const Node& facts_;
+  const Layers& layers_;
   Visits resolved_;
   Visits followed_;
   std::unordered_map<const void*, Resolved> by_format_text_;
@@ -203,8 +214,9 @@ class Resolver {
 
 }  // namespace
 
-const Node* resolve_references(Arena& arena, const Node& root, const Node& facts) {
-  return Resolver(arena, root, facts).resolve(root, 0).node;
+const Node* resolve_references(Arena& arena, const Node& root, const Node& facts,
+                               const std::function<std::vector<Operand>()>& layers) {
+  return Resolver(arena, root, facts, layers).resolve(root, 0).node;
 }
 
 }  // namespace lamina

@@ -1,11 +1,16 @@
 #pragma once
 
-#include "value/node.hpp"
+#include <functional>
+#include <vector>
+
+#include "merge/fold.hpp"
 
 namespace lamina {
 
 /// Replaces each `!ref` and `!format` in a folded tree, and fails for all `!required` at once.
 /// A result stands at the place of its tag, and has `formula` and `made_from` in its Extra.
-const Node* resolve_references(Arena& arena, const Node& root, const Node& facts);
+/// `layers`, if given, tells what the tree was folded from, so that an error can say what deleted a target.
+const Node* resolve_references(Arena& arena, const Node& root, const Node& facts,
+                               const std::function<std::vector<Operand>()>& layers = {});
 
 }  // namespace lamina

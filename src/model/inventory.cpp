@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "merge/sops.hpp"
 #include "model/facts.hpp"
 #include "read/json_index.hpp"
 #include "read/paths.hpp"
@@ -35,7 +36,13 @@ Inventory::Inventory(const Loader& loader, const FileName& file, const Origin& a
     source_ = workspace.read(file, asked_at, limits::inventory_bytes);
     if (source_ == nullptr)
       workspace.fail_missing(file, asked_at, "this is the inventory; --hosts names another");
-    holds_json_facts(*source_) ? read_json() : read_yaml();
+    holds_json_facts(*source_) && !may_be_sops_file(*source_) ? read_json() : read_whole();
+  }
+  if (hosts_.empty() && loader.guards_layers()) {
+    fail(format("the inventory {} has no hosts", file.name), {asked_at},
+         source_ != nullptr
+             ? "list one, as in `web1: {role: web}`; if a command wrote this file, it may have failed"
+             : "put each host's facts there, as HOST.yaml, HOST.yml or HOST.json");
   }
   sort_hosts();
 }
@@ -57,7 +64,7 @@ void Inventory::read_json() {
   });
 }
 
-void Inventory::read_yaml() {
+void Inventory::read_whole() {
   Syntax syntax = format_.syntax;
   syntax.unlimited = true;
   document_ = loader_->load(source_, syntax);

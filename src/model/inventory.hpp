@@ -34,7 +34,7 @@ class Inventory final : public HostSource {
   [[nodiscard]] const Node* read_facts(Arena& arena, const Record& host, DocumentPtr& document) const;
   void read_folder(const Origin& asked_at);
   void read_json();
-  void read_yaml();
+  void read_whole();
   void sort_hosts();
 
   const Loader* loader_;

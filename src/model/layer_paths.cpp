@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "merge/sops.hpp"
 #include "model/facts.hpp"
+#include "model/near_conditions.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
@@ -18,8 +20,8 @@ void add_reason(std::string& reasons, const std::string& reason) {
 
 class PathExpansion {
  public:
-  PathExpansion(const LayerRule& rule, Chooser& chooser, Dialect dialect)
-      : rule_(rule), chooser_(chooser), dialect_(dialect) {}
+  PathExpansion(const LayerRule& rule, Chooser& chooser, Dialect dialect, bool is_guarded)
+      : rule_(rule), chooser_(chooser), dialect_(dialect), is_guarded_(is_guarded) {}
 
   std::vector<LayerPath> expand() {
     if (!rule_.when.empty() && !conditions_hold()) return {};
@@ -76,7 +78,14 @@ class PathExpansion {
                               : "pick a host with --host, or give facts with --fact or --facts";
       fail(format("the host has no fact `{}`", to_string(name)), {origin}, hint.empty() ? usual : hint);
     }
-    if (fact != nullptr && !fact->is_null() && !(fact->is_list() && fact->size == 0)) return fact;
+    if (fact != nullptr && !fact->is_null() && !(fact->is_list() && fact->size == 0)) {
+      if (is_still_encrypted(*items_of(fact).front())) {
+        fail(format("the fact `{}` is encrypted, so no report can tell which layers it chooses",
+                    to_string(name)),
+             {origin, fact->origin}, "leave it plain, as with sops's `unencrypted_regex`");
+      }
+      return fact;
+    }
     if (chooser_.explains)
       skip(fact != nullptr ? describe_fact(to_string(name), *fact)
                            : format("there is no fact {}", to_string(name)));
@@ -90,6 +99,7 @@ class PathExpansion {
   bool conditions_hold() {
     const bool hold = std::all_of(rule_.when.begin(), rule_.when.end(),
                                   [&](const Condition& condition) { return holds(condition); });
+    if (!hold && is_guarded_) check_missed_conditions(rule_, chooser_, dialect_);
     if (chooser_.explains) {
       chooser_.selection.choices.push_back({Selection::Choice::Form::when, rule_.when_origin, hold});
     }
@@ -126,6 +136,7 @@ class PathExpansion {
              {{rule_.written->origin, "used in this path"}, {item.origin, std::string(describe(item))}},
              "a fact in a path is a scalar or a list of them, holds no `/`, and is not empty, `.` or `..`");
       }
+      result.facts.push_back(&item);
       result.path += rule_.is_glob ? escape_glob(item.text()) : item.text();
       if (chooser_.explains)
         add_reason(result.reason, describe_fact(to_string(reference->path), *binding.fact, &item));
@@ -136,14 +147,16 @@ class PathExpansion {
   const LayerRule& rule_;
   Chooser& chooser_;
   Dialect dialect_;
+  bool is_guarded_;
   std::vector<Binding> bindings_;
   std::string conditions_met_;
 };
 
 }  // namespace
 
-std::vector<LayerPath> paths_for_host(const LayerRule& rule, Chooser& chooser, Dialect dialect) {
-  return PathExpansion(rule, chooser, dialect).expand();
+std::vector<LayerPath> paths_for_host(const LayerRule& rule, Chooser& chooser, Dialect dialect,
+                                      bool is_guarded) {
+  return PathExpansion(rule, chooser, dialect, is_guarded).expand();
 }
 
 std::string pattern_of(const LayerRule& rule) {

@@ -9,12 +9,15 @@
 namespace lamina {
 
 struct LayerPath {
-  std::string path;    ///< a glob, if the rule's path is one
-  std::string reason;  ///< only if the chooser explains
+  std::string path;                ///< a glob, if the rule's path is one
+  std::string reason;              ///< only if the chooser explains
+  std::vector<const Node*> facts;  ///< the scalars that were put in it
 };
 
 /// A rule's path for one host: none if a condition or a fact skips the layer, and several for a list fact.
-std::vector<LayerPath> paths_for_host(const LayerRule& rule, Chooser& chooser, Dialect dialect);
+/// If `is_guarded`, fails for a condition that is missed only by letter case or spaces.
+std::vector<LayerPath> paths_for_host(const LayerRule& rule, Chooser& chooser, Dialect dialect,
+                                      bool is_guarded);
 
 /// A glob that fits the rule's path for any host.
 std::string pattern_of(const LayerRule& rule);

@@ -79,6 +79,13 @@ std::vector<LayerRule> read_layer_rules(const Node& layers) {
   expect_shape(layers.is_list(), layers, "`layers`", "a list");
   std::vector<LayerRule> rules;
   for (const Node* layer : layers.items()) rules.push_back(read_layer(*layer));
+  const auto globs = std::make_shared<std::set<std::string_view>>();
+  for (LayerRule& rule : rules) {
+    rule.project_globs = globs;
+    for (const Condition& condition : rule.when) {
+      for (const Node* glob : condition.globs) globs->insert(glob->text());
+    }
+  }
   return rules;
 }
 

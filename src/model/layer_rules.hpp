@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -26,6 +28,13 @@ struct LayerRule {
   Origin when_origin;
   bool optional = false;
   bool required = false;
+  /// The globs of all the project's conditions.
+  std::shared_ptr<const std::set<std::string_view>> project_globs;
+
+  /// A fact that some condition spells out is no misspelling.
+  [[nodiscard]] bool is_named_in_project(std::string_view fact) const {
+    return project_globs->contains(fact);
+  }
 };
 
 /// A project file's `layers`, checked. The rules point into its tree.

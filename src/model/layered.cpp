@@ -4,6 +4,16 @@
 #include "value/format.hpp"
 
 namespace lamina {
+namespace {
+
+std::vector<Operand> operands_of(const Selection& selection) {
+  std::vector<Operand> operands;
+  operands.reserve(selection.layers.size());
+  for (const Layer& layer : selection.layers) operands.push_back(layer.operand);
+  return operands;
+}
+
+}  // namespace
 
 void Chooser::add_file(const DocumentPtr& file, std::string reason) {
   note_read(file);
@@ -67,8 +77,8 @@ FactsFormat Layered::facts_format() const {
 }
 
 const Node* Layered::finish(Arena& arena, const Node& folded, const Host& host,
-                            const Selection& /*selection*/) const {
-  return resolve_references(arena, folded, *host.facts.root);
+                            const Selection& selection) const {
+  return resolve_references(arena, folded, *host.facts.root, [&] { return operands_of(selection); });
 }
 
 void Layered::audit(const Host& host, const Selection& selection, MergeAudit& audit) const {
@@ -93,10 +103,7 @@ void Layered::audit(const Host& host, const Selection& selection, MergeAudit& au
 
 std::vector<Step> Layered::history(const Host& /*host*/, const Selection& selection,
                                    const KeyPath& key) const {
-  std::vector<Operand> operands;
-  operands.reserve(selection.layers.size());
-  for (const Layer& layer : selection.layers) operands.push_back(layer.operand);
-  return trace(*selection.arena, operands, key);
+  return trace(*selection.arena, operands_of(selection), key);
 }
 
 }  // namespace lamina

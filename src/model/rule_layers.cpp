@@ -14,11 +14,11 @@ constexpr std::size_t bytes_of_a_path = 256;
 
 bool has_placeholder(const LayerRule& rule) { return rule.path.parts.front().reference.has_value(); }
 
-bool is_for_one_host(const LayerRule& rule) {
-  return std::any_of(rule.path.parts.begin(), rule.path.parts.end(), [](const Expression::Part& part) {
-    return part.reference && part.reference->path.size() == 1 && part.reference->path.front().key == "id";
-  });
+bool names_id(const Expression::Part& part) {
+  return part.reference && part.reference->path.size() == 1 && part.reference->path.front().key == "id";
 }
+
+bool is_for_one_host(const LayerRule& rule) { return std::ranges::any_of(rule.path.parts, names_id); }
 
 std::size_t bytes_held_by(const DocumentPtr& document) {
   std::size_t bytes = 0;
@@ -40,7 +40,8 @@ RuleLayers::RuleLayers(const Opening& opening, const Node& layers, Syntax syntax
       project_(opening.project_file),
       syntax_(syntax),
       rules_(read_layer_rules(layers)),
-      own_paths_(opening.own_paths) {
+      own_paths_(opening.own_paths),
+      near_misses_(loader_.workspace()) {
   for (std::string& path : own_paths_) {
     if (loader_.workspace().files().kind(path) == FileKind::folder)
       path = folder_of(loader_.workspace().locate(join_path(path, ".")).path);
@@ -61,32 +62,68 @@ std::vector<std::string> RuleLayers::patterns() const {
 
 void RuleLayers::choose(Chooser& chooser) const {
   if (chooser.explains) chooser.selection.arena->keep(project_);
+  std::vector<Miss> misses;
   for (const LayerRule& rule : rules_) {
     chooser.attempt([&] {
-      for (const LayerPath& path : paths_for_host(rule, chooser, syntax_.dialect))
-        chooser.attempt([&] { add(chooser, rule, path); });
+      for (const LayerPath& path : paths_for_host(rule, chooser, syntax_.dialect, loader_.guards_layers()))
+        chooser.attempt([&] { add(chooser, rule, path, misses); });
     });
   }
+  for (const Miss& miss : misses) chooser.attempt([&] { reject_unless_loaded(miss, chooser.selection); });
 }
 
-void RuleLayers::add(Chooser& chooser, const LayerRule& rule, const LayerPath& path) const {
+void RuleLayers::add(Chooser& chooser, const LayerRule& rule, const LayerPath& path,
+                     std::vector<Miss>& misses) const {
   Found unshared;
   const Found& found = find(rule, path.path, unshared);
   for (const DocumentPtr& file : found.files) chooser.add_file(file, path.reason);
   for (const SettingsFile& settings : found.settings) settings.choose(chooser, path.reason);
-  if (chooser.explains && found.files.empty() && found.settings.empty()) {
-    chooser.selection.skipped.push_back(
-        {path.path, rule.is_glob ? "no file matches" : why_missing(path.path)});
+  if (found.near) misses.push_back({&rule, path, *found.near});
+  if (!chooser.explains || !found.files.empty() || !found.settings.empty()) return;
+  chooser.selection.skipped.push_back(
+      {path.path, rule.is_glob ? "no file matches" : "there is no such file"});
+  if (!found.near && loader_.guards_layers()) note_misspelling(chooser, rule, path);
+}
+
+void RuleLayers::note_misspelling(Chooser& chooser, const LayerRule& rule, const LayerPath& path) const {
+  const Origin& at = rule.written->origin;
+  for (const Node* fact : path.facts) {
+    if (fact == chooser.facts.find("id") || rule.is_named_in_project(fact->text())) continue;
+    const std::optional<FileName> near = near_misses_.misspelled(path.path, fact->text(), at);
+    if (near && !is_own_file(rule, *near))
+      chooser.selection.findings.push_back(missing_layer(path.path, *near, *fact, at));
   }
 }
 
-std::string RuleLayers::why_missing(const std::string& path) const {
-  if (const std::string other = with_other_yaml_ending(path); !other.empty()) {
-    const FileName twin = loader_.workspace().locate(other);
-    if (loader_.workspace().files().kind(twin.path) == FileKind::file)
-      return format("there is no such file, only {}", twin.name);
+void RuleLayers::reject_unless_loaded(const Miss& miss, const Selection& selection) {
+  for (const Document* loaded : with_includes(selection.files)) {
+    if (loaded->source->path == miss.near.path) return;
   }
-  return "there is no such file";
+  Diagnostic error{
+      format("there is no {}, but there is {}", miss.path.path, miss.near.name),
+      {{miss.rule->written->origin, "this layer would be skipped"}},
+      "they differ only in letter case, spaces or their ending; correct the fact, or rename the file"};
+  for (const Node* fact : miss.path.facts) {
+    if (fact->has(secret)) error.title = "a fact narrowly misses a layer's file";
+    if (miss.near.name.find(fact->text()) == std::string::npos)
+      error.places.emplace_back(fact->origin, "the fact");
+  }
+  fail(std::move(error));
+}
+
+/// Git keeps no empty folder, and a project starts with no host that has a file of its own.
+void RuleLayers::require_fixed_folder(const LayerRule& rule) const {
+  const bool is_by_name_alone =
+      has_placeholder(rule) && std::ranges::all_of(rule.path.parts, [](const auto& part) {
+        return !part.reference || names_id(part);
+      });
+  if (rule.optional || is_by_name_alone) return;
+  const std::string& start = rule.path.parts.front().literal;
+  const std::string_view folder = rule.is_glob ? fixed_folder_of(start) : folder_of(start);
+  const Workspace& workspace = loader_.workspace();
+  if (workspace.has_folder(workspace.locate(join_path(folder, ".")))) return;
+  workspace.fail_missing_folder(workspace.locate(folder), rule.written->origin,
+                                "create it, or give the layer `optional: true`");
 }
 
 // The loader remembers files too, but this also saves each host the globs and the checks on settings.
@@ -139,6 +176,15 @@ RuleLayers::Found RuleLayers::load(const LayerRule& rule, const std::string& pat
   if (!found.files.empty() || !found.settings.empty()) return found;
   workspace.reject_broken_folder(workspace.locate(path), at);
   if (rule.required) fail(format("no file matches {}, and the layer is required", path), {at});
+  if (!loader_.guards_layers()) return found;
+  require_fixed_folder(rule);
+  if (!has_placeholder(rule)) return found;
+  found.near = near_misses_.respelled(path, rule.is_glob, at);
+  for (const char* name : {"settings.yml", "defaults.yml"}) {
+    if (rule.is_settings && !found.near)
+      found.near = near_misses_.respelled(join_path(path, name), rule.is_glob, at);
+  }
+  if (found.near && is_own_file(rule, *found.near)) found.near.reset();
   return found;
 }
 

@@ -154,7 +154,8 @@ class ExplanationText {
     const std::vector<Event>& history = explanation_.history;
     if (event.outcome == Outcome::wins)
       return "  " + paint(Ink::good, is_in_doubt() ? "<- wins, of those that can be read" : "<- wins");
-    const bool has_winner = history.back().outcome == Outcome::wins;
+    if (event.outcome == Outcome::idle) return "  " + paint(Ink::faint, "(no effect)");
+    const bool has_winner = std::ranges::find(history, Outcome::wins, &Event::outcome) != history.end();
     return event.outcome == Outcome::overridden && !has_winner ? "  " + paint(Ink::faint, "(overridden)")
                                                                : "";
   }

@@ -6,6 +6,7 @@ namespace {
 
 std::string_view outcome_name(Explanation::Outcome outcome) {
   if (outcome == Explanation::Outcome::wins) return "wins";
+  if (outcome == Explanation::Outcome::idle) return "no effect";
   return outcome == Explanation::Outcome::contributes ? "contributes" : "overridden";
 }
 

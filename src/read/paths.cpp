@@ -75,6 +75,10 @@ std::string working_directory() {
 
 bool is_glob(std::string_view name) { return name.find_first_of("*?") != std::string_view::npos; }
 
+std::string_view fixed_folder_of(std::string_view glob) {
+  return folder_of(glob.substr(0, glob.find_first_of("*?[\\")));
+}
+
 std::string escape_glob(std::string_view text) {
   std::string glob;
   for (const char c : text) {

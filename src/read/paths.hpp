@@ -22,6 +22,8 @@ std::string working_directory();
 
 /// Holds `*` or `?`.
 bool is_glob(std::string_view name);
+/// The folders of a glob that come before its first wildcard or escape: `a` for `a/*/b.yaml`.
+std::string_view fixed_folder_of(std::string_view glob);
 /// A glob that matches only this text.
 std::string escape_glob(std::string_view text);
 

@@ -111,7 +111,9 @@ std::vector<FileName> Workspace::glob(std::string_view pattern, const FileName& 
         continue;
       }
       for (const FolderEntry& entry : list(locate(join_path(folder, "."), beside), asked_at)) {
-        if ((entry.kind != FileKind::folder) == is_last && matches_file_name(component, entry.name)) {
+        // What cannot be looked at may be either, and going on says what is wrong with it.
+        if (entry.kind != (is_last ? FileKind::folder : FileKind::file) &&
+            matches_file_name(component, entry.name)) {
           matches.push_back(join_path(folder, entry.name));
         }
       }
@@ -205,6 +207,26 @@ void Workspace::fail_missing(const FileName& file, const Origin& asked_at, std::
           .hint = "to set a value, write --set KEY=YAML; each --set and --fact takes one",
           .error_number = ENOENT});
   }
+  std::string suggestion = suggest_name(file);
+  fail({.title = format("cannot read {}: there is no such file", file.name),
+        .places = {asked_at},
+        .hint = suggestion.empty() ? std::move(hint) : std::move(suggestion),
+        .error_number = ENOENT});
+}
+
+bool Workspace::has_folder(const FileName& folder) const {
+  return files_->kind(folder.path) == FileKind::folder;
+}
+
+void Workspace::fail_missing_folder(const FileName& folder, const Origin& asked_at, std::string hint) const {
+  const std::string suggestion = suggest_name(folder);
+  fail({.title = format("there is no folder {}, so this pattern can match nothing", folder.name),
+        .places = {asked_at},
+        .hint = suggestion.empty() ? std::move(hint) : format("{} If not, {}", suggestion, hint),
+        .error_number = ENOENT});
+}
+
+std::string Workspace::suggest_name(const FileName& file) const {
   std::error_code ignored;
   std::vector<FolderEntry> entries;
   if (file.named_by_user || allows(file.path))
@@ -214,11 +236,7 @@ void Workspace::fail_missing(const FileName& file, const Origin& asked_at, std::
     if (entry.kind != FileKind::missing) names.emplace_back(entry.name);
   }
   std::sort(names.begin(), names.end());
-  std::string suggestion = did_you_mean(base_name(file.name), names);
-  fail({.title = format("cannot read {}: there is no such file", file.name),
-        .places = {asked_at},
-        .hint = suggestion.empty() ? std::move(hint) : std::move(suggestion),
-        .error_number = ENOENT});
+  return did_you_mean(base_name(file.name), names);
 }
 
 bool Workspace::allows(std::string_view real_path) const {

@@ -51,6 +51,10 @@ class Workspace {
   [[nodiscard]] bool exists(const FileName& file) const;
   /// For a file or a glob that found nothing: fails if that is because a folder on its way is a broken link.
   void reject_broken_folder(const FileName& file, const Origin& asked_at) const;
+  [[nodiscard]] bool has_folder(const FileName& folder) const;
+  /// For the folder in which a pattern looks. Suggests one of a similar name.
+  [[noreturn]] void fail_missing_folder(const FileName& folder, const Origin& asked_at,
+                                        std::string hint) const;
   /// Suggests a file of a similar name in the same folder.
   [[noreturn]] void fail_missing(const FileName& file, const Origin& asked_at, std::string hint = {}) const;
 
@@ -61,6 +65,7 @@ class Workspace {
 
  private:
   [[nodiscard]] FileName resolve(std::string_view name, const std::string& path) const;
+  [[nodiscard]] std::string suggest_name(const FileName& file) const;
   [[nodiscard]] std::string real_folder(const std::string& folder) const;
   [[nodiscard]] std::string follow_link(const FileName& file, const Origin& asked_at) const;
   void check_boundary(const FileName& file, std::string_view real_path, const Origin& asked_at) const;

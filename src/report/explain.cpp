@@ -6,6 +6,7 @@
 
 #include "fleet/map_hosts.hpp"
 #include "model/facts.hpp"
+#include "model/missing_key.hpp"
 #include "read/paths.hpp"
 #include "report/ingredients.hpp"
 #include "report/mentions.hpp"
@@ -62,9 +63,15 @@ std::string hide_texts(std::string_view text, const std::vector<std::string>& se
 
 /// All before the last step that starts afresh is overridden.
 void mark_outcomes(std::vector<Explanation::Event>& history) {
-  for (auto event = history.rbegin(); event != history.rend(); ++event) {
+  const auto acts = [](const Explanation::Event& event) {
+    return event.outcome != Explanation::Outcome::idle;
+  };
+  const auto last = std::find_if(history.rbegin(), history.rend(), acts);
+  const bool is_only = std::count_if(history.begin(), history.end(), acts) == 1;
+  for (auto event = last; event != history.rend(); ++event) {
+    if (!acts(*event)) continue;
     const bool starts_afresh = event->action == Action::set || event->action == Action::remove;
-    const bool is_alone = event == history.rbegin() && (starts_afresh || history.size() == 1);
+    const bool is_alone = event == last && (starts_afresh || is_only);
     event->outcome = is_alone ? Explanation::Outcome::wins : Explanation::Outcome::contributes;
     if (starts_afresh) return;
   }
@@ -83,18 +90,19 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
   arena.keep(selection.arena);
   arena.keep(host.facts.arena);
   const Node* value = find_path(*tree.root, key);
+  std::vector<Step> steps = fleet.model().history(host, selection, key);
   if (value != nullptr) {
     explanation.value = secrets.redact(arena, key, *value, tree.root);
     find_ingredients(secrets, *tree.root, key, *value, explanation);
     find_mentions(fleet.model(), secrets, *tree.root, key, explanation);
-  } else {
-    explanation.hint = missing_key_hint(*tree.root, key);
+  } else if (describe_deletion(steps, key).empty()) {
+    explanation.hint = why_key_is_missing(fleet.model(), host, *tree.root, key);
   }
 
   const std::vector<std::string> answers = secret_answers(host, selection, secrets, arena);
 
   std::size_t settled_layers = 0;  // what lies below these has no say
-  for (Step& step : fleet.model().history(host, selection, key)) {
+  for (Step& step : steps) {
     const bool is_mapping = step.value != nullptr && step.value->is_mapping();
     const bool replaces = step.layer < selection.layers.size() &&
                           selection.layers[step.layer].operand.rules == Rules::replacing;
@@ -109,6 +117,7 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
     }
     if (step.layer < selection.layers.size())
       event.reason = hide_texts(selection.layers[step.layer].reason, answers);
+    if (step.did_nothing) event.outcome = Explanation::Outcome::idle;
     if (step.parent) event.parent = to_string(path);
     const bool retains = step.value != nullptr && steering_of(*step.value).all.retain;
     event.replaces = step.replaces_parent || (step.action == Action::set && retains);

@@ -15,7 +15,7 @@ namespace lamina {
 /// Why a key has its value on one host. Its values are redacted.
 struct Explanation {
   /// What became of a step.
-  enum class Outcome : std::uint8_t { overridden, contributes, wins };
+  enum class Outcome : std::uint8_t { overridden, contributes, wins, idle };
 
   struct Event {
     Origin origin;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "fleet/map_hosts.hpp"
+#include "model/missing_key.hpp"
 #include "read/equality.hpp"
 #include "report/detach.hpp"
 #include "secrets/text.hpp"
@@ -88,7 +89,7 @@ Sighting look_at_host(const Fleet& fleet, std::size_t index, const KeyPath& key,
     sighting.hint = find_path(*host.facts.root, key) != nullptr
                         ? "that is a fact, and query looks at the configuration; `--where FACT=GLOB` "
                           "picks hosts by a fact"
-                        : missing_key_hint(*tree.root, key);
+                        : why_key_is_missing(fleet.model(), host, *tree.root, key);
   }
   return sighting;
 }

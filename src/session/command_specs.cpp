@@ -75,8 +75,8 @@ Examples:
     {Command::lint, run_lint, all_hosts, "lint", "[FILE...]", "Find dead and doubtful configuration",
      "text|json|github",
      R"(The rules are no-effect, never-wins, no-target, unused-file, unused-branch,
-unknown-fact, repeated-include and ambiguous-scalar. The exit status is 1 if
-there is a finding.
+unknown-fact, missing-layer, repeated-include and ambiguous-scalar. The exit
+status is 1 if there is a finding.
 
 Examples:
   lamina lint

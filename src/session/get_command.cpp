@@ -28,7 +28,7 @@ Status run_get(Session& session) {
   const Tree tree = fleet.render(fleet.host(0), key);
   const Node* value = find_path(*tree.root, key);
   if (value == nullptr) {
-    session.console.show(std::vector{missing_key(*tree.root, key)});
+    session.console.show(std::vector{missing_key(fleet, fleet.host(0), *tree.root, key)});
     return Status::answer;
   }
   const WriteOptions options = write_options(session);

@@ -36,7 +36,55 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool is_digit_byte(char c) { return c >= '0' && c <= '9'; }
+
+/// Runs of letters and runs of digits, less what separates them.
+std::vector<std::string_view> words_in_name(std::string_view name) {
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; at < name.size();) {
+    const auto is_separator = [](char c) { return c == '-' || c == '_' || c == '.' || c == ' '; };
+    const std::size_t start = at++;
+    if (is_separator(name[start])) continue;
+    while (at < name.size() && !is_separator(name[at]) &&
+           is_digit_byte(name[at]) == is_digit_byte(name[start]))
+      ++at;
+    words.push_back(name.substr(start, at - start));
+  }
+  return words;
+}
+
+bool is_slip_in_word(std::string_view typed, std::string_view meant) {
+  if (is_digit_byte(typed.front()) || is_digit_byte(meant.front())) return false;
+  const std::size_t longer = std::max(typed.size(), meant.size());
+  const std::size_t distance = edit_distance(typed, meant);
+  if (typed.size() != meant.size()) {
+    const bool adds_prefix = typed.ends_with(meant) || meant.ends_with(typed);  // `unstable`, `nonprod`
+    return distance == 1 ? longer >= 4 : distance == 2 && longer >= 8 && !adds_prefix;
+  }
+  if (distance != 1) return false;
+  if (std::is_permutation(typed.begin(), typed.end(), meant.begin())) return longer >= 3;
+  // Short words are often one letter apart, and a last letter often counts: `sitea`, `siteb`.
+  return longer >= 5 && (typed.back() == meant.back() || std::max(typed.back(), meant.back()) > 'f');
+}
+
 }  // namespace
+
+bool is_likely_slip(std::string_view typed, std::string_view meant) {
+  if (typed == meant || std::max(typed.size(), meant.size()) > longest_suggestion) return false;
+  const std::vector<std::string_view> ours = words_in_name(typed);
+  const std::vector<std::string_view> theirs = words_in_name(meant);
+  if (ours == theirs) return !ours.empty();
+  if (ours.size() != theirs.size()) {
+    const auto joined = [](const std::vector<std::string_view>& words) {
+      std::string all;
+      for (const std::string_view word : words) all += word;
+      return all;
+    };
+    return std::none_of(typed.begin(), typed.end(), is_digit_byte) && joined(ours) == joined(theirs);
+  }
+  const auto [one, other] = std::mismatch(ours.begin(), ours.end(), theirs.begin());
+  return std::equal(one + 1, ours.end(), other + 1) && is_slip_in_word(*one, *other);
+}
 
 std::string did_you_mean(std::string_view typed, std::span<const std::string_view> candidates) {
   if (typed.size() > longest_suggestion) return {};

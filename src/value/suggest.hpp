@@ -12,4 +12,8 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string_vie
 /// The same, but with none near it lists them all.
 std::string hint_among(std::string_view typed, std::span<const std::string_view> choices);
 
+/// Whether one name in lower case is likely a slip for the other (`databse`), and not its sibling (`rack2`,
+/// `zone-b`, `west` beside `east`).
+bool is_likely_slip(std::string_view typed, std::string_view meant);
+
 }  // namespace lamina

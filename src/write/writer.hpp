@@ -16,7 +16,6 @@ struct WriteOptions {
   Format format = Format::yaml;
   Dialect dialect = Dialect::yaml;  ///< the run's: YAML keeps its values for a reader of this dialect
   bool annotate = false;            ///< `# file:line` after each value, in YAML
-  Warnings* warnings = nullptr;
 };
 
 /// Turns results into text. It remembers the text of subtrees that hosts share (Node::arena), up to a

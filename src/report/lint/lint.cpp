@@ -71,6 +71,15 @@ void sort_findings(std::vector<Diagnostic>& findings) {
                  findings.end());
 }
 
+/// A `when` that no host meets is itself what is misspelt, and has a finding of its own.
+bool misses_unused_condition(const Diagnostic& finding, const std::vector<Diagnostic>& others) {
+  if (finding.rule != rule::missing_layer || finding.places.size() < 2) return false;
+  const std::string condition = to_string(finding.places.back().origin);
+  return std::ranges::any_of(others, [&](const Diagnostic& other) {
+    return other.rule == rule::unused_branch && to_string(other.places.front().origin) == condition;
+  });
+}
+
 class Linting {
  public:
   Linting(const Inputs& inputs, const LintOptions& options)
@@ -100,7 +109,9 @@ class Linting {
       report_.errors = with_excerpts(all(), survey.failures, secrets());
       report_.skipped = active_inventory_rules();
     }
-    for (auto& [key, finding] : evidence.findings) add({std::move(finding)});
+    for (auto& [key, finding] : evidence.findings) {
+      if (!misses_unused_condition(finding, report_.findings)) add({std::move(finding)});
+    }
     add(all().model().findings(all().inventory()));
     add_scalars(evidence.ambiguous_scalars);
     sort_findings(report_.findings);

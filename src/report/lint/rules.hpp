@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "model/near_misses.hpp"
+
 /// Lint's rules for every front end, as users type them. A front end may add its own.
 namespace lamina::rule {
 
@@ -14,10 +16,11 @@ inline constexpr std::string_view unused_branch = "unused-branch";
 inline constexpr std::string_view unknown_fact = "unknown-fact";
 inline constexpr std::string_view repeated_include = "repeated-include";
 inline constexpr std::string_view ambiguous_scalar = "ambiguous-scalar";
+inline constexpr std::string_view missing_layer = missing_layer_rule;
 
 /// These judge the whole inventory, and are skipped if a host fails.
 inline constexpr std::array of_inventory{no_effect,   never_wins,    no_target,
                                          unused_file, unused_branch, unknown_fact};
-inline constexpr std::array of_files{repeated_include, ambiguous_scalar};
+inline constexpr std::array of_files{missing_layer, repeated_include, ambiguous_scalar};
 
 }  // namespace lamina::rule

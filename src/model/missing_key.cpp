@@ -1,0 +1,19 @@
+#include "model/missing_key.hpp"
+
+namespace lamina {
+
+std::string why_key_is_missing(const ProjectModel& model, const Host& host, const Node& root,
+                               const KeyPath& key) {
+  KeyPath absent = key;
+  while (absent.size() > 1 && find_path(root, std::span(absent).first(absent.size() - 1)) == nullptr)
+    absent.pop_back();
+  try {
+    const Selection selection = model.select(host);
+    std::string deletion = describe_deletion(model.history(host, selection, absent), absent);
+    if (!deletion.empty()) return deletion;
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): the missing key is what the caller reports
+  }
+  return missing_key_hint(root, key);
+}
+
+}  // namespace lamina
