@@ -55,6 +55,14 @@ void FolderGuard::protect(const Fleet& fleet, std::vector<std::string> targets) 
   targets_ = std::move(targets);
   std::sort(targets_.begin(), targets_.end());
   if (targets_.empty()) return;
+  for (const std::string& target : targets_) {
+    std::string path = join_path(folder_, target);
+    for (FileKind kind = FileKind::file; path != folder_; kind = FileKind::folder) {
+      std::string parent(folder_of(path));
+      future_[parent].emplace(base_name(path), kind);
+      path = std::move(parent);
+    }
+  }
   for (const std::string& pattern : fleet.model().patterns())
     check_pattern(pattern, fleet.workspace().folder());
   for (const FileName& file : fleet.inventory().files(0)) {
@@ -78,9 +86,12 @@ void FolderGuard::check_pattern(const std::string& pattern, const std::string& p
   const std::size_t rest = pattern.rfind('/', wildcard) + 1;
   const std::string start = resolve(join_path(project, pattern.substr(0, rest) + '.'));
   const std::string whole = fold_path(join_path(escape_glob(start), pattern.substr(rest)));
-  if (!fits_folder(folder_of(whole), folder_)) return;
-  for (const std::string& target : targets_) {
-    if (fits_name(base_name(whole), target)) refuse(target, format("it fits the layer `{}`", pattern));
+  for (const auto& [folder, entries] : future_) {
+    if (!fits_folder(folder_of(whole), folder)) continue;
+    for (const auto& [name, kind] : entries) {
+      if (kind == FileKind::file && fits_name(base_name(whole), name))
+        refuse(relative_path(join_path(folder, name), folder_), format("it fits the layer `{}`", pattern));
+    }
   }
 }
 
@@ -104,9 +115,9 @@ bool FolderGuard::was_read(const std::string& file) const {
 }
 
 void FolderGuard::note(std::string_view path) const {
-  if (folder_of(path) != folder_) return;
+  if (!is_within(path, folder_)) return;
   const std::scoped_lock lock(mutex_);
-  const std::string& file = *read_.emplace(base_name(path)).first;
+  const std::string& file = *read_.insert(relative_path(path, folder_)).first;
   if (std::binary_search(targets_.begin(), targets_.end(), file)) suspect_ = true;
 }
 
@@ -119,19 +130,20 @@ std::string FolderGuard::read(const std::string& path, std::size_t limit, Access
 
 std::string FolderGuard::real_path(const std::string& path, std::error_code& error) const {
   std::string real = files_->real_path(path, error);
-  if (!error || !is_new_ || resolve(path) != folder_) return real;
+  if (!error || (!is_new_ && future_.size() <= 1)) return real;
+  std::string future = resolve(path);
+  if (future != folder_ && !future_.contains(future)) return real;
   error.clear();
-  return folder_;
+  return future;
 }
 
 std::vector<FolderEntry> FolderGuard::list(const std::string& folder, std::error_code& error) const {
   std::vector<FolderEntry> entries = files_->list(folder, error);
-  if (targets_.empty() || folder != folder_) return entries;
+  const auto future = future_.find(folder);
+  if (future == future_.end()) return entries;
   error.clear();
-  std::erase_if(entries, [&](const FolderEntry& entry) {
-    return std::binary_search(targets_.begin(), targets_.end(), entry.name);
-  });
-  for (const std::string& target : targets_) entries.push_back({target, FileKind::file});
+  std::erase_if(entries, [&](const FolderEntry& entry) { return future->second.contains(entry.name); });
+  for (const auto& [name, kind] : future->second) entries.push_back({name, kind});
   return entries;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <string>
 #include <unordered_set>
@@ -20,8 +21,8 @@ class FolderGuard final : public FileSystem {
   /// `path` is absolute, and need not exist. `name` is for messages.
   FolderGuard(std::shared_ptr<const FileSystem> files, const std::string& path, std::string name);
 
-  /// Names the files to be written, before other threads start. Fails if one fits a layer's pattern, or
-  /// would be taken for a host's facts.
+  /// Names the files to be written, by their paths from the folder, before other threads start. Fails if one
+  /// fits a layer's pattern, or would be taken for a host's facts.
   void protect(const Fleet& fleet, std::vector<std::string> targets);
   /// Fails if the project has tried to read one of those files.
   void check() const;
@@ -46,7 +47,8 @@ class FolderGuard final : public FileSystem {
   std::string folder_;
   std::string name_;
   bool is_new_;
-  std::vector<std::string> targets_;  ///< sorted
+  std::vector<std::string> targets_;                               ///< sorted
+  std::map<std::string, std::map<std::string, FileKind>> future_;  ///< what the targets add to each folder
   mutable std::mutex mutex_;
   mutable std::unordered_set<std::string> read_;
   mutable std::atomic<bool> suspect_ = true;  ///< `read_` may hold a target

@@ -5,23 +5,36 @@
 #include "fleet/folder_guard.hpp"
 #include "fleet/private_files.hpp"
 #include "read/paths.hpp"
+#include "value/cancel.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
 namespace {
 
-/// Has each host read its files, for the guard to see: those of the inventory, then the picked ones if their
-/// facts differ.
-void read_all_layers(const Fleet& fleet, bool overrides_facts, const Schedule& schedule) {
+/// Rendering shows the guard what the picked hosts read. This has all hosts, with their own facts, do so.
+void read_all_layers(const Fleet& fleet, const Schedule& schedule) {
   const HostSource& all = fleet.inventory();
-  for_each_index(all.size() + (overrides_facts ? fleet.size() : 0), schedule, [&](std::size_t index) {
+  for_each_index(all.size(), schedule, [&](std::size_t index) {
     try {
-      const Host host = index < all.size() ? all.host(index) : fleet.host(index - all.size());
-      static_cast<void>(fleet.model().select(host));
+      static_cast<void>(fleet.model().select(all.host(index)));
     } catch (const Failure&) {  // without facts it reads nothing
     }
   });
 }
+
+/// Whether a name leads downwards from a folder, and is the only name of what it leads to.
+bool is_path_below(std::string_view name) {
+  for (std::size_t slash = 0; (slash = name.find('/')) != std::string_view::npos;
+       name.remove_prefix(slash + 1)) {
+    if (!is_plain_file_name(name.substr(0, slash))) return false;
+  }
+  return is_plain_file_name(name);
+}
+
+struct ChangedFile {
+  std::size_t host;
+  PrivateFiles::Ticket ticket;  ///< unless it is only a check
+};
 
 /// What the workers of one update share.
 struct FolderUpdate {
@@ -32,6 +45,9 @@ struct FolderUpdate {
   const FolderGuard& guard;
   PrivateFiles& files;
   FolderReport report;
+  std::vector<ChangedFile> changed;
+
+  [[nodiscard]] std::string file_of(std::size_t host) const { return fleet.name(host) + extension; }
 };
 
 class FolderWorker final : public Worker {
@@ -50,13 +66,13 @@ class FolderWorker final : public Worker {
     };
     const bool is_rendered = succeeds([&] { render(update_.fleet.host(index)); });
     update_.guard.check();
-    if (is_rendered) succeeds([&] { store(update_.fleet.name(index) + update_.extension); });
+    if (is_rendered) succeeds([&] { store(index); });
   }
 
   void publish() override {
     FolderReport& report = update_.report;
-    for (std::string& file : unpublished_.changed) report.changed.push_back(std::move(file));
-    unpublished_.changed.clear();
+    update_.changed.insert(update_.changed.end(), changed_.begin(), changed_.end());
+    changed_.clear();
     report.unchanged += std::exchange(unpublished_.unchanged, 0);
     report.failures.take(unpublished_.failures);
   }
@@ -68,26 +84,46 @@ class FolderWorker final : public Worker {
     writer_->document(*tree.root);
   }
 
-  void store(std::string file) {
+  void store(std::size_t host) {
+    if (!is_path_below(update_.fleet.name(host))) {
+      fail(format("the name `{}` is no path below the output folder", update_.fleet.name(host)), {},
+           "run lamina from a folder that holds that file");
+    }
+    const std::string file = update_.file_of(host);
     if (update_.files.holds(file, writer_->text(), old_text_)) {
       ++unpublished_.unchanged;
       return;
     }
-    if (!update_.check) update_.files.replace(file, writer_->text());
-    unpublished_.changed.push_back(std::move(file));
+    changed_.push_back({host, update_.check ? 0 : update_.files.stage(file, writer_->text())});
   }
 
   FolderUpdate& update_;
   std::unique_ptr<Writer> writer_;
   std::string old_text_;
   FolderReport unpublished_;
+  std::vector<ChangedFile> changed_;
 };
 
-std::vector<std::string> target_files(const FolderUpdate& update) {
+/// One thread does it, since the system moves one file between folders at a time.
+void move_into_place(FolderUpdate& update) {
+  if (!update.check && !update.changed.empty()) update.files.sync();
+  for (const auto& [host, ticket] : update.changed) {
+    stop_if_cancelled();
+    try {
+      std::string file = update.file_of(host);
+      if (!update.check) update.files.move(ticket, file);
+      update.report.changed.push_back(std::move(file));
+    } catch (const Failure& failure) {
+      update.report.failures.add(host, failure);
+    }
+  }
+}
+
+std::vector<std::string> target_files(const Fleet& fleet, const std::string& extension) {
   std::vector<std::string> targets;
-  for (std::size_t index = 0; index < update.fleet.size(); ++index) {
-    const std::string host = update.fleet.name(index);
-    if (is_plain_file_name(host)) targets.push_back(host + update.extension);
+  for (std::size_t index = 0; index < fleet.size(); ++index) {
+    const std::string host = fleet.name(index);
+    if (is_path_below(host)) targets.push_back(host + extension);
   }
   return targets;
 }
@@ -113,27 +149,21 @@ OutputFolder::OutputFolder(std::string name, Inputs& inputs)
 
 FolderReport OutputFolder::update(const Fleet& fleet, const WriteOptions& options, bool check,
                                   const Schedule& schedule) {
-  PrivateFiles files(guard_->folder(), name_);
-  FolderUpdate update{fleet, options, options.format == Format::yaml ? ".yaml" : ".json",
-                      check, *guard_, files};
-  const std::vector<std::string> targets = target_files(update);
+  const std::string extension = options.format == Format::yaml ? ".yaml" : ".json";
+  const std::vector<std::string> targets = target_files(fleet, extension);
+  PrivateFiles files(guard_->folder(), name_, targets);
+  FolderUpdate update{fleet, options, extension, check, *guard_, files};
   guard_->protect(fleet, targets);
 
-  // A file that is replaced is lost, so every host, picked or not, must first show what it reads. A new file
-  // can be taken back, which saves that pass for an empty folder.
+  // A file that is replaced is lost, so every host, picked or not, must first show what it reads.
   const auto exists = [&](const std::string& file) { return files.had(file); };
-  if (fleet.workspace().allows(guard_->folder()) && std::any_of(targets.begin(), targets.end(), exists)) {
-    read_all_layers(fleet, overrides_facts_, schedule);
-    guard_->check();
+  if ((overrides_facts_ || fleet.size() < fleet.inventory().size()) &&
+      fleet.workspace().allows(guard_->folder()) && std::any_of(targets.begin(), targets.end(), exists)) {
+    read_all_layers(fleet, schedule);
   }
-  try {
-    run_in_order(fleet.size(), schedule, [&] { return std::make_unique<FolderWorker>(update); });
-  } catch (const Failure&) {
-    if (!check) {
-      for (const std::string& file : targets) files.remove_if_new(file);
-    }
-    throw;
-  }
+  run_in_order(fleet.size(), schedule, [&] { return std::make_unique<FolderWorker>(update); });
+  guard_->check();
+  move_into_place(update);
   update.report.leftovers = leftover_files(update);
   return std::move(update.report);
 }

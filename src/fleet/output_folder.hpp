@@ -13,7 +13,7 @@ namespace lamina {
 
 class FolderGuard;
 
-/// Files are named without their folder.
+/// Files are named by their paths from the folder.
 struct FolderReport {
   std::vector<std::string> changed;  ///< written, or under `check` in need of it; in the order of the hosts
   std::size_t unchanged = 0;
@@ -21,7 +21,7 @@ struct FolderReport {
   std::vector<std::string> leftovers;  ///< named like a host's file, for a host that the inventory lacks
 };
 
-/// `render --out`: a file for each picked host.
+/// `render --out`: a file for each picked host, in subfolders if its name has slashes.
 class OutputFolder {
  public:
   /// Open the fleet afterwards, from these inputs: they are changed so that the folder sees what is read.

@@ -6,11 +6,9 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <filesystem>
+#include <set>
 
-#include "os/descriptor.hpp"
-#include "read/file_system.hpp"
 #include "read/paths.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
@@ -18,35 +16,42 @@
 namespace lamina {
 namespace {
 
-constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
-
-std::error_code last_system_error() { return {errno, std::generic_category()}; }
-
-/// Names no file, so that hosts which fail alike are reported together.
-[[noreturn]] void fail_to_write(const std::string& folder, std::error_code error) {
-  fail(format("cannot write to `{}`: {}", folder, error.message()));
+/// Its error names no file, so that hosts which fail alike are reported together.
+template <typename Work>
+auto writing_to(const std::string& folder, const Work& work) {
+  try {
+    return work();
+  } catch (const std::system_error& error) {
+    fail(format("cannot write to `{}`: {}", folder, error.code().message()));
+  }
 }
 
 }  // namespace
 
-PrivateFiles::PrivateFiles(std::string path, std::string name)
-    : path_(std::move(path)), name_(std::move(name)), folder_(open(path_.c_str(), folder_flags)) {
-  if (folder_ < 0) {
-    if (errno != ENOENT) fail_to_write(name_, last_system_error());
-    return;
-  }
-  std::error_code error;
-  for (FolderEntry& entry : disk()->list(path_, error)) found_.push_back(std::move(entry.name));
-  if (error) {
-    close(folder_);
-    fail_to_write(name_, error);
-  }
-  std::sort(found_.begin(), found_.end());
+PrivateFiles::PrivateFiles(std::string path, std::string name, std::span<const std::string> targets)
+    : path_(std::move(path)),
+      name_(std::move(name)),
+      folder_(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  writing_to(name_, [&] {
+    os::require(folder_.is_open() || errno == ENOENT);
+    if (folder_.is_open()) list(targets);
+  });
 }
 
-PrivateFiles::~PrivateFiles() {
-  if (!staging_.empty()) unlinkat(folder_, staging_.c_str(), AT_REMOVEDIR);
-  if (folder_ >= 0) close(folder_);
+void PrivateFiles::list(std::span<const std::string> targets) {
+  std::set<std::string_view> subfolders;
+  for (const std::string_view target : targets) {
+    if (const std::size_t slash = target.find('/'); slash != std::string_view::npos)
+      subfolders.insert(target.substr(0, slash));
+  }
+  namespace fs = std::filesystem;
+  const std::size_t prefix = path_ == "/" ? 1 : path_.size() + 1;
+  for (fs::recursive_directory_iterator entry(path_, fs::directory_options::skip_permission_denied), end;
+       entry != end; ++entry) {
+    found_.push_back(entry->path().native().substr(prefix));
+    if (entry.depth() == 0 && !subfolders.contains(found_.back())) entry.disable_recursion_pending();
+  }
+  std::sort(found_.begin(), found_.end());
 }
 
 bool PrivateFiles::had(const std::string& file) const {
@@ -55,7 +60,8 @@ bool PrivateFiles::had(const std::string& file) const {
 
 bool PrivateFiles::holds(const std::string& file, std::string_view text, std::string& buffer) const {
   if (!had(file)) return false;
-  const os::Descriptor old(openat(folder_, file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  const os::Descriptor old(
+      openat(folder_.get(), file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   if (!old.is_open()) return false;
   buffer.resize(text.size());
   struct stat status {};
@@ -63,42 +69,33 @@ bool PrivateFiles::holds(const std::string& file, std::string_view text, std::st
          read(old.get(), buffer.data(), buffer.size()) == std::ssize(text) && buffer == text;
 }
 
-void PrivateFiles::create_folder() {
-  std::error_code error;
-  std::filesystem::create_directories(path_, error);
-  if (error) fail_to_write(name_, error);
-  folder_ = open(path_.c_str(), folder_flags);
-  if (folder_ < 0) fail_to_write(name_, last_system_error());
-}
-
-// Temporary files go in a small folder of their own: making and removing their names among thousands of
-// others is much of the kernel's work.
-std::string PrivateFiles::name_temporary() {
+os::FileBatch& PrivateFiles::batch() {
   const std::scoped_lock lock(mutex_);
-  if (folder_ < 0) create_folder();
-  if (staging_.empty()) {
-    std::string path = join_path(path_, ".lamina-XXXXXX");
-    if (mkdtemp(path.data()) == nullptr) fail_to_write(name_, last_system_error());
-    staging_ = base_name(path);
+  if (!batch_) {
+    std::filesystem::create_directories(path_);
+    batch_.emplace(path_);
   }
-  return format("{}/{}.tmp", staging_, next_temporary_++);
+  return *batch_;
 }
 
-void PrivateFiles::replace(const std::string& file, std::string_view text) {
-  const std::string temporary = name_temporary();
-  const int descriptor =
-      openat(folder_, temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (descriptor < 0) fail_to_write(name_, last_system_error());
-  std::error_code error = os::write_all(descriptor, text);
-  if (close(descriptor) != 0 && !error) error = last_system_error();
-  if (!error && renameat(folder_, temporary.c_str(), folder_, file.c_str()) != 0) error = last_system_error();
-  if (!error) return;
-  unlinkat(folder_, temporary.c_str(), 0);
-  fail_to_write(name_, error);
+PrivateFiles::Ticket PrivateFiles::stage(const std::string& file, std::string_view text) {
+  return writing_to(name_, [&] { return batch().stage(file, text); });
 }
 
-void PrivateFiles::remove_if_new(const std::string& file) const {
-  if (folder_ >= 0 && !had(file)) unlinkat(folder_, file.c_str(), 0);
+void PrivateFiles::sync() {
+  writing_to(name_, [&] { batch().sync(); });
+}
+
+void PrivateFiles::move(Ticket ticket, const std::string& file) const {
+  writing_to(name_, [&] {
+    try {
+      batch_->move(ticket, file);
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::not_a_directory) throw;
+      fail(format("cannot write to `{}`: a part of that path is a file or a link",
+                  fold_path(join_path(name_, folder_of(file)))));
+    }
+  });
 }
 
 }  // namespace lamina

@@ -16,6 +16,8 @@ constexpr std::size_t longest_short_list = 64;
 /// For one list and one operand. Only patterns whose every value is common come near it.
 constexpr std::size_t most_matching_work = 10'000'000;
 
+constexpr std::size_t most_sketched_leaves = 8;
+
 /// A leaf's place in a value, hashed with its text and with its value. A leaf is what holds nothing else.
 using LeafHashes = std::array<std::uint64_t, 2>;
 
@@ -43,22 +45,27 @@ void for_each_leaf(const Node& node, std::uint64_t place, const Visit& visit) {
   visit(LeafHashes{by_text, has_spellings(node) ? mix_into(place + 1, hash(value_key(node))) : by_text});
 }
 
-bool fits(const Node& pattern, const Node& value, bool needs_all_keys) {
+std::uint64_t sketch_of(const LeafHashes& leaf) {
+  return std::uint64_t{1} << (leaf[0] >> 58U) | std::uint64_t{1} << (leaf[1] >> 58U);
+}
+
+bool fits(const Node& pattern, const Node& value, bool needs_all_keys, std::size_t& comparisons) {
+  ++comparisons;
   if (pattern.is_scalar() && value.is_scalar()) {
     return pattern.text() == value.text() ||
            (has_spellings(pattern) && has_spellings(value) && value_key(pattern) == value_key(value));
   }
   if (pattern.kind != value.kind) return false;
   if (pattern.is_list()) {
-    return std::equal(pattern.items().begin(), pattern.items().end(), value.items().begin(),
-                      value.items().end(),
-                      [](const Node* left, const Node* right) { return fits(*left, *right, true); });
+    return std::equal(
+        pattern.items().begin(), pattern.items().end(), value.items().begin(), value.items().end(),
+        [&](const Node* left, const Node* right) { return fits(*left, *right, true, comparisons); });
   }
   if (!pattern.is_mapping()) return pattern.text() == value.text();
   if (needs_all_keys && pattern.size != value.size) return false;
   return std::all_of(pattern.entries().begin(), pattern.entries().end(), [&](const Entry& entry) {
     const Node* other = value.find(*entry.key);
-    return other != nullptr && fits(*entry.value, *other, true);
+    return other != nullptr && fits(*entry.value, *other, true, comparisons);
   });
 }
 
@@ -101,17 +108,19 @@ const Node* ItemIndex::subject_at(std::size_t position) const {
 void ItemIndex::file(std::size_t position) {
   const Node* subject = subject_at(position);
   if (subject == nullptr) return;
-  const auto add_under = [&](std::uint64_t hash) {
-    add({hash, subject, static_cast<std::int32_t>(position) - prepended_});
-  };
+  hashes_.clear();
+  std::uint64_t sketch = 0;
   for_each_leaf(*subject, 0, [&](const LeafHashes& leaf) {
-    add_under(leaf[0]);
-    if (leaf[1] != leaf[0]) add_under(leaf[1]);
+    hashes_.push_back(leaf[0]);
+    if (leaf[1] != leaf[0]) hashes_.push_back(leaf[1]);
+    sketch |= sketch_of(leaf);
     ++work_;
   });
   // `!omit {}` matches every mapping.
   if (field_.empty() && subject->is_mapping() && subject->size > 0)
-    add_under(hash_of_empty(Kind::mapping, 0));
+    hashes_.push_back(hash_of_empty(Kind::mapping, 0));
+  for (const std::uint64_t hash : hashes_)
+    add({hash, sketch, subject, static_cast<std::int32_t>(position) - prepended_});
 }
 
 void ItemIndex::add(Link link) {
@@ -130,7 +139,9 @@ void ItemIndex::add(Link link) {
 std::span<const std::size_t> ItemIndex::find(const Node& pattern, std::size_t most) {
   LeafHashes rarest{};
   std::size_t fewest = SIZE_MAX;
+  wanted_.clear();
   for_each_leaf(pattern, 0, [&](const LeafHashes& leaf) {
+    if (pattern.values > 1 && wanted_.size() < most_sketched_leaves) wanted_.push_back(sketch_of(leaf));
     const std::size_t candidates = std::size_t{bucket(leaf[0]).size} + bucket(leaf[1]).size;
     if (candidates < fewest) rarest = leaf;
     fewest = std::min(fewest, candidates);
@@ -154,13 +165,20 @@ void ItemIndex::search(std::uint64_t hash, const Node& pattern, std::size_t most
   for (std::uint32_t* at = &chain.first; *at != none && found_.size() < most; ++work_) {
     Link& link = links_[*at];
     const std::size_t position = link.item + prepended_;
-    if (link.hash == hash && subject_at(position) != link.subject) {
+    if (link.hash == hash && items_[position] != link.subject && subject_at(position) != link.subject) {
       *at = link.next;
       --chain.size;
       continue;
     }
-    if (link.hash == hash && fits(pattern, *link.subject, !field_.empty())) found_.push_back(position);
     at = &link.next;
+    const auto is_absent = [&](std::uint64_t leaf) { return (link.sketch & leaf) == 0; };
+    if (link.hash != hash || std::any_of(wanted_.begin(), wanted_.end(), is_absent)) continue;
+    std::size_t comparisons = 0;
+    if (fits(pattern, *link.subject, !field_.empty(), comparisons)) {
+      found_.push_back(position);
+    } else {
+      work_ += comparisons - 1;
+    }
   }
 }
 

@@ -36,6 +36,7 @@ class ItemIndex {
   /// It is dead once its item has gone, or has another subject.
   struct Link {
     std::uint64_t hash;
+    std::uint64_t sketch;  ///< a bit for each of the subject's scalars, which rules most near matches out
     const Node* subject;
     std::int32_t item;  ///< its position, less all that was ever prepended
     std::uint32_t next;
@@ -58,6 +59,8 @@ class ItemIndex {
   std::vector<std::int32_t> unfiled_;
   std::vector<Link> links_;
   std::vector<Bucket> buckets_;
+  std::vector<std::uint64_t> hashes_;  ///< of the subject that is being filed
+  std::vector<std::uint64_t> wanted_;  ///< for some of the pattern's scalars, bits of which a match has one
   std::vector<std::size_t> found_;
   std::size_t work_ = 0;
 };

@@ -75,6 +75,8 @@ Descriptor make_anonymous_file() {
   return file;
 }
 
+void sync_file(const Descriptor& file) { require(fsync(file.get()) == 0); }
+
 void prepare_for_sync(const Descriptor& /*file*/) {}
 
 void sync_file_system(const Descriptor& folder) { require(syncfs(folder.get()) == 0); }

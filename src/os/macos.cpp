@@ -66,12 +66,14 @@ Descriptor make_anonymous_file() {
   return kept_from_programs(number);
 }
 
-// This fsync only hands the data to the drive. F_FULLFSYNC then empties the drive's cache.
+// Here fsync only hands the data to the drive. F_FULLFSYNC, where it exists, also empties the drive's cache.
+void sync_file(const Descriptor& file) {
+  require(fcntl(file.get(), F_FULLFSYNC) == 0 || fsync(file.get()) == 0);
+}
+
 void prepare_for_sync(const Descriptor& file) { require(fsync(file.get()) == 0); }
 
-void sync_file_system(const Descriptor& folder) {
-  require(fcntl(folder.get(), F_FULLFSYNC) == 0 || fsync(folder.get()) == 0);
-}
+void sync_file_system(const Descriptor& folder) { sync_file(folder); }
 
 void copy_access_list(const std::string& path, const Descriptor& file) {
   acl_t list = acl_get_link_np(path.c_str(), ACL_TYPE_EXTENDED);

@@ -33,6 +33,8 @@ std::ptrdiff_t send_some(const Descriptor& socket, std::string_view text);
 /// A file without a name, for this user alone.
 Descriptor make_anonymous_file();
 
+/// Returns when its data is on the disk.
+void sync_file(const Descriptor& file);
 /// To be called on each file of a batch, before it is closed.
 void prepare_for_sync(const Descriptor& file);
 /// Returns when the data of the prepared files on this folder's file system is on the disk.
