@@ -69,6 +69,7 @@ if(LAMINA_FUZZ)
 endif()
 
 add_executable(plain_writer EXCLUDE_FROM_ALL bench/plain_writer.cpp)
+target_link_libraries(plain_writer PRIVATE lamina lamina_internals)
 
 if(LAMINA_PYTHON OR SKBUILD)
   add_subdirectory(python)

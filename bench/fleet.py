@@ -59,8 +59,8 @@ def output_folder_row(project: Path) -> list[str]:
     plain = frame.measure([frame.LAMINA.parent / "plain_writer", pack, out], project, prepare=empty).seconds
     frame.output(empty, project)
     pack.unlink()
-    times = [frame.duration(ours), f"a plain writer: {frame.duration(plain)}"]
-    return ["`render --all --out`, into an empty folder", *times, frame.at_most(ours / plain, 2)]
+    times = [frame.duration(ours), f"a plain writer that syncs: {frame.duration(plain)}"]
+    return ["`render --all --out`, into an empty folder", *times, frame.at_most(ours / plain, 1.5)]
 
 
 def one_host_row(project: Path) -> list[str]:

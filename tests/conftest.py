@@ -40,7 +40,7 @@ def run(binary, tmp_path):
     """run("get", "a", "x.yaml") runs the command in tmp_path and checks its exit status (None for any)."""
 
     def run_command(*arguments, status=0, **options):
-        defaults = {"cwd": tmp_path, "capture_output": True, "encoding": "utf-8", "timeout": 60}
+        defaults = {"cwd": tmp_path, "capture_output": True, "encoding": "utf-8", "timeout": 300}
         done = subprocess.run([binary, *arguments], **(defaults | options))
         assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}"
         return done

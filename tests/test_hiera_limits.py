@@ -1,4 +1,4 @@
-"""Large Hiera projects, under the system's caps on memory and CPU seconds."""
+"""Large Hiera projects, under the system's cap on memory, and one on CPU time that only catches a runaway."""
 
 import json
 import resource
@@ -16,7 +16,7 @@ def capped(run, write):
 
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (512 << 20, 512 << 20))
-        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
     def run_capped(files, *arguments, status=0):
         write({"hiera.yaml": CONFIG} | files)

@@ -1,4 +1,7 @@
-"""Each limit, just inside and just past its edge. The caps are the system's: 1 GiB, and CPU seconds."""
+"""Each limit, just inside and just past its edge. The system caps memory at 1 GiB.
+
+The cap on CPU time only catches a runaway: bench/limits.py times the refusals.
+"""
 
 import os
 import resource
@@ -6,15 +9,15 @@ import resource
 import pytest
 
 MIB = 1 << 20
-CPU_SECONDS = 2
+RUNAWAY_SECONDS = 60
 
 
 @pytest.fixture
 def capped(run):
-    def run_capped(*arguments, status=0, seconds=CPU_SECONDS, memory=1024 * MIB):
+    def run_capped(*arguments, status=0, memory=1024 * MIB):
         def cap():
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-            resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+            resource.setrlimit(resource.RLIMIT_CPU, (RUNAWAY_SECONDS, RUNAWAY_SECONDS))
 
         return run(*arguments, status=status, preexec_fn=cap)
 
@@ -25,11 +28,11 @@ def capped(run):
 def check_edge(capped, write):
     """make(n) gives the files for a size; `edge` is the largest that must work. Each has `ok: 1`."""
 
-    def check(make, edge, limit, seconds=CPU_SECONDS):
+    def check(make, edge, limit):
         write(make(edge))
-        assert capped("get", "ok", "main.yaml", seconds=20).stdout == "1\n"
+        assert capped("get", "ok", "main.yaml").stdout == "1\n"
         write(make(edge + 1))
-        refused = capped("render", "main.yaml", status=2, seconds=seconds)
+        refused = capped("render", "main.yaml", status=2)
         assert refused.stdout == ""
         assert "limit" in refused.stderr
         assert limit in refused.stderr
@@ -96,6 +99,25 @@ def test_chains(check_edge, way):
     check_edge(CHAINS[way], 200, "200")
 
 
+DEEPEST = {f"nested by {way}": make(500) for way, make in NESTINGS.items()} | {
+    f"a chain of {way}": make(200) for way, make in CHAINS.items()
+}
+
+
+@pytest.mark.parametrize("way", DEEPEST)
+def test_the_deepest_input_needs_no_large_stack(run, write, way):
+    project = {"lamina.yaml": "hosts: hosts.yaml\nlayers: [main.yaml]", "hosts.yaml": "a: {}\nb: {}\nc: {}"}
+    write(DEEPEST[way] | project)
+
+    def small_stack():
+        resource.setrlimit(resource.RLIMIT_STACK, (256 * 1024, 256 * 1024))
+
+    for command in ["render --all --jobs 3", "render --host a -o json", "explain . --host a", "lint"]:
+        usual = run(*command.split(), status=None)
+        assert usual.returncode in (0, 1), usual.stderr
+        assert run(*command.split(), status=usual.returncode, preexec_fn=small_stack).stdout == usual.stdout
+
+
 @pytest.mark.parametrize("way", VALUES)
 def test_values(check_edge, way):
     check_edge(VALUES[way], 2_000_000, "2 million")
@@ -130,7 +152,7 @@ def test_bytes_of_an_inventory(capped, write):
             file.write(b'{"h": {}}'.ljust(MIB))
             for _ in range(1023):
                 file.write(b" " * MIB)
-        assert capped("render", "--host", "h", seconds=60, memory=1200 * MIB).stdout == "{}\n"
+        assert capped("render", "--host", "h", memory=1200 * MIB).stdout == "{}\n"
         os.truncate(inventory, 1024 * MIB + 1)
         assert "limit of 1 GiB" in capped("render", "--host", "h", status=2).stderr
     finally:
@@ -197,8 +219,7 @@ def test_small_files_that_would_grow_without_bound(capped, write, bomb):
 @pytest.mark.parametrize("value", ["!ref a.b", "!format ${a.b}"])
 def test_values_that_are_all_references(check_edge, value):
     head = "ok: 1\na: {b: 1}\nk:\n"
-    # This is about memory: libyaml alone needs a second for two million tags.
-    check_edge(lambda n: {"main.yaml": head + f"- {value}\n" * (n - 5)}, 2_000_000, "2 million", seconds=4)
+    check_edge(lambda n: {"main.yaml": head + f"- {value}\n" * (n - 5)}, 2_000_000, "2 million")
 
 
 def wide(value):
@@ -216,22 +237,22 @@ def million(tag, leaf):
 )
 def test_layers_that_aliases_make_large_take_little_memory(capped, write, layer):
     write({"a.yaml": layer})
-    assert capped("get", "ok", *["a.yaml"] * 30, seconds=20, memory=256 * MIB).stdout == "1\n"
+    assert capped("get", "ok", *["a.yaml"] * 30, memory=256 * MIB).stdout == "1\n"
 
 
 def test_layers_that_replace_what_they_merged(capped, write):
     write({"a.yaml": million("!retain", "[]"), "b.yaml": million("", "!append []")})
-    assert "limit of 768 MiB" in capped("get", "ok", *["a.yaml", "b.yaml"] * 30, status=2, seconds=5).stderr
+    assert "limit of 768 MiB" in capped("get", "ok", *["a.yaml", "b.yaml"] * 30, status=2).stderr
 
 
 def test_a_long_reference_behind_many_aliases(capped, write):
     write({"main.yaml": f"a: {'{a: ' * 399}1{'}' * 399}\nr: &r !ref {'a.' * 399}a\nk: [{'*r,' * 100_000}]"})
-    assert capped("explain", "k", "main.yaml", seconds=20, memory=512 * MIB).stdout.startswith("k: ")
+    assert capped("explain", "k", "main.yaml", memory=512 * MIB).stdout.startswith("k: ")
 
 
 def test_very_many_required_values(capped, write):
     write({"main.yaml": "k:\n" + "- !required\n" * 100_000})
-    error = capped("render", "main.yaml", status=2, seconds=5).stderr
+    error = capped("render", "main.yaml", status=2).stderr
     assert error.count("is required") == 10_000
     assert "limit of 10,000 keys" in error
 
@@ -243,7 +264,7 @@ def test_a_required_value_that_doubles(capped, write):
 
 def test_empty_documents_take_no_memory(capped, write):
     write({"main.yaml": "ok: 1\n" + "---\n" * 2_000_000})
-    assert capped("get", "ok", "main.yaml", seconds=20, memory=64 * MIB).stdout == "1\n"
+    assert capped("get", "ok", "main.yaml", memory=64 * MIB).stdout == "1\n"
 
 
 @pytest.mark.parametrize(
@@ -264,7 +285,7 @@ def test_many_errors_among_aliases_that_double(capped, write):
     missing = "".join(f"k{i}: !required why, " for i in range(1500))
     doubled = "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(9))
     write({"main.yaml": "a0: &a0 {\n " + missing.replace(", ", ",\n ") + "}\n" + doubled})
-    assert "is required" in capped("render", "main.yaml", status=2, seconds=5).stderr
+    assert "is required" in capped("render", "main.yaml", status=2).stderr
 
 
 def test_a_history_that_doubles(capped, write):
@@ -281,8 +302,8 @@ def test_a_long_chain_of_merged_anchors(capped, write):
 
     write(project("old", 1) | project("new", 2))
     assert capped("get", "m.k", "new/a.yaml").stdout == "2\n"
-    assert "limit of 2,000 merges" in capped("explain", "m.k", "new/a.yaml", status=2, seconds=10).stderr
-    assert "m.k" in capped("diff", "old", "new", "-o", "json", status=1, seconds=20).stdout
+    assert "limit of 2,000 merges" in capped("explain", "m.k", "new/a.yaml", status=2).stderr
+    assert "m.k" in capped("diff", "old", "new", "-o", "json", status=1).stdout
 
 
 def test_aliases_of_a_long_format(capped, write):
@@ -293,7 +314,7 @@ def test_aliases_of_a_long_format(capped, write):
 
 def test_many_secret_items_with_one_name(capped, write):
     write({"main.yaml": "k:\n" + "- {name: API_TOKEN, value: hunter}\n" * 30_000})
-    assert "hunter" not in capped("explain", "k", "main.yaml", "-o", "json", seconds=5).stdout
+    assert "hunter" not in capped("explain", "k", "main.yaml", "-o", "json").stdout
 
 
 def test_omits_inside_omits_are_shown_once(capped, write):

@@ -9,13 +9,13 @@ debian_lint=("${debian_build[@]}" "${debian_format[@]}" "${debian_clang[@]}" cla
 debian_fuzz=("${debian_build[@]}" "${debian_clang[@]}")
 debian_bench=("${debian_build[@]}" "${debian_python[@]}" git ccache hyperfine time puppet-agent)
 debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent ruby borgbackup
-  groff-base zsh)
+  groff-base zsh strace acl)
 
 # Their versions are pinned in tools/constraints.txt.
 pypi_module=(nanobind scikit-build-core)
 pypi_format=(ruff)
 pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs ruamel.yaml)
-pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs ansible-core)
+pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs ansible-core pytest)
 pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema markdown-it-py mypy borgmatic salt ansible-core)
 
 say() { printf 'dev: %s\n' "$*" >&2; }

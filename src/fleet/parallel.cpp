@@ -9,6 +9,7 @@
 
 #include "os/system.hpp"
 #include "os/thread.hpp"
+#include "value/cancel.hpp"
 
 namespace lamina {
 namespace {
@@ -31,9 +32,11 @@ class Relay {
         make_worker_(make_worker) {}
 
   void serve() noexcept {
+    const CancelScope scope(cancel_check_);
     try {
       while (Run* run = take_run()) {
         for (std::size_t index = run->begin; index < run->end; ++index) {
+          stop_if_cancelled();
           if (run->worker->is_full() && !publish_early(*run)) return;
           run->worker->work(index);
         }
@@ -101,6 +104,7 @@ class Relay {
   std::size_t most_workers_;
   const Schedule& schedule_;
   const std::function<std::unique_ptr<Worker>()>& make_worker_;
+  const CancelCheck* cancel_check_ = CancelScope::current();  ///< the caller's
 
   std::mutex mutex_;
   std::condition_variable changed_;

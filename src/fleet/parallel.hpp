@@ -28,7 +28,7 @@ struct Schedule {
 
 /// Covers the indexes below `count`, with at most two workers for each thread, made one at a time. An
 /// exception from a worker stops the others and is thrown again here, so workers catch the failure of a host
-/// themselves.
+/// themselves. Every thread is in the caller's CancelScope, which is asked before each index.
 void run_in_order(std::size_t count, const Schedule& schedule,
                   const std::function<std::unique_ptr<Worker>()>& make_worker);
 
