@@ -6,6 +6,7 @@
 
 #include "api/access.hpp"
 #include "convert.hpp"
+#include "interruption.hpp"
 #include "os/thread.hpp"
 #include "request.hpp"
 #include "value/limits.hpp"
@@ -30,9 +31,11 @@ nb::object plain_data(const Value& value) {
 /// Runs `work` without the GIL, and `convert` on its result with it.
 template <typename Work, typename Convert>
 nb::object answer_here(nb::handle request, const Work& work, const Convert& convert) {
+  Interruption interruption(request.attr("cancelled"));
   try {
     try {
-      const Call call = read_request(request);
+      Call call = read_request(request);
+      call.request.is_cancelled = [&] { return interruption.is_wanted(); };
       return convert([&] {
         const nb::gil_scoped_release unlock;
         return work(call);
@@ -40,8 +43,7 @@ nb::object answer_here(nb::handle request, const Work& work, const Convert& conv
     } catch (const Error& error) {
       raise_error(error);
     } catch (const Cancelled&) {
-      PyErr_SetNone(nb::module_::import_("lamina._errors").attr("Cancelled").ptr());
-      throw nb::python_error();
+      interruption.raise();
     }
   } catch (const Failure& failure) {  // from a conversion, either way
     raise_error(to_error(failure.diagnostics));

@@ -1,8 +1,5 @@
 #include "request.hpp"
 
-#include <atomic>
-#include <chrono>
-
 #include "convert.hpp"
 #include "file_server.hpp"
 #include "read/scalar.hpp"
@@ -47,33 +44,6 @@ std::optional<Lists> read_lists(const std::optional<std::string>& name) {
   fail(format("unknown value of `lists`: `{}`", *name), {}, "use replace or append");
 }
 
-/// Asks a Python function whether to stop, but seldom, since that takes the GIL.
-class CancelPoll {
- public:
-  explicit CancelPoll(nb::handle check) : check_(check) {}
-
-  bool operator()() const {
-    const Clock::time_point now = Clock::now();
-    if (!state_->is_cancelled && now >= state_->due.load()) {
-      state_->due = now + interval;
-      const nb::gil_scoped_acquire lock;
-      if (nb::bool_(check_())) state_->is_cancelled = true;
-    }
-    return state_->is_cancelled;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr std::chrono::milliseconds interval{20};
-  struct State {
-    std::atomic<Clock::time_point> due;
-    std::atomic<bool> is_cancelled;
-  };
-
-  nb::handle check_;  ///< the request keeps it alive
-  std::shared_ptr<State> state_ = std::make_shared<State>();
-};
-
 nb::object text_or_none(const std::string& text) { return text.empty() ? nb::none() : to_python(text); }
 
 nb::object number_or_none(std::int64_t number) { return number == 0 ? nb::none() : nb::cast(number); }
@@ -109,8 +79,6 @@ Call read_request(nb::handle request) {
     const nb::gil_scoped_acquire lock;
     request.attr("on_warning")(problem_to_python(warning));
   };
-  if (const nb::object check = request.attr("cancelled"); !check.is_none())
-    call.request.is_cancelled = CancelPoll(check);
   std::map<std::string, std::string> texts;
   for (const nb::handle file : request.attr("overlay")) {
     const auto bytes = nb::cast<nb::bytes>(file[1]);

@@ -11,13 +11,39 @@
 namespace lamina::python {
 namespace {
 
+/// New containers hold no cycle, and the collector would walk them again and again as they pile up.
+class CollectorPause {
+ public:
+  CollectorPause() = default;
+  CollectorPause(const CollectorPause&) = delete;
+  CollectorPause& operator=(const CollectorPause&) = delete;
+  ~CollectorPause() {
+    if (was_enabled_) PyGC_Enable();
+  }
+
+ private:
+  bool was_enabled_ = PyGC_Disable() != 0;
+};
+
+/// A list or a dict that many hosts have. Copying it is several times as fast as filling a new one.
+struct Mould {
+  /// A place that each copy fills anew, since its value can be changed.
+  struct Hole {
+    std::size_t at;
+    nb::object key;
+    const Node* value;
+  };
+
+  nb::object object;
+  std::vector<Hole> holes;
+};
+
 class ObjectBuilder {
  public:
   explicit ObjectBuilder(const PythonStyle& style) : style_(style) {}
 
   nb::object build(const Node& node) {
-    if (node.is_list()) return tagged(node, list(node));
-    if (node.is_mapping()) return tagged(node, mapping(node));
+    if (node.is_collection()) return tagged(node, collection(node));
     // Scalars are immutable, so hosts that share one may share its object. So may the aliases of a long
     // text, which can take four bytes a character in Python.
     constexpr std::size_t long_text = 256;
@@ -56,9 +82,50 @@ class ObjectBuilder {
     }
   }
 
+  nb::object collection(const Node& node) {
+    constexpr std::size_t between_signals = 4096;
+    if (++collections_ % between_signals == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (node.arena == 0 || style_.like_borgmatic) return filled(node);
+    const auto [entry, is_first] = moulds_.try_emplace(&node);
+    if (is_first) return filled(node);
+    Mould& mould = entry->second;
+    if (!mould.object.is_valid()) mould = make_mould(node);
+    return cast(mould, node.is_list());
+  }
+
+  nb::object filled(const Node& node) { return node.is_list() ? list(node) : mapping(node); }
+
+  Mould make_mould(const Node& node) {
+    Mould mould{filled(node)};
+    for (std::size_t at = 0; at < node.size; ++at) {
+      const Node* value = node.child(at);
+      if (!value->is_collection() && value->tag().empty()) continue;
+      mould.holes.push_back({at, node.is_list() ? nb::object() : build(*node.entries()[at].key), value});
+    }
+    return mould;
+  }
+
+  nb::object cast(const Mould& mould, bool is_list) {
+    PyObject* original = mould.object.ptr();
+    nb::object copy = checked(is_list ? PyList_GetSlice(original, 0, PY_SSIZE_T_MAX) : PyDict_Copy(original));
+    for (const auto& [at, key, value] : mould.holes) {
+      if (is_list) {
+        copy[at] = build(*value);
+      } else {
+        set_item(copy, key, build(*value));
+      }
+    }
+    return copy;
+  }
+
+  static void set_item(nb::handle dict, nb::handle key, nb::handle value) {
+    if (PyDict_SetItem(dict.ptr(), key.ptr(), value.ptr()) != 0) throw nb::python_error();
+  }
+
   nb::object list(const Node& node) {
-    nb::list result;
-    for (const Node* item : node.items()) result.append(build(*item));
+    nb::object result = checked(PyList_New(node.size));
+    for (std::uint32_t at = 0; at < node.size; ++at)
+      PyList_SET_ITEM(result.ptr(), at, build(*node.child(at)).release().ptr());
     return result;
   }
 
@@ -74,7 +141,7 @@ class ObjectBuilder {
     nb::dict result;
     for (const auto& [key, value] : entries) {
       const std::size_t size = result.size();
-      result[build(*key)] = build(*value);
+      set_item(result, build(*key), build(*value));
       if (result.size() == size)
         fail(format("in Python, the key `{}` equals another key of its mapping", key->text()), {key->origin},
              "quote one of them");
@@ -99,11 +166,16 @@ class ObjectBuilder {
 
   PythonStyle style_;
   std::unordered_map<const Node*, nb::object> scalars_;
+  std::unordered_map<const Node*, Mould> moulds_;
+  std::size_t collections_ = 0;
   std::map<std::pair<const void*, std::size_t>, nb::object> texts_;
 };
 
 }  // namespace
 
-nb::object to_python(const Node& root, const PythonStyle& style) { return ObjectBuilder(style).build(root); }
+nb::object to_python(const Node& root, const PythonStyle& style) {
+  const CollectorPause pause;
+  return ObjectBuilder(style).build(root);
+}
 
 }  // namespace lamina::python

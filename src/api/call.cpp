@@ -94,7 +94,10 @@ Value Call::render(std::vector<DocumentPtr>& files) const {
 }
 
 Call to_call(const Options& options) {
-  Call call{{.show_secrets = options.show_secrets, .is_cancelled = options.is_cancelled}, options.on_warning};
+  Call call;
+  call.request.show_secrets = options.show_secrets;
+  call.request.is_cancelled = options.is_cancelled;
+  call.on_warning = options.on_warning;
   if (!call.on_warning)
     call.on_warning = [](const Problem& warning) { (void)std::fputs((warning.text + '\n').c_str(), stderr); };
   Inputs& inputs = call.request.inputs;

@@ -11,6 +11,8 @@ namespace lamina {
 
 /// One call of the C++ or the Python API: a session of its own, which sees the files as they are now.
 struct Call {
+  Call() { request.inputs.file_system = versioned_disk(); }
+
   Request request;
   std::function<void(const Problem&)> on_warning;
 

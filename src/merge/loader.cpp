@@ -8,6 +8,7 @@
 #include "merge/sops.hpp"
 #include "read/paths.hpp"
 #include "read/tree_builder.hpp"
+#include "read/yaml.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
 
@@ -15,10 +16,9 @@ namespace lamina {
 namespace {
 
 std::string cache_key(const FileName& file, const Syntax& syntax, bool as_text) {
-  static_assert(std::has_unique_object_representations_v<Syntax>, "its bytes are a part of the key");
   std::string key;
   key.reserve(file.name.size() + file.path.size() + sizeof syntax + 2);
-  key.append(reinterpret_cast<const char*>(&syntax), sizeof syntax).append(1, static_cast<char>(as_text));
+  key.append(syntax.as_key()).append(1, static_cast<char>(as_text));
   return key.append(file.name).append(1, '\0').append(file.path);
 }
 
@@ -56,33 +56,30 @@ class Loader::Loading final : public Includes {
   Loading(const Loader& loader, const Request& request) : loader_(loader), request_(request) {}
 
   DocumentPtr from_cache() {
-    return loader_.cache_->get(cache_key(request_.file, request_.syntax, request_.as_text),
-                               [&]() -> DocumentCache::Outcome {
-                                 auto source = read();
-                                 if (source == nullptr) return {};
-                                 const std::size_t text_bytes = source->text.size();
-                                 try {
-                                   const DocumentPtr document = build(std::move(source), Arena::Use::shared);
-                                   return {document, {}, text_bytes + document->arena->bytes()};
-                                 } catch (Failure& failure) {
-                                   if (blames_includers_) throw;
-                                   return {nullptr, std::move(failure), text_bytes};
-                                 }
-                               });
+    const std::string key = cache_key(request_.file, request_.syntax, request_.as_text);
+    return loader_.cache_->get(key, [&] {
+      DocumentCache::Outcome outcome;
+      outcome.document =
+          loader_.workspace_.recall<Document>(request_.file, key, [&] { return load_into(outcome); });
+      return outcome;
+    });
   }
 
   [[nodiscard]] std::shared_ptr<const Source> read() const {
     return loader_.workspace_.read(request_.file, request_.asked_at);
   }
 
-  DocumentPtr build(std::shared_ptr<const Source> source, Arena::Use use) {
+  DocumentPtr build(std::shared_ptr<const Source> source, Arena::Use use, const SourcePart* part = nullptr) {
     document_ = std::make_shared<Document>();
     document_->arena = arena_ = std::make_shared<Arena>(use);
     arena_->keep(source);
     document_->source = std::move(source);
     const Source& text = *document_->source;
-    document_->written = request_.as_text ? text_of(*arena_, text) : parse(*arena_, text, request_.syntax);
+    document_->written = request_.as_text  ? text_of(*arena_, text)
+                         : part != nullptr ? parse_yaml(*arena_, text, request_.syntax, *part)
+                                           : parse(*arena_, text, request_.syntax);
     if (is_sops_file(*document_->written)) {
+      document_->stands_alone = false;
       arena_->keep(document_->source = as_sops_source(text));
       document_->written =
           read_sops_file(*arena_, *document_->source, request_.syntax, loader_.options_.decrypts);
@@ -97,6 +94,7 @@ class Loader::Loading final : public Includes {
   }
 
   std::vector<FileName> find(std::string_view written, const Origin& at) override {
+    document_->stands_alone = false;
     std::vector<FileName> files = search(written, at);
     for (const FileName& file : files) document_->spellings.push_back({written, file.path});
     return files;
@@ -125,6 +123,21 @@ class Loader::Loading final : public Includes {
   }
 
  private:
+  Made<Document> load_into(DocumentCache::Outcome& outcome) {
+    auto source = read();
+    if (source == nullptr) return {};
+    outcome.bytes = source->text.size();
+    try {
+      const DocumentPtr document = build(std::move(source), Arena::Use::shared);
+      outcome.bytes += document->arena->bytes();
+      return {document, document->stands_alone ? outcome.bytes : 0};
+    } catch (Failure& failure) {
+      if (blames_includers_) throw;
+      outcome.failure = std::move(failure);
+      return {};
+    }
+  }
+
   [[nodiscard]] std::vector<FileName> search(std::string_view written, const Origin& at) const {
     const Workspace& workspace = loader_.workspace_;
     const std::string name = expand_home(written);
@@ -247,6 +260,12 @@ DocumentPtr Loader::require(const FileName& file, const Syntax& syntax, const Or
 DocumentPtr Loader::load(std::shared_ptr<const Source> source, const Syntax& syntax) const {
   const FileName file{source->name, source->path};
   return Loading(*this, {file, syntax}).build(std::move(source), Arena::Use::shared);
+}
+
+DocumentPtr Loader::load(std::shared_ptr<const Source> source, const Syntax& syntax,
+                         const SourcePart& part) const {
+  const FileName file{source->name, source->path};
+  return Loading(*this, {file, syntax}).build(std::move(source), Arena::Use::once, &part);
 }
 
 }  // namespace lamina

@@ -29,6 +29,7 @@ struct Document {
   std::vector<Include> includes;
   std::size_t include_depth = 0;  ///< the longest chain of includes that starts here
   std::vector<Spelling> spellings;
+  bool stands_alone = true;  ///< it depends on nothing but its file's bytes
 };
 
 class DocumentCache;
@@ -57,6 +58,8 @@ class Loader {
   DocumentPtr require(const FileName& file, const Syntax& syntax, const Origin& asked_at) const;
   /// Composes text that is no file. Its includes are looked for in the workspace's folder.
   DocumentPtr load(std::shared_ptr<const Source> source, const Syntax& syntax) const;
+  /// Composes some lines of a YAML source, for one host.
+  DocumentPtr load(std::shared_ptr<const Source> source, const Syntax& syntax, const SourcePart& part) const;
 
   [[nodiscard]] const Workspace& workspace() const { return workspace_; }
   [[nodiscard]] bool guards_layers() const { return options_.guards_layers; }

@@ -12,6 +12,7 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t most_remembered_listings = 4096;
+constexpr std::size_t bytes_of_a_name = 192;
 
 bool is_word_byte(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c & 0x80) != 0; }
 
@@ -44,10 +45,13 @@ std::shared_ptr<const NearMisses::Listing> NearMisses::listing(const std::string
   const FileName place = workspace_.locate(join_path(folder, "."));
   if (!workspace_.allows(place.path) || workspace_.files().kind(place.path) != FileKind::folder)
     return nullptr;
-  const auto names = std::make_shared<Listing>();
-  std::vector<FolderEntry> entries = workspace_.list(place, asked_at);
-  std::ranges::sort(entries, {}, &FolderEntry::name);
-  for (const FolderEntry& entry : entries) names->emplace(loose_spelling(entry.name), entry);
+  auto names = workspace_.recall<Listing>(place, "loose spellings", [&] {
+    const auto made = std::make_shared<Listing>();
+    std::vector<FolderEntry> entries = workspace_.list(place, asked_at);
+    std::ranges::sort(entries, {}, &FolderEntry::name);
+    for (const FolderEntry& entry : entries) made->emplace(loose_spelling(entry.name), entry);
+    return Made<Listing>{made, (entries.size() + 1) * bytes_of_a_name};
+  });
   const std::lock_guard lock(mutex_);
   if (listings_.size() < most_remembered_listings) listings_.emplace(folder, names);
   return names;

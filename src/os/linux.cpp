@@ -75,6 +75,10 @@ Descriptor make_anonymous_file() {
   return file;
 }
 
+std::array<std::chrono::nanoseconds, 2> change_times(const struct stat& status) {
+  return {to_duration(status.st_mtim), to_duration(status.st_ctim)};
+}
+
 void sync_file(const Descriptor& file) { require(fsync(file.get()) == 0); }
 
 void prepare_for_sync(const Descriptor& /*file*/) {}

@@ -66,6 +66,10 @@ Descriptor make_anonymous_file() {
   return kept_from_programs(number);
 }
 
+std::array<std::chrono::nanoseconds, 2> change_times(const struct stat& status) {
+  return {to_duration(status.st_mtimespec), to_duration(status.st_ctimespec)};
+}
+
 // Here fsync only hands the data to the drive. F_FULLFSYNC, where it exists, also empties the drive's cache.
 void sync_file(const Descriptor& file) {
   require(fcntl(file.get(), F_FULLFSYNC) == 0 || fsync(file.get()) == 0);

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <sys/stat.h>
+
+#include <array>
+#include <chrono>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -32,6 +36,12 @@ Channel make_socket_pair();
 std::ptrdiff_t send_some(const Descriptor& socket, std::string_view text);
 /// A file without a name, for this user alone.
 Descriptor make_anonymous_file();
+
+/// When a file was last written, and when it was last changed in any way, since 1970.
+std::array<std::chrono::nanoseconds, 2> change_times(const struct stat& status);
+inline std::chrono::nanoseconds to_duration(const timespec& time) {
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
 
 /// Returns when its data is on the disk.
 void sync_file(const Descriptor& file);

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 
 #include "os/system.hpp"
 #include "read/file_system.hpp"
 #include "read/paths.hpp"
+#include "value/format.hpp"
 
 namespace lamina {
 namespace {
@@ -55,7 +57,7 @@ std::string read_open_file(int descriptor, std::size_t limit, FileSystem::Access
   }
 }
 
-class Disk final : public FileSystem {
+class Disk : public FileSystem {
  public:
   std::string read(const std::string& path, std::size_t limit, Access access,
                    std::error_code& error) const override {
@@ -94,8 +96,35 @@ class Disk final : public FileSystem {
   }
 };
 
+/// Whether the clock that gave this time has ticked since, so that another change would get another time.
+bool is_settled(std::chrono::nanoseconds time) {
+  using namespace std::chrono_literals;
+  const bool is_coarse = time % 1s == 0ns;
+  return std::chrono::system_clock::now().time_since_epoch() - time > (is_coarse ? 2050ms : 50ms);
+}
+
+class VersionedDisk final : public Disk {
+ public:
+  [[nodiscard]] std::string version(const std::string& path) const override {
+    // Opening a pipe would use it up. Opening a file makes a network file system ask its server.
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) return {};
+    const os::Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    // Files that the kernel makes up, as in /proc, have no size, and change without a new time.
+    if (!file.is_open() || fstat(file.get(), &status) != 0 ||
+        (S_ISREG(status.st_mode) && status.st_blocks == 0))
+      return {};
+    const auto [written, changed] = os::change_times(status);
+    if (!is_settled(changed)) return {};
+    return format("{} {} {} {} {}", status.st_dev, status.st_ino, status.st_size, written.count(),
+                  changed.count());
+  }
+};
+
 }  // namespace
 
 std::shared_ptr<const FileSystem> disk() { return std::make_shared<Disk>(); }
+
+std::shared_ptr<const FileSystem> versioned_disk() { return std::make_shared<VersionedDisk>(); }
 
 }  // namespace lamina

@@ -39,8 +39,13 @@ class FileSystem {
   virtual std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const = 0;
   /// Follows links.
   [[nodiscard]] virtual FileKind kind(const std::string& path) const = 0;
+  /// Text that any later change to a file, or to a folder's names, will alter. Empty if that cannot be
+  /// promised. Follows links.
+  [[nodiscard]] virtual std::string version(const std::string& /*path*/) const { return {}; }
 };
 
 std::shared_ptr<const FileSystem> disk();
+/// The same, with versions. It is for a process that makes many runs.
+std::shared_ptr<const FileSystem> versioned_disk();
 
 }  // namespace lamina

@@ -63,6 +63,10 @@ class OverlayFiles final : public FileSystem {
     return own != FileKind::missing || below_ == nullptr ? own : below_->kind(path);
   }
 
+  [[nodiscard]] std::string version(const std::string& path) const override {
+    return own_kind(resolve(path)) == FileKind::missing && below_ != nullptr ? below_->version(path) : "";
+  }
+
  private:
   static constexpr std::errc missing = std::errc::no_such_file_or_directory;
 

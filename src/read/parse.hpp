@@ -22,6 +22,18 @@ struct Syntax {
 
   /// Ruby's reader has a `<<` of its own, and reads no document after the first.
   [[nodiscard]] bool is_psych() const { return foreign_tags && dialect == Dialect::puppet; }
+  /// For the key of a cache.
+  [[nodiscard]] std::string_view as_key() const {
+    return {reinterpret_cast<const char*>(this), sizeof *this};
+  }
+};
+static_assert(std::has_unique_object_representations_v<Syntax>, "as_key gives its bytes");
+
+/// Whole lines of a YAML source, to be read as if they were all of it.
+struct SourcePart {
+  std::size_t offset = 0;
+  std::size_t size = std::string_view::npos;
+  std::uint32_t line = 1;
 };
 
 /// One document as it was written: includes and `<<` are left for merge/compose.hpp. JSON if the name

@@ -181,6 +181,15 @@ std::vector<FolderEntry> Workspace::list(const FileName& folder, const Origin& a
   return entries;
 }
 
+std::shared_ptr<const void> Workspace::recall_any(const FileName& file, std::string_view purpose,
+                                                  const std::function<Made<void>()>& make) const {
+  const std::string version = is_secret_ ? "" : files_->version(file.path);
+  std::error_code error;
+  if (version.empty() || !(file.named_by_user || allows(files_->real_path(file.path, error))))
+    return make().value;
+  return lamina::recall(format("{1}{0}{2}{0}{3}", '\0', file.path, file.name, purpose), version, make);
+}
+
 bool Workspace::exists(const FileName& file) const {
   if (files_->kind(file.path) != FileKind::missing) return true;
   std::error_code error;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "read/file_system.hpp"
+#include "read/recall.hpp"
 #include "value/failure.hpp"
 #include "value/limits.hpp"
 
@@ -47,6 +48,17 @@ class Workspace {
   /// Fails, at `asked_at`, if the folder cannot or may not be read. Empty if there is none.
   [[nodiscard]] std::vector<FolderEntry> list(const FileName& folder, const Origin& asked_at) const;
 
+  /// What `make` makes of a file or of a folder's names, or made in an earlier run if nothing has changed.
+  /// `purpose` tells apart all that is made of one file.
+  template <typename T>
+  std::shared_ptr<const T> recall(const FileName& file, std::string_view purpose,
+                                  const std::function<Made<T>()>& make) const {
+    return std::static_pointer_cast<const T>(recall_any(file, purpose, [&] {
+      Made<T> made = make();
+      return Made<void>{std::move(made.value), made.bytes};
+    }));
+  }
+
   /// Whether there is anything by this name. A broken link counts, so that reading it can say what is wrong.
   [[nodiscard]] bool exists(const FileName& file) const;
   /// For a file or a glob that found nothing: fails if that is because a folder on its way is a broken link.
@@ -64,6 +76,8 @@ class Workspace {
   [[nodiscard]] Warnings& warnings() const { return warnings_; }
 
  private:
+  std::shared_ptr<const void> recall_any(const FileName& file, std::string_view purpose,
+                                         const std::function<Made<void>()>& make) const;
   [[nodiscard]] FileName resolve(std::string_view name, const std::string& path) const;
   [[nodiscard]] std::string suggest_name(const FileName& file) const;
   [[nodiscard]] std::string real_folder(const std::string& folder) const;

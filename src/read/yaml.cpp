@@ -51,8 +51,8 @@ class Anchors {
 
 class YamlReader {
  public:
-  YamlReader(Arena& arena, const Source& source, const Syntax& syntax)
-      : arena_(arena), source_(source), syntax_(syntax), events_(source), tree_(arena, syntax) {}
+  YamlReader(Arena& arena, const Source& source, const Syntax& syntax, const SourcePart& part)
+      : arena_(arena), source_(source), syntax_(syntax), events_(source, part), tree_(arena, syntax) {}
 
   const Node* stream() {
     const Node* root = nullptr;
@@ -241,8 +241,8 @@ class YamlReader {
 
 }  // namespace
 
-const Node* parse_yaml(Arena& arena, const Source& source, const Syntax& syntax) {
-  return YamlReader(arena, source, syntax).stream();
+const Node* parse_yaml(Arena& arena, const Source& source, const Syntax& syntax, const SourcePart& part) {
+  return YamlReader(arena, source, syntax, part).stream();
 }
 
 }  // namespace lamina

@@ -10,9 +10,11 @@
 
 namespace lamina {
 
-YamlEvents::YamlEvents(const Source& source)
-    : Libyaml(std::string_view(source.text).substr(source.value_offset)),
+YamlEvents::YamlEvents(const Source& source, const SourcePart& part)
+    : Libyaml(std::string_view(source.text).substr(source.value_offset + part.offset, part.size)),
       source_(source),
+      offset_(source.value_offset + part.offset),
+      first_line_(part.line),
       first_column_(origin_at(source, source.value_offset).column) {
   reject_inner_byte_order_marks();
 }
@@ -28,7 +30,7 @@ void YamlEvents::reject_inner_byte_order_marks() const {
     if (next == std::string_view::npos || all[next] == '#' ||
         line_ends.find(all[next]) != std::string_view::npos)
       continue;
-    const Origin origin = origin_at(source_, source_.value_offset + at);
+    const Origin origin = origin_at(source_, offset_ + at);
     fail("invalid YAML: a byte order mark (U+FEFF) inside the file", {origin},
          format("line {} starts with a byte order mark; remove it", origin.line));
   }
@@ -66,14 +68,14 @@ void YamlEvents::report() const {
   if (state.error == YAML_READER_ERROR) {
     check_utf8(source_);
     fail(format("invalid YAML: the control character U+{:04X} is not allowed", state.problem_value),
-         {origin_at(source_, source_.value_offset + state.problem_offset)},
+         {origin_at(source_, offset_ + state.problem_offset)},
          state.problem_value == 0 ? "if this is text, save it as UTF-8"
                                   : "write it as an escape in double quotes");
   }
   const bool has_context = state.context != nullptr;
   // libyaml puts the end of the text on a line of its own, which the file may not have.
   const bool is_at_end = state.problem_mark.index >= count_characters(text());
-  const Origin origin = is_at_end ? origin_at(source_, source_.text.find_last_not_of("\r\n") + 1)
+  const Origin origin = is_at_end ? origin_at(source_, offset_ + text().find_last_not_of("\r\n") + 1)
                                   : origin_of(state.problem_mark);
   fail_yaml({state.problem, origin, has_context ? state.context : "",
              has_context ? origin_of(state.context_mark) : origin});

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "read/libyaml.hpp"
-#include "value/origin.hpp"
+#include "read/parse.hpp"
 
 namespace lamina {
 
 /// A source's events, with their origins. Fails at a syntax error, and at text that libyaml would misread.
 class YamlEvents : public Libyaml {
  public:
-  explicit YamlEvents(const Source& source);
+  explicit YamlEvents(const Source& source, const SourcePart& part = {});
 
   yaml_event_type_t next() {
     if (!advance()) report();
@@ -28,7 +28,7 @@ class YamlEvents : public Libyaml {
 
  private:
   [[nodiscard]] Origin origin_of(const yaml_mark_t& mark) const {
-    return {&source_, static_cast<std::uint32_t>(mark.line + 1),
+    return {&source_, static_cast<std::uint32_t>(mark.line + first_line_),
             static_cast<std::uint32_t>(mark.column + (mark.line == 0 ? first_column_ : 1))};
   }
 
@@ -36,6 +36,8 @@ class YamlEvents : public Libyaml {
   [[noreturn]] void report() const;
 
   const Source& source_;
+  std::size_t offset_;
+  std::size_t first_line_;
   std::size_t first_column_;
 };
 
