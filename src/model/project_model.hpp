@@ -71,6 +71,10 @@ class ProjectModel {
   [[nodiscard]] virtual std::vector<std::string> patterns() const { return {}; }
   /// Whether a file serves other projects too, so that none of it is dead and it is never edited.
   [[nodiscard]] virtual bool is_vendored(const std::string& /*path*/) const { return false; }
+  /// Whether the program may also read a layer's file by its name, so that what others override still counts.
+  [[nodiscard]] virtual bool is_read_directly(const std::string& /*path*/) const { return false; }
+  /// The groups by which the program picks a host for its work. A diff says who joins and leaves them.
+  [[nodiscard]] virtual std::vector<std::string> groups_of(const Host& /*host*/) const { return {}; }
   /// Whether the project file, a host's facts and the sequence of its Selection::files decide its result.
   /// A diff then passes over a host for which none of them changed.
   [[nodiscard]] virtual bool is_decided_by_selection() const { return false; }

@@ -65,7 +65,8 @@ class Tagging {
   bool own() { return merge_tag() || include_tag() || value_tag(); }
 
   bool ansible() {
-    if (tag_ == vault_tag) {
+    if (tag_ == vault_tag || tag_ == "!vault-encrypted") {
+      tag_ = vault_tag;
       expect(node_.is_scalar(), "encrypted text");
       become(Kind::string, secret | holds_marks);
       keep();
@@ -216,6 +217,9 @@ void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at,
   Tagging tagging(arena, node, name, at);
   if (syntax.foreign_tags) {
     if (syntax.dialect != Dialect::ansible || !tagging.ansible()) tagging.foreign();
+  } else if (syntax.dialect == Dialect::ansible) {
+    if (!(is_standard && tagging.standard()) && !tagging.ansible())
+      fail("Ansible has no such tag", {at}, "quote a value that starts with `!`; its tags are !vault and !unsafe");
   } else if (!(is_standard && tagging.standard()) && !tagging.own() && !tagging.ansible()) {
     tagging.unknown();
   }

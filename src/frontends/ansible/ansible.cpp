@@ -73,8 +73,7 @@ class Members final : public HostSource {
   [[nodiscard]] Host host(std::size_t index) const override {
     const auto arena = std::make_shared<Arena>();
     std::vector<const Node*> names;
-    for (const Membership& membership : groups_.with_ancestors(groups_.hosts()[index].groups))
-      names.push_back(make_string(*arena, groups_.groups()[membership.group].name));
+    for (const std::string& group : groups_.names_of_groups(groups_.hosts()[index])) names.push_back(make_string(*arena, group));
     const std::array facts{Entry{make_key(*arena, "id"), make_string(*arena, name(index))},
                            Entry{make_key(*arena, "groups"), make_list(*arena, names)}};
     return {name(index), {make_mapping(*arena, facts), arena}};
@@ -127,6 +126,13 @@ class AnsibleProject final : public Layered {
                        [&](auto& file) { return file->source->path == path; });
   }
 
+  [[nodiscard]] bool is_read_directly(const std::string& path) const override { return other_uses().may_name(path); }
+
+  [[nodiscard]] std::vector<std::string> groups_of(const Host& host) const override {
+    const Member* member = layout_->groups.find_host(host.name);
+    return member != nullptr ? layout_->groups.names_of_groups(*member) : std::vector<std::string>{};
+  }
+
   [[nodiscard]] bool may_have_unreadable() const override { return true; }
   [[nodiscard]] bool finds_unused_files() const override { return true; }
   [[nodiscard]] std::vector<Diagnostic> findings(const HostSource& /*hosts*/) const override {
@@ -146,6 +152,8 @@ class AnsibleProject final : public Layered {
   void choose(Chooser& chooser) const override {
     chooser.attempt([&] {
       const Member* host = layout_->groups.find_host(chooser.host.name);
+      // Without a host there are still the layers that every host gets.
+      if (chooser.host.name.empty() && chooser.explains) return choose_layers(*layout_, {.groups = {Groups::all}}, needs_plain_values_, chooser);
       if (chooser.host.name.empty())
         fail("no host is picked", {}, "give --host NAME, --where groups=GROUP or --all");
       if (host == nullptr) fail(format("Ansible's inventory has no host `{}`", chooser.host.name));
@@ -164,7 +172,7 @@ class AnsibleProject final : public Layered {
     return result ? result->seal() : &folded;
   }
 
-  /// Only lint needs it, and it reads every playbook.
+  /// Made late, since it reads every playbook.
   const OtherUses& other_uses() const {
     const std::lock_guard lock(mutex_);
     return other_uses_ ? *other_uses_ : other_uses_.emplace(*layout_);

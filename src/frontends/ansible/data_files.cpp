@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "frontends/ansible/text.hpp"
+#include "os/process.hpp"
 #include "read/paths.hpp"
 #include "read/scalar.hpp"
+#include "value/cancel.hpp"
 #include "value/format.hpp"
 #include "value/key_path.hpp"
 
@@ -24,6 +27,14 @@ void reject_duplicate_keys(const Node& node) {
          {{entry.key->origin, "set again here"}, {first->second->origin, "first set here"}},
          "keep one of the two, since ansible.cfg has `duplicate_dict_key = error`");
   }
+}
+
+std::vector<std::string> complaints_in(std::string_view errors) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(errors, '\n')) {
+    if (line.starts_with("[ERROR]") || line.starts_with("ERROR")) lines.emplace_back(line);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -81,7 +92,22 @@ DocumentPtr DataFiles::load(const FileName& file, Arena::Use use) const {
 
 std::shared_ptr<const Source> DataFiles::decrypted(std::shared_ptr<const Source> source) const {
   if (!password_file_ || !is_vault(*source)) return source;
-  fail(format("cannot decrypt {}", source->name));
+  os::ProcessResult result;
+  try {
+    // From the root folder, since the project's ansible.cfg may name scripts that give passwords.
+    result = os::run_program({{"ansible-vault", "decrypt", "--vault-password-file", *password_file_, "--output", "-", "-"}, {}, "/"},
+                             source->text, {.output_bytes = limits::file_bytes, .while_waiting = stop_if_cancelled});
+  } catch (const std::system_error& error) {
+    fail(format("cannot run ansible-vault: {}", error.code().message()), {}, "install ansible-core, or go on with `--skip-vaults`");
+  }
+  if (!result.succeeded()) {
+    fail({.title = format("ansible-vault cannot decrypt {}", source->name),
+          .hint = format("if it has another password, go on without it with `--skip {}`", source->name),
+          .notes = complaints_in(result.errors)});
+  }
+  const std::shared_ptr<Source> plain = make_source(source->name, std::move(result.output), source->path);
+  plain->is_secret = true;
+  return plain;
 }
 
 }  // namespace lamina::ansible

@@ -177,4 +177,10 @@ std::vector<Membership> Groups::with_ancestors(std::span<const std::size_t> dire
   return found;
 }
 
+std::vector<std::string> Groups::names_of_groups(const Member& host) const {
+  std::vector<std::string> names;
+  for (const Membership& membership : with_ancestors(host.groups)) names.push_back(groups_[membership.group].name);
+  return names;
+}
+
 }  // namespace lamina::ansible

@@ -68,6 +68,7 @@ class Groups {
   [[nodiscard]] const Member* find_host(std::string_view name) const;
   /// These groups and all above them, in the order in which their variables apply. `all` is the first.
   [[nodiscard]] std::vector<Membership> with_ancestors(std::span<const std::size_t> direct) const;
+  [[nodiscard]] std::vector<std::string> names_of_groups(const Member& host) const;
 
   [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
   [[nodiscard]] const std::vector<Member>& hosts() const { return hosts_; }

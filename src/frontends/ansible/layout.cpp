@@ -77,8 +77,10 @@ Omissions omissions_of(const OptionValues& options) {
   return omissions;
 }
 
-std::optional<std::string> password_file_of(const OptionValues& options) {
-  const std::optional<NamedFile> named = options.file("vault_password_file");
+std::optional<std::string> password_file_of(const Opening& opening) {
+  const std::optional<NamedFile> named = opening.options.file("vault_password_file");
+  // From the disk, whichever revision is read.
+  if (named && disk()->kind(named->file.path) != FileKind::file) fail(format("there is no password file {}", named->file.name));
   return named ? std::optional(named->file.path) : std::nullopt;
 }
 
@@ -87,7 +89,7 @@ std::optional<std::string> password_file_of(const OptionValues& options) {
 Layout::Layout(const Opening& opening)
     : settings(settings_of(opening)),
       omissions(omissions_of(opening.options)),
-      files(opening.loader, settings.rejects_duplicate_keys, password_file_of(opening.options)),
+      files(opening.loader, settings.rejects_duplicate_keys, password_file_of(opening)),
       groups(settings.corrects_group_names) {
   for (const auto& [name, origin] : settings.other_vars_plugins) {
     if (!omissions.has(name)) refuse_to_run(name, "a vars plugin", origin);

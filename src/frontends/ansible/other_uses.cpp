@@ -43,11 +43,7 @@ OtherUses::OtherUses(const Layout& layout) : layout_(layout) {
   search({"", layout.files.workspace().folder()}, 0, true);
 }
 
-void OtherUses::add_owner(std::string_view folder, std::string_view glob) {
-  globs_.insert(format("{}/{}", folder, glob));
-  for (const std::string& extension : layout_.settings.vars_extensions)
-    globs_.insert(format("{}/{}{}", folder, glob, extension));
-}
+void OtherUses::add_owner(std::string_view folder, std::string_view glob) { made_owners_.insert(format("{}/{}", folder, glob)); }
 
 void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inventories) {
   const Workspace& workspace = layout_.files.workspace();
@@ -94,7 +90,7 @@ void OtherUses::read_playbook(const Source& source) {
       for (std::size_t at = text.find(folder); at != std::string_view::npos; at = text.find(folder, at + 1)) {
         const std::string glob = glob_at(text.substr(at));
         const bool is_path = glob == folder ? at > 0 && text[at - 1] == '/' : glob[folder.size()] == '/';
-        if (is_path) globs_.insert(glob.ends_with('/') ? glob + '*' : glob);
+        if (is_path) paths_.insert(glob.ends_with('/') ? glob + '*' : glob);
       }
     }
     if (text.starts_with("hosts:") || text.starts_with("- hosts:"))
@@ -152,7 +148,7 @@ void OtherUses::read_inventory(const FileName& file) {
   } catch (const Failure&) {
     // A plugin may give any host. A script cannot be told from the repository's other ones.
     const auto source = layout_.files.workspace().read(file, {});
-    if (source != nullptr && configures_plugin(*source)) globs_.insert("*");
+    if (source != nullptr && configures_plugin(*source)) made_owners_.insert("*");
     return;
   }
   if (reader.groups.hosts().empty()) return;
@@ -160,26 +156,37 @@ void OtherUses::read_inventory(const FileName& file) {
   for (const Member& host : reader.groups.hosts()) owners_.insert("host_vars/" + host.name);
 }
 
-bool OtherUses::may_use(const std::string& path) const {
+std::optional<OtherUses::Position> OtherUses::position_of(const std::string& path) const {
   for (const Base& base : layout_.bases) {
     for (const VarsFolder* vars : {&base.group_vars, &base.host_vars}) {
-      const std::string kind(base_name(vars->folder().path));
-      const std::string folder(folder_of(file_in(layout_.files.workspace(), vars->folder(), "*").path));
-      if (!is_within(path, folder)) continue;
-      const std::string inside = relative_path(path, folder);
-      // Another inventory shares the folder if it is the playbooks', or lies beside the sources' files.
-      const bool is_shared = &base == layout_.playbook_bases.front() ||
-                             std::none_of(layout_.sources.begin(), layout_.sources.end(),
-                                          [&](auto& one) { return one.file.path == base.folder.path; });
-      const std::string owner = format("{}/{}", kind, vars->owner_of(inside.substr(0, inside.find('/'))));
-      if (strangers_.contains(owner) || (is_shared && owners_.contains(owner))) return true;
-      const std::string name = format("{}/{}", kind, inside);
-      return std::any_of(globs_.begin(), globs_.end(), [&](const std::string& glob) {
-        return matches_text(glob, name) || matches_text(glob + "/*", name) || is_within(glob, name);
-      });
+      const std::string real_folder(folder_of(file_in(layout_.files.workspace(), vars->folder(), "*").path));
+      if (!is_within(path, real_folder)) continue;
+      const std::string_view kind = base_name(vars->folder().path);
+      const std::string inside = relative_path(path, real_folder);
+      const bool is_a_source = std::any_of(layout_.sources.begin(), layout_.sources.end(),
+                                           [&](auto& source) { return source.file.path == base.folder.path; });
+      return Position{join_path(kind, inside), join_path(kind, vars->owner_of(split(inside, '/').front())),
+                      !is_a_source || &base == layout_.playbook_bases.front()};
     }
   }
-  return false;
+  return std::nullopt;
+}
+
+bool OtherUses::may_name(const std::string& path) const {
+  const std::optional<Position> at = position_of(path);
+  const bool is_folder = layout_.files.workspace().files().kind(path) == FileKind::folder;
+  return at && std::any_of(paths_.begin(), paths_.end(), [&](const std::string& glob) {
+    // A folder counts if a file in it may be named.
+    const std::string folder = glob.substr(0, glob.find('/', glob.find('/') + 1));
+    return matches_text(glob, at->name) || matches_text(glob + "/*", at->name) || is_within(glob, at->name) ||
+           (is_folder && at->name == at->owner && matches_text(folder, at->name));
+  });
+}
+
+bool OtherUses::may_use(const std::string& path) const {
+  const std::optional<Position> at = position_of(path);
+  return at && (strangers_.contains(at->owner) || (at->is_shared && owners_.contains(at->owner)) || may_name(path) ||
+                std::any_of(made_owners_.begin(), made_owners_.end(), [&](auto& glob) { return matches_text(glob, at->owner); }));
 }
 
 }  // namespace lamina::ansible

@@ -18,8 +18,18 @@ class OtherUses {
 
   /// Whether a file or a folder in a vars folder may have such a use.
   [[nodiscard]] bool may_use(const std::string& path) const;
+  /// Whether a playbook may name its path.
+  [[nodiscard]] bool may_name(const std::string& path) const;
 
  private:
+  /// Where something lies in a vars folder.
+  struct Position {
+    std::string name;   ///< `group_vars/web/vault.yml`
+    std::string owner;  ///< `group_vars/web`
+    bool is_shared;     ///< other inventories of the repository may read the same folder
+  };
+
+  [[nodiscard]] std::optional<Position> position_of(const std::string& path) const;
   void search(const FileName& folder, std::size_t depth, bool holds_inventories);
   void read_playbook(const Source& source);
   void read_play_hosts(std::string_view pattern);
@@ -29,11 +39,10 @@ class OtherUses {
   void add_owner(std::string_view folder, std::string_view glob);
 
   const Layout& layout_;
-  std::set<std::string> globs_;  ///< each starts at `group_vars` or `host_vars`
-  /// Of the other inventories: `group_vars/web`.
-  std::set<std::string, std::less<>> owners_;
-  /// The same, for names whose inventory is not known.
-  std::set<std::string, std::less<>> strangers_;
+  std::set<std::string> paths_;        ///< globs for Position::name, from the playbooks
+  std::set<std::string> made_owners_;  ///< globs for Position::owner: what plays and plugins may make
+  std::set<std::string> strangers_;    ///< owners that something names, whose inventory is not known
+  std::set<std::string> owners_;       ///< of the other inventories
 };
 
 }  // namespace lamina::ansible

@@ -101,6 +101,7 @@ class Precedence {
   }
 
   void add_host(const Bases& bases) {
+    if (host_.name.empty()) return;
     for_each_together(bases, [&](const Base& base) {
       chooser_.attempt([&] { add_files(base.host_vars.files_for(host_.name), Arena::Use::once, {}); });
     });

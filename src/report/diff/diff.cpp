@@ -4,6 +4,7 @@
 #include <map>
 
 #include "fleet/failures.hpp"
+#include "report/diff/asides.hpp"
 #include "report/diff/causes.hpp"
 #include "report/diff/compare.hpp"
 #include "report/diff/groups.hpp"
@@ -27,6 +28,7 @@ struct DiffRun {
   std::vector<State> states = std::vector<State>(sides.hosts.size());
   std::vector<FailureLog> failures;  ///< one for each pass, by index among the pairs
   ChangeGroups groups;
+  Asides asides;
   std::map<std::pair<std::string, UnreadableChange::Form>, std::vector<std::string>>
       unreadable;  ///< its hosts
 };
@@ -45,6 +47,9 @@ class HostScreener final : public Worker {
     if (before && after && before->selection.errors.empty() && after->selection.errors.empty()) {
       for (UnreadableChange& change : compare_unreadable(before->selection, after->selection))
         unreadable_.emplace_back(std::move(change)).hosts = {after->host.name};
+      asides_.note_groups(after->host.name, run_.sides.before.fleet->model().groups_of(before->host),
+                          run_.sides.after.fleet->model().groups_of(after->host));
+      if (!can_skip_) asides_.note_files(before->selection, after->selection);
     }
     const bool same = can_skip_ && before && after &&
                       InputComparer::same_facts(*before->host.facts.root, *after->host.facts.root) &&
@@ -65,6 +70,7 @@ class HostScreener final : public Worker {
 
   void publish() override {
     run_.failures.back().take(failures_);
+    run_.asides.take(asides_);
     for (const auto& [file, form, hosts] : std::exchange(unreadable_, {}))
       run_.unreadable[{file, form}].push_back(hosts.front());
   }
@@ -92,6 +98,7 @@ class HostScreener final : public Worker {
   DiffRun& run_;
   bool can_skip_;
   InputComparer inputs_;
+  Asides asides_;
   std::vector<UnreadableChange> unreadable_;
   FailureLog failures_;
 };
@@ -241,6 +248,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
     report.warnings.emplace_back(with_excerpts(fault, run.secrets)).severity = Severity::warning;
   report.notices = sides.notices();
   for (Diagnostic& notice : report.notices) notice.severity = Severity::notice;
+  for (Diagnostic& aside : run.asides.notices(sides.after.fleet->model(), report.changes)) report.notices.push_back(std::move(aside));
   return report;
 }
 

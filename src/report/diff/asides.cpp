@@ -1,0 +1,83 @@
+#include "report/diff/asides.hpp"
+
+#include <algorithm>
+
+#include "read/equality.hpp"
+#include "value/format.hpp"
+#include "write/printable.hpp"
+
+namespace lamina {
+namespace {
+
+constexpr std::size_t most_named_aside = 5;
+
+void add_differing_keys(const Node& own, const Node* other, std::set<std::string>& keys) {
+  if (!own.is_mapping()) return;
+  for (const auto& [key, value] : own.entries()) {
+    const Node* opposite = other != nullptr ? other->find(*key) : nullptr;
+    if (opposite == nullptr || !equivalent(*value, *opposite)) keys.emplace(key->text());
+  }
+}
+
+}  // namespace
+
+void Asides::note_groups(const std::string& host, std::vector<std::string> before, std::vector<std::string> after) {
+  if (before == after) return;
+  std::sort(before.begin(), before.end());
+  std::sort(after.begin(), after.end());
+  for (const bool joins : {false, true}) {
+    const std::vector<std::string>& other = joins ? before : after;
+    for (const std::string& group : joins ? after : before) {
+      if (!std::binary_search(other.begin(), other.end(), group)) moves_[{group, joins}].push_back(host);
+    }
+  }
+}
+
+void Asides::note_files(const Selection& before, const Selection& after) {
+  for (const Layer& layer : after.layers) {
+    if (layer.file == nullptr) continue;
+    const Document& file = *layer.file;
+    const std::uint32_t arena = file.arena->id();
+    if (layer.operand.value != file.root || (arena != 0 && !compared_.insert(arena).second)) continue;
+    const auto old = std::find_if(before.files.begin(), before.files.end(),
+                                  [&](const DocumentPtr& one) { return one->source->name == file.source->name; });
+    if (old == before.files.end() || (*old)->source->text == file.source->text) continue;
+    EditedFile& edited = edited_[file.source->name];
+    edited.path = file.source->path;
+    add_differing_keys(*file.root, (*old)->root, edited.keys);
+    add_differing_keys(*(*old)->root, file.root, edited.keys);
+  }
+}
+
+void Asides::take(Asides& later) {
+  for (auto& [move, hosts] : std::exchange(later.moves_, {})) {
+    std::vector<std::string>& all = moves_[move];
+    all.insert(all.end(), hosts.begin(), hosts.end());
+  }
+  edited_.merge(later.edited_);
+}
+
+std::vector<Diagnostic> Asides::notices(const ProjectModel& model, const std::vector<Change>& changes) const {
+  std::vector<Diagnostic> notices;
+  const auto add = [&](std::string title) { notices.push_back({.title = std::move(title), .severity = Severity::notice}); };
+  for (const auto& [move, hosts] : moves_) {
+    add(format("the group {} {} {}: {}", move.first, move.second ? "gains" : "loses", counted(hosts.size(), "host"),
+               list_hosts(hosts, most_named_aside)));
+  }
+  std::set<std::string> changed;
+  for (std::size_t at = 0; !edited_.empty() && at < changes.size(); ++at) {
+    const KeyPath key = parse_key_path(changes[at].key);
+    if (!key.empty()) changed.insert(key.front().key);
+  }
+  std::vector<std::string> idle;
+  for (const auto& [name, file] : edited_) {
+    const auto shows = [&](const std::string& key) { return changed.contains(key); };
+    if (!std::all_of(file.keys.begin(), file.keys.end(), shows) && model.is_read_directly(file.path)) idle.push_back(name);
+  }
+  if (!idle.empty()) {
+    add(format("other layers hide changes to files that the project also reads by name: {}", list_hosts(idle, most_named_aside)));
+  }
+  return notices;
+}
+
+}  // namespace lamina
