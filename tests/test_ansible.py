@@ -56,17 +56,36 @@ def test_generated_ini_values(compare):
 
 def test_a_password_lets_ansible_vault_read_a_file(binary, write):
     """The project's ansible.cfg names a script, which must not run."""
-    folder = write({"password": "right\n", "wrong": "wrong\n", "hosts": "h\n", "host_vars/h.yml": "a: opened\n"})
+    folder = write(
+        {"password": "right\n", "wrong": "wrong\n", "hosts": "h\n", "host_vars/h.yml": "a: opened\n"}
+    )
 
     def offline(*command):
-        return subprocess.run(["unshare", "-rn", *command], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=120)
+        return subprocess.run(
+            ["unshare", "-rn", *command],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
 
-    assert offline("ansible-vault", "encrypt", "--vault-password-file=password", "host_vars/h.yml").returncode == 0
-    write({"ansible.cfg": CONFIG["ansible.cfg"] + "vault_identity_list = x@script\n", "script": f"#!/bin/sh\ntouch {folder}/ran\n"})
+    assert (
+        offline("ansible-vault", "encrypt", "--vault-password-file=password", "host_vars/h.yml").returncode
+        == 0
+    )
+    write(
+        {
+            "ansible.cfg": CONFIG["ansible.cfg"] + "vault_identity_list = x@script\n",
+            "script": f"#!/bin/sh\ntouch {folder}/ran\n",
+        }
+    )
     (folder / "script").chmod(0o755)
 
     assert offline(binary, "get", "a", "--host=h", "--vault-password-file=password").stdout == "opened\n"
-    assert "a: <hidden>" in offline(binary, "explain", "a", "--host=h", "--vault-password-file=password").stdout
+    assert (
+        "a: <hidden>" in offline(binary, "explain", "a", "--host=h", "--vault-password-file=password").stdout
+    )
     refused = offline(binary, "get", "a", "--host=h", "--vault-password-file=wrong")
     assert refused.returncode == 2 and "cannot decrypt host_vars/h.yml" in refused.stderr
     assert not (folder / "ran").exists()

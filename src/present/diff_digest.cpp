@@ -182,7 +182,8 @@ class Digester {
       std::vector<ChangeSite> sites = change->is_caused_elsewhere() ? change->causes : change->places;
       // The causes are the first host's. Where its own line came or went, so did the other hosts' lines.
       const bool comes_or_goes = change->old_value == nullptr || change->new_value == nullptr;
-      if (comes_or_goes && change->places.size() > 1 && sites.front().file == change->places.front().file) sites = change->places;
+      if (comes_or_goes && change->places.size() > 1 && sites.front().file == change->places.front().file)
+        sites = change->places;
       for (const ChangeSite& site : sites) {
         const std::string name = format("{}:{}{}", site.file, site.line, site.on_old_side ? " (old)" : "");
         if (known.insert(name).second && known.size() <= most_places_named) add_listed(text, name);

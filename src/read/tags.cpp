@@ -219,7 +219,8 @@ void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at,
     if (syntax.dialect != Dialect::ansible || !tagging.ansible()) tagging.foreign();
   } else if (syntax.dialect == Dialect::ansible) {
     if (!(is_standard && tagging.standard()) && !tagging.ansible())
-      fail("Ansible has no such tag", {at}, "quote a value that starts with `!`; its tags are !vault and !unsafe");
+      fail("Ansible has no such tag", {at},
+           "quote a value that starts with `!`; its tags are !vault and !unsafe");
   } else if (!(is_standard && tagging.standard()) && !tagging.own() && !tagging.ansible()) {
     tagging.unknown();
   }

@@ -73,7 +73,8 @@ class Members final : public HostSource {
   [[nodiscard]] Host host(std::size_t index) const override {
     const auto arena = std::make_shared<Arena>();
     std::vector<const Node*> names;
-    for (const std::string& group : groups_.names_of_groups(groups_.hosts()[index])) names.push_back(make_string(*arena, group));
+    for (const std::string& group : groups_.names_of_groups(groups_.hosts()[index]))
+      names.push_back(make_string(*arena, group));
     const std::array facts{Entry{make_key(*arena, "id"), make_string(*arena, name(index))},
                            Entry{make_key(*arena, "groups"), make_list(*arena, names)}};
     return {name(index), {make_mapping(*arena, facts), arena}};
@@ -126,7 +127,9 @@ class AnsibleProject final : public Layered {
                        [&](auto& file) { return file->source->path == path; });
   }
 
-  [[nodiscard]] bool is_read_directly(const std::string& path) const override { return other_uses().may_name(path); }
+  [[nodiscard]] bool is_read_directly(const std::string& path) const override {
+    return other_uses().may_name(path);
+  }
 
   [[nodiscard]] std::vector<std::string> groups_of(const Host& host) const override {
     const Member* member = layout_->groups.find_host(host.name);
@@ -153,7 +156,8 @@ class AnsibleProject final : public Layered {
     chooser.attempt([&] {
       const Member* host = layout_->groups.find_host(chooser.host.name);
       // Without a host there are still the layers that every host gets.
-      if (chooser.host.name.empty() && chooser.explains) return choose_layers(*layout_, {.groups = {Groups::all}}, needs_plain_values_, chooser);
+      if (chooser.host.name.empty() && chooser.explains)
+        return choose_layers(*layout_, {.groups = {Groups::all}}, needs_plain_values_, chooser);
       if (chooser.host.name.empty())
         fail("no host is picked", {}, "give --host NAME, --where groups=GROUP or --all");
       if (host == nullptr) fail(format("Ansible's inventory has no host `{}`", chooser.host.name));

@@ -95,10 +95,14 @@ std::shared_ptr<const Source> DataFiles::decrypted(std::shared_ptr<const Source>
   os::ProcessResult result;
   try {
     // From the root folder, since the project's ansible.cfg may name scripts that give passwords.
-    result = os::run_program({{"ansible-vault", "decrypt", "--vault-password-file", *password_file_, "--output", "-", "-"}, {}, "/"},
-                             source->text, {.output_bytes = limits::file_bytes, .while_waiting = stop_if_cancelled});
+    result = os::run_program(
+        {{"ansible-vault", "decrypt", "--vault-password-file", *password_file_, "--output", "-", "-"},
+         {},
+         "/"},
+        source->text, {.output_bytes = limits::file_bytes, .while_waiting = stop_if_cancelled});
   } catch (const std::system_error& error) {
-    fail(format("cannot run ansible-vault: {}", error.code().message()), {}, "install ansible-core, or go on with `--skip-vaults`");
+    fail(format("cannot run ansible-vault: {}", error.code().message()), {},
+         "install ansible-core, or go on with `--skip-vaults`");
   }
   if (!result.succeeded()) {
     fail({.title = format("ansible-vault cannot decrypt {}", source->name),

@@ -179,7 +179,8 @@ std::vector<Membership> Groups::with_ancestors(std::span<const std::size_t> dire
 
 std::vector<std::string> Groups::names_of_groups(const Member& host) const {
   std::vector<std::string> names;
-  for (const Membership& membership : with_ancestors(host.groups)) names.push_back(groups_[membership.group].name);
+  for (const Membership& membership : with_ancestors(host.groups))
+    names.push_back(groups_[membership.group].name);
   return names;
 }
 

@@ -80,7 +80,8 @@ Omissions omissions_of(const OptionValues& options) {
 std::optional<std::string> password_file_of(const Opening& opening) {
   const std::optional<NamedFile> named = opening.options.file("vault_password_file");
   // From the disk, whichever revision is read.
-  if (named && disk()->kind(named->file.path) != FileKind::file) fail(format("there is no password file {}", named->file.name));
+  if (named && disk()->kind(named->file.path) != FileKind::file)
+    fail(format("there is no password file {}", named->file.name));
   return named ? std::optional(named->file.path) : std::nullopt;
 }
 

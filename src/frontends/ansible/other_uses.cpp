@@ -43,7 +43,9 @@ OtherUses::OtherUses(const Layout& layout) : layout_(layout) {
   search({"", layout.files.workspace().folder()}, 0, true);
 }
 
-void OtherUses::add_owner(std::string_view folder, std::string_view glob) { made_owners_.insert(format("{}/{}", folder, glob)); }
+void OtherUses::add_owner(std::string_view folder, std::string_view glob) {
+  made_owners_.insert(format("{}/{}", folder, glob));
+}
 
 void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inventories) {
   const Workspace& workspace = layout_.files.workspace();
@@ -163,8 +165,9 @@ std::optional<OtherUses::Position> OtherUses::position_of(const std::string& pat
       if (!is_within(path, real_folder)) continue;
       const std::string_view kind = base_name(vars->folder().path);
       const std::string inside = relative_path(path, real_folder);
-      const bool is_a_source = std::any_of(layout_.sources.begin(), layout_.sources.end(),
-                                           [&](auto& source) { return source.file.path == base.folder.path; });
+      const bool is_a_source = std::any_of(layout_.sources.begin(), layout_.sources.end(), [&](auto& source) {
+        return source.file.path == base.folder.path;
+      });
       return Position{join_path(kind, inside), join_path(kind, vars->owner_of(split(inside, '/').front())),
                       !is_a_source || &base == layout_.playbook_bases.front()};
     }
@@ -176,17 +179,20 @@ bool OtherUses::may_name(const std::string& path) const {
   const std::optional<Position> at = position_of(path);
   const bool is_folder = layout_.files.workspace().files().kind(path) == FileKind::folder;
   return at && std::any_of(paths_.begin(), paths_.end(), [&](const std::string& glob) {
-    // A folder counts if a file in it may be named.
-    const std::string folder = glob.substr(0, glob.find('/', glob.find('/') + 1));
-    return matches_text(glob, at->name) || matches_text(glob + "/*", at->name) || is_within(glob, at->name) ||
-           (is_folder && at->name == at->owner && matches_text(folder, at->name));
-  });
+           // A folder counts if a file in it may be named.
+           const std::string folder = glob.substr(0, glob.find('/', glob.find('/') + 1));
+           return matches_text(glob, at->name) || matches_text(glob + "/*", at->name) ||
+                  is_within(glob, at->name) ||
+                  (is_folder && at->name == at->owner && matches_text(folder, at->name));
+         });
 }
 
 bool OtherUses::may_use(const std::string& path) const {
   const std::optional<Position> at = position_of(path);
-  return at && (strangers_.contains(at->owner) || (at->is_shared && owners_.contains(at->owner)) || may_name(path) ||
-                std::any_of(made_owners_.begin(), made_owners_.end(), [&](auto& glob) { return matches_text(glob, at->owner); }));
+  return at && (strangers_.contains(at->owner) || (at->is_shared && owners_.contains(at->owner)) ||
+                may_name(path) || std::any_of(made_owners_.begin(), made_owners_.end(), [&](auto& glob) {
+                  return matches_text(glob, at->owner);
+                }));
 }
 
 }  // namespace lamina::ansible

@@ -21,7 +21,8 @@ void add_differing_keys(const Node& own, const Node* other, std::set<std::string
 
 }  // namespace
 
-void Asides::note_groups(const std::string& host, std::vector<std::string> before, std::vector<std::string> after) {
+void Asides::note_groups(const std::string& host, std::vector<std::string> before,
+                         std::vector<std::string> after) {
   if (before == after) return;
   std::sort(before.begin(), before.end());
   std::sort(after.begin(), after.end());
@@ -39,8 +40,9 @@ void Asides::note_files(const Selection& before, const Selection& after) {
     const Document& file = *layer.file;
     const std::uint32_t arena = file.arena->id();
     if (layer.operand.value != file.root || (arena != 0 && !compared_.insert(arena).second)) continue;
-    const auto old = std::find_if(before.files.begin(), before.files.end(),
-                                  [&](const DocumentPtr& one) { return one->source->name == file.source->name; });
+    const auto old = std::find_if(before.files.begin(), before.files.end(), [&](const DocumentPtr& one) {
+      return one->source->name == file.source->name;
+    });
     if (old == before.files.end() || (*old)->source->text == file.source->text) continue;
     EditedFile& edited = edited_[file.source->name];
     edited.path = file.source->path;
@@ -59,10 +61,12 @@ void Asides::take(Asides& later) {
 
 std::vector<Diagnostic> Asides::notices(const ProjectModel& model, const std::vector<Change>& changes) const {
   std::vector<Diagnostic> notices;
-  const auto add = [&](std::string title) { notices.push_back({.title = std::move(title), .severity = Severity::notice}); };
+  const auto add = [&](std::string title) {
+    notices.push_back({.title = std::move(title), .severity = Severity::notice});
+  };
   for (const auto& [move, hosts] : moves_) {
-    add(format("the group {} {} {}: {}", move.first, move.second ? "gains" : "loses", counted(hosts.size(), "host"),
-               list_hosts(hosts, most_named_aside)));
+    add(format("the group {} {} {}: {}", move.first, move.second ? "gains" : "loses",
+               counted(hosts.size(), "host"), list_hosts(hosts, most_named_aside)));
   }
   std::set<std::string> changed;
   for (std::size_t at = 0; !edited_.empty() && at < changes.size(); ++at) {
@@ -72,10 +76,12 @@ std::vector<Diagnostic> Asides::notices(const ProjectModel& model, const std::ve
   std::vector<std::string> idle;
   for (const auto& [name, file] : edited_) {
     const auto shows = [&](const std::string& key) { return changed.contains(key); };
-    if (!std::all_of(file.keys.begin(), file.keys.end(), shows) && model.is_read_directly(file.path)) idle.push_back(name);
+    if (!std::all_of(file.keys.begin(), file.keys.end(), shows) && model.is_read_directly(file.path))
+      idle.push_back(name);
   }
   if (!idle.empty()) {
-    add(format("other layers hide changes to files that the project also reads by name: {}", list_hosts(idle, most_named_aside)));
+    add(format("other layers hide changes to files that the project also reads by name: {}",
+               list_hosts(idle, most_named_aside)));
   }
   return notices;
 }

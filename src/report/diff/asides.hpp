@@ -8,8 +8,8 @@
 
 namespace lamina {
 
-/// What a reviewer should know of a change though no value shows it, where the project's program makes more use
-/// of groups and files than a host's configuration does. One thread at a time may use it.
+/// What a reviewer should know of a change though no value shows it, where the project's program makes more
+/// use of groups and files than a host's configuration does. One thread at a time may use it.
 class Asides {
  public:
   void note_groups(const std::string& host, std::vector<std::string> before, std::vector<std::string> after);
@@ -17,7 +17,8 @@ class Asides {
   /// `later` is about later hosts.
   void take(Asides& later);
 
-  [[nodiscard]] std::vector<Diagnostic> notices(const ProjectModel& model, const std::vector<Change>& changes) const;
+  [[nodiscard]] std::vector<Diagnostic> notices(const ProjectModel& model,
+                                                const std::vector<Change>& changes) const;
 
  private:
   struct EditedFile {
@@ -25,9 +26,10 @@ class Asides {
     std::set<std::string> keys;  ///< at the top level, that differ
   };
 
-  std::map<std::pair<std::string, bool>, std::vector<std::string>> moves_;  ///< by group, and whether they join
-  std::map<std::string, EditedFile> edited_;                                ///< by name
-  std::set<std::uint32_t> compared_;                                        ///< shared files' arenas
+  std::map<std::pair<std::string, bool>, std::vector<std::string>>
+      moves_;                                 ///< by group, and whether they join
+  std::map<std::string, EditedFile> edited_;  ///< by name
+  std::set<std::uint32_t> compared_;          ///< shared files' arenas
 };
 
 }  // namespace lamina

@@ -248,7 +248,8 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
     report.warnings.emplace_back(with_excerpts(fault, run.secrets)).severity = Severity::warning;
   report.notices = sides.notices();
   for (Diagnostic& notice : report.notices) notice.severity = Severity::notice;
-  for (Diagnostic& aside : run.asides.notices(sides.after.fleet->model(), report.changes)) report.notices.push_back(std::move(aside));
+  for (Diagnostic& aside : run.asides.notices(sides.after.fleet->model(), report.changes))
+    report.notices.push_back(std::move(aside));
   return report;
 }
 

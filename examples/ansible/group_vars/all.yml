@@ -1,0 +1,2 @@
+domain: test.example.org
+ntp_server: pool.ntp.org
