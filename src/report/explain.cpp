@@ -94,7 +94,7 @@ Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, c
   if (value != nullptr) {
     explanation.value = secrets.redact(arena, key, *value, tree.root);
     find_ingredients(secrets, *tree.root, key, *value, explanation);
-    find_mentions(fleet.model(), secrets, *tree.root, key, explanation);
+    find_mentions(fleet.model(), secrets, *tree.root, explanation);
   } else if (describe_deletion(steps, key).empty()) {
     explanation.hint = why_key_is_missing(fleet.model(), host, *tree.root, key);
   }

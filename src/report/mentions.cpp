@@ -1,5 +1,6 @@
 #include "report/mentions.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "secrets/text.hpp"
@@ -9,26 +10,81 @@ namespace {
 
 constexpr std::size_t most_mentions = 100;
 
+/// Calls `visit(text)` for each string in `value`, with `path` leading to it.
+template <typename Visit>
+void for_each_text(KeyPath& path, const Node& value, const Visit& visit) {
+  if (value.kind == Kind::string) visit(value);
+  for (std::size_t at = 0; value.is_collection() && at < value.size; ++at) {
+    path.push_back(value.is_list() ? PathStep{.index = at}
+                                   : PathStep{std::string(value.entries()[at].key->text())});
+    for_each_text(path, *value.child(at), visit);
+    path.pop_back();
+  }
+}
+
 class MentionSearch {
  public:
   MentionSearch(const ProjectModel& model, const Secrets& secrets, const Node& root, Explanation& explanation)
       : model_(model), secrets_(secrets), root_(root), explanation_(explanation), listed_{explanation.key} {}
 
   /// `shown` is the value as it may be printed: a name in a hidden part may be a piece of a password.
-  void search(KeyPath& path, const Node& shown, std::size_t depth) {
-    for (std::size_t at = 0; shown.is_collection() && at < shown.size; ++at) {
-      path.push_back(shown.is_list() ? PathStep{.index = at}
-                                     : PathStep{std::string(shown.entries()[at].key->text())});
-      search(path, *shown.child(at), depth);
-      path.pop_back();
-    }
-    if (shown.kind != Kind::string) return;
-    for (const KeyPath& name : model_.mentions(shown)) add(name, depth, hides_in_place(path, shown));
+  void search(const Node& shown, std::size_t depth) {
+    KeyPath inside;
+    for_each_text(inside, shown, [&](const Node& text) {
+      for (const KeyPath& path : mentioned_by(text)) add(path, depth);
+    });
   }
 
  private:
-  /// What fills a secret's template is as secret, whatever it is called. So this asks what would be hidden
-  /// with a password in the place of each expression.
+  /// Of `db.port.lower`, as much as the host has.
+  [[nodiscard]] std::vector<KeyPath> mentioned_by(const Node& text) const {
+    std::vector<KeyPath> paths = model_.mentions(text);
+    for (KeyPath& path : paths) {
+      while (find_path(root_, path) == nullptr) path.pop_back();
+    }
+    std::erase(paths, KeyPath{});
+    return paths;
+  }
+
+  void add(const KeyPath& path, std::size_t depth) {
+    if (explanation_.mentions.size() == most_mentions || !listed_.insert(to_string(path)).second) return;
+    Arena& arena = *explanation_.arena;
+    const Node& value = *find_path(root_, path);
+    const Node* shown =
+        fills_a_secret(path) ? make_string(arena, hidden_text) : secrets_.redact(arena, path, value, &root_);
+    explanation_.mentions.push_back({to_string(path), shown, value.origin, depth});
+    search(*shown, depth + 1);
+  }
+
+  /// What fills a secret's template, anywhere in the configuration, is as secret, whatever it is called.
+  bool fills_a_secret(const KeyPath& path) {
+    if (!fillings_) find_fillings();
+    return std::ranges::any_of(*fillings_, [&](const KeyPath& filling) {
+      const auto [own, other] = std::ranges::mismatch(path, filling);
+      return own == path.end() || other == filling.end();
+    });
+  }
+
+  void find_fillings() {
+    fillings_.emplace();
+    std::vector<KeyPath> pending;
+    const auto note = [&](const Node& text) {
+      for (KeyPath& path : mentioned_by(text)) {
+        if (fillings_->insert(path).second) pending.push_back(std::move(path));
+      }
+    };
+    KeyPath path;
+    for_each_text(path, root_, [&](const Node& text) {
+      if (!model_.mentions(text).empty() && hides_in_place(path, text)) note(text);
+    });
+    while (!pending.empty()) {
+      const Node& filling = *find_path(root_, pending.back());
+      pending.pop_back();
+      for_each_text(path, filling, note);
+    }
+  }
+
+  /// Whether anything would be hidden with a password in the place of each expression.
   [[nodiscard]] bool hides_in_place(const KeyPath& path, const Node& text) const {
     std::string filled(text.text());
     for (std::size_t open = filled.find("{{"); open != std::string::npos; open = filled.find("{{", open)) {
@@ -40,40 +96,19 @@ class MentionSearch {
     return secrets_.redact_earlier(arena, path, *probe, &root_) != probe;
   }
 
-  /// Of `db.port.lower`, as much as the host has.
-  void add(const KeyPath& name, std::size_t depth, bool is_secret) {
-    KeyPath path;
-    const Node* value = &root_;
-    for (auto step = name.begin(); step != name.end() && find_step(*value, *step) != nullptr; ++step)
-      value = find_step(*value, path.emplace_back(*step));
-    if (path.empty() || explanation_.mentions.size() == most_mentions) return;
-    Arena& arena = *explanation_.arena;
-    const Node* shown = secrets_.redact(arena, path, *value, &root_);
-    if (is_secret) shown = make_string(arena, hidden_text);
-    const std::string key = to_string(path);
-    if (!listed_.insert(key).second) {
-      for (Explanation::Ingredient& earlier : explanation_.mentions) {
-        if (is_secret && earlier.name == key) earlier.value = shown;
-      }
-      return;
-    }
-    explanation_.mentions.push_back({key, shown, value->origin, depth});
-    search(path, *shown, depth + 1);
-  }
-
   const ProjectModel& model_;
   const Secrets& secrets_;
   const Node& root_;
   Explanation& explanation_;
   std::set<std::string> listed_;
+  std::optional<std::set<KeyPath>> fillings_;
 };
 
 }  // namespace
 
-void find_mentions(const ProjectModel& model, const Secrets& secrets, const Node& root, const KeyPath& key,
+void find_mentions(const ProjectModel& model, const Secrets& secrets, const Node& root,
                    Explanation& explanation) {
-  KeyPath path = key;
-  MentionSearch(model, secrets, root, explanation).search(path, *explanation.value, 0);
+  MentionSearch(model, secrets, root, explanation).search(*explanation.value, 0);
 }
 
 }  // namespace lamina
