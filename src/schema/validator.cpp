@@ -1,0 +1,201 @@
+#include "schema/validator.hpp"
+
+#include <algorithm>
+
+#include "value/cancel.hpp"
+
+namespace lamina::schema {
+namespace {
+
+// References let a small schema stand for an enormous one.
+constexpr std::size_t steps_for_any_value = 2'000'000;
+constexpr std::size_t steps_for_each_value = 500;
+constexpr std::size_t steps_for_a_fault = 10;
+constexpr std::size_t most_depth = 4 * limits::nesting;
+
+bool has_wanted_kind(const Subschema& schema, const Node& value) {
+  if ((schema.kinds & kind_bit(value.kind)) != 0) return true;
+  return value.kind == Kind::real && (schema.kinds & kind_bit(Kind::integer)) != 0 &&
+         schema.resource->edition != Edition::draft4 && is_whole(value);
+}
+
+void add_evaluated(std::vector<bool>& all, const std::vector<bool>& more) {
+  for (std::size_t at = 0; at < all.size(); ++at) all[at] = all[at] || more[at];
+}
+
+}  // namespace
+
+Faults find_faults(const Compiled& compiled, const Node& value) { return Validator(compiled, value).run(); }
+
+Validator::Validator(const Compiled& compiled, const Node& value)
+    : compiled_(compiled),
+      root_(value),
+      cache_(compiled.is_dynamic ? nullptr : VerdictCache::for_next_document()),
+      referrer_(&compiled.subschemas.front()),
+      steps_left_(steps_for_any_value + steps_for_each_value * value.values) {}
+
+Faults Validator::run() {
+  Faults faults;
+  const Subschema& schema = compiled_.subschemas.front();
+  if (passes(schema, root_)) return faults;
+  faults_ = &faults;
+  check(schema, root_, nullptr);
+  faults_ = nullptr;
+  return faults;
+}
+
+bool Validator::passes(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  if ((schema.sure_kinds & kind_bit(value.kind)) != 0) return true;
+  const bool is_shared = cache_ != nullptr && value.arena != 0 && evaluated == nullptr &&
+                         (value.is_collection() || (schema.scalar != nullptr && value.kind == Kind::string));
+  if (is_shared) {
+    if (const std::optional<bool> known = cache_->find(schema, value)) return *known;
+  }
+  Faults* const wanted = std::exchange(faults_, nullptr);
+  const bool verdict = check(schema, value, evaluated);
+  faults_ = wanted;
+  if (is_shared) cache_->keep(schema, value, verdict);
+  return verdict;
+}
+
+bool Validator::check(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  if (steps_left_ == 0 || depth_ == most_depth) {
+    fail(steps_left_ == 0 ? "the schema takes too many steps" : "the schema's references nest too deeply",
+         {compiled_.subschemas.front().written->origin}, "look for references that multiply, or form a cycle");
+  }
+  if (--steps_left_ % 0x10000 == 0) stop_if_cancelled();
+  const bool enters = compiled_.is_dynamic && (scope_.empty() || scope_.back() != schema.resource);
+  if (enters) scope_.push_back(schema.resource);
+  ++depth_;
+
+  const Subschema* rest = nullptr;
+  if (schema.in_place != nullptr && value.is_collection())
+    rest = value.is_list() ? schema.in_place->unevaluated_items : schema.in_place->unevaluated_keys;
+  bool valid = true;
+  if (rest == nullptr) {
+    valid = check_keywords(schema, value, evaluated);
+  } else if (Evaluated own(value.size); !ends(valid, check_keywords(schema, value, &own))) {
+    const std::string_view keyword = value.is_list() ? "unevaluatedItems" : "unevaluatedProperties";
+    for (std::size_t at = 0; at < value.size; ++at) {
+      if (!own[at] && ends(valid, check_child(*rest, {&value, at}, schema, keyword))) break;
+    }
+    if (evaluated != nullptr) evaluated->assign(value.size, true);
+  }
+
+  --depth_;
+  if (enters) scope_.pop_back();
+  return valid;
+}
+
+bool Validator::check_keywords(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  // All else that is wrong would follow from this.
+  if (!has_wanted_kind(schema, value)) return reject(schema.kinds == 0 ? "false" : "type", schema, value);
+  bool valid = true;
+  if (value.is_mapping()) {
+    if (schema.mapping != nullptr && ends(valid, check_mapping(schema, value, evaluated))) return false;
+  } else if (value.is_list()) {
+    if (schema.list != nullptr && ends(valid, check_list(schema, value, evaluated))) return false;
+  } else if (schema.scalar != nullptr) {
+    if (value.is_number() && ends(valid, check_number(schema, value))) return false;
+    if (value.kind == Kind::string && ends(valid, check_string(schema, value))) return false;
+  }
+  return (schema.in_place == nullptr || check_in_place(schema, value, evaluated)) && valid;
+}
+
+bool Validator::check_child(const Subschema& schema, const Descent& step, const Subschema& holder,
+                            std::string_view keyword) {
+  const Node& child = *step.parent->child(step.position);
+  if (passes(schema, child)) return true;
+  if (faults_ == nullptr) return false;
+  path_.push_back(step);
+  const Subschema* const outer = std::exchange(referrer_, &schema);
+  if (schema.kinds == 0) {
+    reject(keyword, holder, child);
+    faults_->back().is_refused = true;
+  } else {
+    check(schema, child, nullptr);
+  }
+  referrer_ = outer;
+  path_.pop_back();
+  return false;
+}
+
+bool Validator::check_in_place(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  const InPlaceRules& rules = *schema.in_place;
+  bool valid = true;
+  const auto fails = [&](std::string_view keyword) { return ends(valid, reject(keyword, schema, value)); };
+  const auto applies = [&](const Subschema* part) {
+    if (part == nullptr) return true;
+    return faults_ == nullptr ? passes(*part, value, evaluated) : check(*part, value, evaluated);
+  };
+  const auto is_value = [&](const Node* choice) { return same_json(*choice, value); };
+
+  if (rules.choices != nullptr && std::ranges::none_of(rules.choices->items(), is_value) && fails("enum"))
+    return false;
+  if (rules.constant != nullptr && !is_value(rules.constant) && fails("const")) return false;
+  for (const Subschema* part : rules.all_of) {
+    if (ends(valid, applies(part))) return false;
+  }
+  if (rules.dynamic_default != nullptr && ends(valid, applies(&dynamic_target(rules)))) return false;
+  for (const auto& [key, part] : rules.if_key_present) {
+    if (value.find(*key) != nullptr && ends(valid, applies(part))) return false;
+  }
+  if (rules.condition != nullptr &&
+      ends(valid, applies(passes_branch(*rules.condition, value, evaluated) ? rules.then : rules.otherwise)))
+    return false;
+  if (rules.negated != nullptr && passes(*rules.negated, value) && fails("not")) return false;
+  if (ends(valid, check_choice("anyOf", rules.any_of, schema, value, evaluated))) return false;
+  return check_choice("oneOf", rules.one_of, schema, value, evaluated) && valid;
+}
+
+bool Validator::passes_branch(const Subschema& branch, const Node& value, Evaluated* evaluated) {
+  if (evaluated == nullptr) return passes(branch, value);
+  Evaluated own(value.size);
+  if (!passes(branch, value, &own)) return false;
+  add_evaluated(*evaluated, own);
+  return true;
+}
+
+bool Validator::check_choice(std::string_view keyword, const Subschemas& branches, const Subschema& schema,
+                             const Node& value, Evaluated* evaluated) {
+  if (branches.empty()) return true;
+  const bool wants_one = keyword == "oneOf";
+  const Subschema* passed = nullptr;
+  for (const Subschema* branch : branches) {
+    if (!passes_branch(*branch, value, evaluated)) continue;
+    if (wants_one && passed != nullptr) return reject(keyword, schema, value, passed->written, branch->written);
+    if (!wants_one && evaluated == nullptr) return true;
+    passed = branch;
+  }
+  if (passed != nullptr || faults_ == nullptr) return passed != nullptr;
+
+  std::vector<Faults> of_branches(branches.size());
+  Faults* const all = faults_;
+  for (std::size_t at = 0; at < branches.size(); ++at) {
+    faults_ = &of_branches[at];
+    check(*branches[at], value, evaluated);
+  }
+  faults_ = all;
+  const Fault choice{.keyword = keyword, .schema = &schema, .value = &value, .path = path_, .referrer = referrer_};
+  for (Fault& fault : explain_choice(choice, branches, std::move(of_branches))) all->push_back(std::move(fault));
+  return false;
+}
+
+const Subschema& Validator::dynamic_target(const InPlaceRules& rules) const {
+  for (const Resource* resource : scope_) {
+    const auto target = resource->dynamic_targets.find(rules.dynamic_anchor);
+    if (target != resource->dynamic_targets.end()) return *target->second;
+  }
+  return *rules.dynamic_default;
+}
+
+bool Validator::reject(std::string_view keyword, const Subschema& schema, const Node& value, const Node* name,
+                       const Node* other) {
+  if (faults_ == nullptr) return false;
+  steps_left_ -= std::min(steps_left_, steps_for_a_fault);
+  faults_->push_back({.keyword = keyword, .schema = &schema, .value = &value, .path = path_,
+                      .is_refused = schema.kinds == 0, .name = name, .other = other, .referrer = referrer_});
+  return false;
+}
+
+}  // namespace lamina::schema

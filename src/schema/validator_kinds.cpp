@@ -1,0 +1,142 @@
+#include "schema/formats.hpp"
+#include "schema/validator.hpp"
+
+// The keywords that apply to one kind of value.
+namespace lamina::schema {
+namespace {
+
+bool keeps_to(const Number& number, const Bound& bound) {
+  const std::partial_ordering order = bound.is_upper ? compare(number, bound.limit) : compare(bound.limit, number);
+  return order < 0 || (order == 0 && !bound.is_exclusive);
+}
+
+bool pattern_matches(const Pattern& pattern, const Node& text) {
+  try {
+    return pattern.regex.matches(text.text(), pattern.written->origin);
+  } catch (Failure& failure) {
+    failure.diagnostics.front().places.emplace_back(text.origin, "on this text");
+    throw;
+  }
+}
+
+}  // namespace
+
+bool Validator::check_count(std::size_t count, const CountRange& range, const Subschema& schema,
+                            const Node& value, std::string_view least_keyword, std::string_view most_keyword) {
+  return (count >= range.least && count <= range.most) ||
+         reject(count < range.least ? least_keyword : most_keyword, schema, value);
+}
+
+bool Validator::check_number(const Subschema& schema, const Node& value) {
+  const ScalarRules& rules = *schema.scalar;
+  const Number number(value);
+  for (const Bound& bound : rules.bounds) {
+    if (!keeps_to(number, bound)) return reject(bound.keyword, schema, value);
+  }
+  return rules.multiple_of == nullptr || is_multiple(value, *rules.multiple_of) ||
+         reject("multipleOf", schema, value);
+}
+
+bool Validator::check_string(const Subschema& schema, const Node& value) {
+  const ScalarRules& rules = *schema.scalar;
+  // A character has one to four bytes.
+  const bool surely_fits = value.size <= rules.length.most && value.size / 4 >= rules.length.least;
+  if (!surely_fits &&
+      !check_count(count_characters(value.text()), rules.length, schema, value, "minLength", "maxLength"))
+    return false;
+  if (rules.pattern && !pattern_matches(*rules.pattern, value)) return reject("pattern", schema, value);
+  return rules.format == nullptr || rules.format->regex.matches(value.text(), value.origin) ||
+         reject("format", schema, value);
+}
+
+bool Validator::check_list(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  const ListRules& rules = *schema.list;
+  bool valid = true;
+  if (ends(valid, check_count(value.size, rules.size, schema, value, "minItems", "maxItems"))) return false;
+  for (std::size_t at = 0; at < value.size; ++at) {
+    const Subschema* item = at < rules.first_items.size() ? rules.first_items[at] : rules.other_items;
+    if (item == nullptr) break;
+    if (evaluated != nullptr) (*evaluated)[at] = true;
+    if (ends(valid, check_child(*item, {&value, at}, schema, "items"))) return false;
+  }
+  if (const auto repeat = rules.is_unique ? find_repeat(value) : std::nullopt) {
+    path_.push_back({&value, repeat->first});
+    reject("uniqueItems", schema, *value.child(repeat->first), nullptr, value.child(repeat->second));
+    path_.pop_back();
+    if (ends(valid, false)) return false;
+  }
+  return (rules.contains == nullptr || check_contains(schema, value, evaluated)) && valid;
+}
+
+bool Validator::check_contains(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  const ListRules& rules = *schema.list;
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < value.size; ++at) {
+    if (!passes(*rules.contains, *value.child(at))) continue;
+    ++count;
+    if (evaluated != nullptr && rules.contains_evaluates) (*evaluated)[at] = true;
+  }
+  return check_count(count, rules.contained, schema, value,
+                     rules.contained.least == 1 ? "contains" : "minContains", "maxContains");
+}
+
+bool Validator::check_mapping(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  const MappingRules& rules = *schema.mapping;
+  bool valid = true;
+  const bool has_only_properties = rules.by_pattern.empty() && rules.names == nullptr && evaluated == nullptr;
+  for (std::size_t at = 0; at < value.size; ++at) {
+    const Entry& entry = value.entries()[at];
+    const PropertyTable::Slot& slot = rules.properties.find(*entry.key);
+    if (has_only_properties && (slot.sure_kinds & kind_bit(entry.value->kind)) != 0) continue;
+    if (ends(valid, check_entry(schema, {&value, at}, slot.schema, evaluated))) return false;
+  }
+  for (const auto& [keyword, name, if_present] : rules.required) {
+    if (value.find(name->text()) != nullptr || (if_present != nullptr && value.find(*if_present) == nullptr))
+      continue;
+    if (ends(valid, reject(keyword, schema, value, name, if_present))) return false;
+  }
+  return check_count(value.size, rules.size, schema, value, "minProperties", "maxProperties") && valid;
+}
+
+bool Validator::check_entry(const Subschema& schema, const Descent& step, const Subschema* declared,
+                            Evaluated* evaluated) {
+  const MappingRules& rules = *schema.mapping;
+  bool valid = true;
+  bool is_covered = false;
+  const auto apply = [&](const Subschema& part, std::string_view keyword) {
+    is_covered = true;
+    return check_child(part, step, schema, keyword);
+  };
+  if (declared != nullptr && ends(valid, apply(*declared, "properties"))) return false;
+  for (const auto& [pattern, part] : rules.by_pattern) {
+    if (pattern_matches(pattern, *step.parent->entries()[step.position].key) &&
+        ends(valid, apply(*part, "patternProperties")))
+      return false;
+  }
+  if (!is_covered && rules.other_keys != nullptr && ends(valid, apply(*rules.other_keys, "additionalProperties")))
+    return false;
+  if (is_covered && evaluated != nullptr) (*evaluated)[step.position] = true;
+  return (rules.names == nullptr || check_key_name(schema, step)) && valid;
+}
+
+bool Validator::check_key_name(const Subschema& schema, const Descent& step) {
+  // To JSON, the key `80` is a string. The copy is in no arena, so no verdict is kept for its address.
+  const Entry& entry = step.parent->entries()[step.position];
+  Node name = *entry.key;
+  name.kind = Kind::string;
+  name.arena = 0;
+  if (passes(*schema.mapping->names, name)) return true;
+  if (faults_ == nullptr) return false;
+  const std::size_t first = faults_->size();
+  path_.push_back(step);
+  check(*schema.mapping->names, name, nullptr);
+  path_.pop_back();
+  for (Fault& fault : std::span(*faults_).subspan(first)) {
+    fault.subject = Fault::Subject::key_name;
+    fault.value = entry.value;
+    for (Fault& alternative : fault.alternatives) alternative.value = entry.value;
+  }
+  return false;
+}
+
+}  // namespace lamina::schema
