@@ -70,6 +70,11 @@ class Project {
   /// Each side is a git revision, else a project folder; the defaults are `HEAD` and the working tree.
   [[nodiscard]] Value diff(const std::optional<std::string>& old_side = {},
                            const std::optional<std::string>& new_side = {}, const Where& where = {}) const;
+  /// The violations of the project's schemas, or of `schema` in their place:
+  /// `[{key, keyword, file, line, column, message, hosts}]`.
+  [[nodiscard]] Value check(const std::optional<std::string>& schema = {}, const Where& where = {}) const;
+  /// A strict JSON Schema with the keys and kinds that the hosts have.
+  [[nodiscard]] Value schema(const Where& where = {}) const;
   /// `[{rule, file, line, column, message}]`.
   [[nodiscard]] Value lint(const std::vector<std::string>& ignored_rules = {}, const Where& where = {}) const;
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from lamina import _native
-from lamina._reports import Diff, Explanation, Finding, Group, Printed, Written
+from lamina._reports import Diff, Explanation, Finding, Group, Printed, Violation, Written
 from lamina._request import Layer, Option, Path, Request, to_fact_files, to_list, to_options
 
 Where = Mapping[str, str]
@@ -108,6 +108,16 @@ class Project:
         """
         report: Diff = self._ask("diff", old or "HEAD", *([new] if new else []), where=where)
         return report
+
+    def check(self, schema: Path | None = None, *, where: Where | None = None) -> list[Violation]:
+        """The violations of the project's schemas, or of the file `schema` in their place."""
+        violations: list[Violation] = self._ask("check", schema=schema, where=where)
+        return violations
+
+    def schema(self, *, where: Where | None = None) -> dict[str, Any]:
+        """A strict JSON Schema with the keys and kinds that the hosts have."""
+        inferred: dict[str, Any] = self._ask("schema", where=where)
+        return inferred
 
     def lint(self, *, ignore: Sequence[str] = (), where: Where | None = None) -> list[Finding]:
         """Dead and doubtful configuration. `ignore` names rules to turn off."""

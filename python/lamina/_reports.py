@@ -47,6 +47,17 @@ class Diff(TypedDict):
     failing: list[FailingHost]
 
 
+class Violation(TypedDict, total=False):
+    key: str
+    keyword: str
+    file: str
+    line: int
+    column: int
+    message: str
+    hint: str
+    hosts: list[str]
+
+
 class Written(TypedDict):
     changed: list[str]
     unchanged: int

@@ -103,6 +103,12 @@ Value Project::diff(const std::optional<std::string>& old_side, const std::optio
   return setup_->ask("diff", sides, picking(where));
 }
 
+Value Project::check(const std::optional<std::string>& schema, const Where& where) const {
+  return setup_->ask("check", {}, picking(where, schema ? NamedOptions{{"schema", *schema}} : NamedOptions{}));
+}
+
+Value Project::schema(const Where& where) const { return setup_->ask("schema", {}, picking(where)); }
+
 Value Project::lint(const std::vector<std::string>& ignored_rules, const Where& where) const {
   NamedOptions options;
   for (const std::string& rule : ignored_rules) options.emplace_back("ignore", rule);

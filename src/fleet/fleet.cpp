@@ -5,6 +5,7 @@
 #include "fleet/accepted.hpp"
 #include "fleet/picking.hpp"
 #include "fleet/project_search.hpp"
+#include "fleet/schemas.hpp"
 #include "model/assignment.hpp"
 #include "model/facts.hpp"
 #include "model/inventory.hpp"
@@ -43,7 +44,15 @@ Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)), is_projec
     inventory = {opening.named_by_user(*inputs.inventory)};
     opening.own_paths.push_back(inventory->file.path);
   }
+  SchemaRules schema_rules(opening);
+  for (const SchemaRule& rule : schema_rules.all) {
+    if (rule.file) opening.own_paths.push_back(rule.file->path);
+  }
   model_ = front_end_->open(opening);
+  needs_valid_hosts_ =
+      !schema_rules.all.empty() && (inputs.needs_valid_hosts || inputs.side == Inputs::Side::new_of_diff);
+  schemas_ = std::make_shared<const Schemas>(std::move(schema_rules), *loader_, *model_);
+  if (needs_valid_hosts_) schemas_->compile_common();
   facts_format_ = model_->facts_format();
   open_inventory(inputs, std::move(inventory));
   read_facts(inputs);
@@ -170,6 +179,11 @@ Host Fleet::host(std::size_t index) const {
   return host;
 }
 
+Tree Fleet::validated(const Host& host, Tree tree) const {
+  if (needs_valid_hosts_) schemas_->require_valid(host, tree);
+  return tree;
+}
+
 std::vector<FileName> Fleet::own_files(std::size_t index) const {
   std::vector<FileName> files;
   const auto add = [&](const std::vector<DocumentPtr>& documents) {
@@ -183,6 +197,7 @@ std::vector<FileName> Fleet::own_files(std::size_t index) const {
     for (FileName& file : inventory_->files((*picked_)[index])) files.push_back(std::move(file));
   }
   add(fact_files_);
+  for (FileName& file : schemas_->files([&] { return host(index); })) files.push_back(std::move(file));
   return files;
 }
 

@@ -9,6 +9,8 @@
 
 namespace lamina {
 
+class Schemas;  // fleet/schemas.hpp
+
 /// One run's view of its files: a project, and the hosts that were picked. Without a project, or with no
 /// host picked, it has one nameless host. Any thread may use it. Trees outlive it.
 class Fleet {
@@ -26,14 +28,17 @@ class Fleet {
   [[nodiscard]] Host host(std::size_t index) const;
   /// What render and get hand out: a host's configuration, or a tree in which `key` has its value.
   [[nodiscard]] Tree render(const Host& host, const KeyPath& key = {}) const {
-    return key.empty() ? model_->render(host) : model_->render_key(host, key);
+    return key.empty() ? validated(host, model_->render(host)) : model_->render_key(host, key);
   }
+  /// Gives back a host's configuration, or fails if it is invalid: see Inputs::needs_valid_hosts.
+  [[nodiscard]] Tree validated(const Host& host, Tree tree) const;
   /// Whether results are shown by host: for `--all` and `--where`, even if one host matched.
   [[nodiscard]] bool by_host() const { return by_host_; }
   [[nodiscard]] bool has_named_hosts() const { return picked_.has_value(); }
 
   [[nodiscard]] const ProjectModel& model() const { return *model_; }
   [[nodiscard]] const Workspace& workspace() const { return *workspace_; }
+  [[nodiscard]] const Schemas& schemas() const { return *schemas_; }
   [[nodiscard]] const Loader& loader() const { return *loader_; }
   /// All hosts, picked or not. Empty if none was picked.
   [[nodiscard]] const HostSource& inventory() const { return *inventory_; }
@@ -47,7 +52,7 @@ class Fleet {
   [[nodiscard]] const Document* project_document() const { return project_document_.get(); }
   /// A common key of the project file. Null if it is absent or null.
   [[nodiscard]] const Node* project_setting(std::string_view key) const;
-  /// The files that a host needs besides its selection's: the project file and those with its facts.
+  /// The files that a host needs besides its selection's: the project file, its facts and its schemas.
   [[nodiscard]] std::vector<FileName> own_files(std::size_t index) const;
 
  private:
@@ -65,6 +70,8 @@ class Fleet {
   DocumentPtr project_document_;
   std::optional<FileName> marker_;
   std::unique_ptr<ProjectModel> model_;
+  std::shared_ptr<const Schemas> schemas_;
+  bool needs_valid_hosts_ = false;
   FactsFormat facts_format_;
   std::optional<FileName> own_inventory_;
   std::unique_ptr<HostSource> inventory_ = std::make_unique<HostNames>();

@@ -79,7 +79,7 @@ class FolderWorker final : public Worker {
 
  private:
   void render(const Host& host) {
-    const Tree tree = update_.fleet.model().render(host);
+    const Tree tree = update_.fleet.render(host);
     writer_->clear();
     writer_->document(*tree.root);
   }

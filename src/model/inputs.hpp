@@ -50,6 +50,7 @@ struct Inputs {
   std::vector<std::string> allowed;      ///< `--allow`
   std::optional<std::string> front_end;  ///< `--as`
   std::vector<GivenOption> options;
+  std::optional<std::string> schema;  ///< `--schema`, in place of the project's and its program's
 
   std::optional<std::string> host;
   std::vector<std::string> where;  ///< `FACT=GLOB`
@@ -62,6 +63,8 @@ struct Inputs {
   Side side = Side::only;
   /// For render and get, which print values as they are: what is encrypted must be decrypted, or fail.
   bool needs_plain_values = false;
+  /// For render: a host that breaks a schema which the project names fails, as on the new side of a diff.
+  bool needs_valid_hosts = false;
 
   std::span<const FrontEnd* const> front_ends;    ///< the built-in ones if empty
   std::shared_ptr<const FileSystem> file_system;  ///< the disk if not given

@@ -57,6 +57,8 @@ class ProjectModel {
   virtual void audit(const Host& host, const Selection& selection, MergeAudit& audit) const = 0;
   /// The keys that a string names in a template which is left for the program to fill in.
   [[nodiscard]] virtual std::vector<KeyPath> mentions(const Node& /*text*/) const { return {}; }
+  /// Whether a string is such a template, so that no schema can judge it.
+  [[nodiscard]] virtual bool is_template(const Node& text) const { return !mentions(text).empty(); }
   /// Whether Selection::unreadable may hold anything. A report that needs no other part can then skip it.
   [[nodiscard]] virtual bool may_have_unreadable() const { return false; }
   /// The run's dialect, for writing.

@@ -48,7 +48,7 @@ std::string to_annotations(std::span<const Diagnostic> diagnostics, const std::s
     text += format("::{} {}title=lamina {}::{}\n", level, has_place ? annotation_place(place, file) : "",
                    diagnostic.rule.empty() ? level : diagnostic.rule, escape_for_github(message, "%\r\n"));
     // GitHub shows only ten annotations of a step, and leaves their places out of its log.
-    if (is_finding && has_place) {
+    if (!diagnostic.rule.empty() && has_place) {
       const Place from_root = place_in(file, place.origin.line, place.origin.column);
       text += harmless_in_log(to_text(make_finding(diagnostic.rule, from_root, message)));
     }

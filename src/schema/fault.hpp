@@ -37,7 +37,7 @@ using Faults = std::vector<Fault>;
 /// its author most likely meant, or one fault that gathers what the branches would take.
 Faults explain_choice(const Fault& choice, const Subschemas& branches, std::vector<Faults> faults);
 
-/// The keys that a subschema names in `properties`, through its references and branches too.
+/// The keys that a subschema names in `properties` or `required`, through its references and branches too.
 std::vector<std::string_view> declared_keys(const Subschema& schema);
 
 }  // namespace lamina::schema

@@ -13,9 +13,11 @@ struct SchemaInference::Shape {
   /// A schema nests twice as deeply as what it describes, and must stay readable.
   static constexpr std::size_t most_depth = limits::nesting / 2 - 2;
 
-  void add(const Node& value, std::size_t depth) {
+  void add(const Node& value, std::size_t depth, const Schema::IsUnknown& is_unknown) {
+    if (value.kind == Kind::string && is_unknown(value)) kinds = schema::any_kind;
     kinds |= value.kind == Kind::real ? schema::number_kinds : schema::kind_bit(value.kind);
     if (!value.is_collection() || (value.arena != 0 && &value == last && value.arena == last_arena)) return;
+    has_mappings = has_mappings || value.is_mapping();
     last = &value;
     last_arena = value.arena;
     // The keys of a secret are a part of it, and a copied key is a value.
@@ -24,7 +26,7 @@ struct SchemaInference::Shape {
                 (value.is_mapping() && std::ranges::any_of(value.entries(), is_copied));
     if (is_opaque) return;
     for (std::size_t at = 0; at < value.size; ++at)
-      (value.is_list() ? item() : entry(at, value.entries()[at].key->text())).add(*value.child(at), depth + 1);
+      (value.is_list() ? item() : entry(at, value.entries()[at].key->text())).add(*value.child(at), depth + 1, is_unknown);
   }
 
   Shape& item() {
@@ -49,8 +51,8 @@ struct SchemaInference::Shape {
     };
     std::vector<const Node*> types;
     for (const schema::TypeName* type : schema::types_of(kinds)) types.push_back(make_string(arena, type->name));
-    if (!types.empty()) say("type", types.size() == 1 ? types.front() : make_list(arena, types));
-    if (!is_opaque && (kinds & schema::kind_bit(Kind::mapping)) != 0) {
+    if (!types.empty() && kinds != schema::any_kind) say("type", types.size() == 1 ? types.front() : make_list(arena, types));
+    if (!is_opaque && has_mappings) {
       say("additionalProperties", make_scalar(arena, Kind::boolean, "false"));
       std::vector<Entry> properties;
       properties.reserve(in_order.size());
@@ -65,6 +67,7 @@ struct SchemaInference::Shape {
   using ByKey = std::map<std::string, std::unique_ptr<Shape>, std::less<>>;
 
   schema::Kinds kinds = 0;
+  bool has_mappings = false;
   bool is_opaque = false;  ///< nothing is said of what is inside
   ByKey by_key;
   std::vector<const ByKey::value_type*> in_order;
@@ -74,11 +77,12 @@ struct SchemaInference::Shape {
   std::uint32_t last_arena = 0;
 };
 
-SchemaInference::SchemaInference() : root_(std::make_unique<Shape>()) {}
+SchemaInference::SchemaInference(Schema::IsUnknown is_unknown)
+    : root_(std::make_unique<Shape>()), is_unknown_(std::move(is_unknown)) {}
 
 SchemaInference::~SchemaInference() = default;
 
-void SchemaInference::add(const Node& value) { root_->add(value, 0); }
+void SchemaInference::add(const Node& value) { root_->add(value, 0, is_unknown_); }
 
 Tree SchemaInference::schema() const {
   const auto arena = std::make_shared<Arena>();

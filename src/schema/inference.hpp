@@ -2,14 +2,15 @@
 
 #include <memory>
 
-#include "value/node.hpp"
+#include "schema/schema.hpp"
 
 namespace lamina {
 
 /// Works out a strict schema that all the values it is shown would pass: their keys and kinds, and no value.
 class SchemaInference {
  public:
-  SchemaInference();
+  /// Nothing is said of a place that holds an unknown value.
+  explicit SchemaInference(Schema::IsUnknown is_unknown);
   SchemaInference(const SchemaInference&) = delete;
   SchemaInference& operator=(const SchemaInference&) = delete;
   ~SchemaInference();
@@ -22,6 +23,7 @@ class SchemaInference {
   struct Shape;
 
   std::unique_ptr<Shape> root_;
+  Schema::IsUnknown is_unknown_;
 };
 
 }  // namespace lamina

@@ -99,6 +99,11 @@ std::vector<std::string_view> declared_keys(const Subschema& schema) {
     if (const Node* properties = part.mapping != nullptr ? part.written->find("properties") : nullptr) {
       for (const Entry& entry : properties->entries()) keys.push_back(entry.key->text());
     }
+    if (part.mapping != nullptr) {
+      for (const MappingRules::Requirement& needed : part.mapping->required) {
+        if (part.mapping->properties.find(needed.name->text()).schema == nullptr) keys.push_back(needed.name->text());
+      }
+    }
     for (const Subschema* inner : part.in_place_parts()) {
       if (met.insert(inner).second) parts.push_back(inner);
     }

@@ -1,5 +1,6 @@
 #include "schema/schema.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 #include "schema/compiler.hpp"
@@ -33,20 +34,25 @@ Schema::~Schema() = default;
 
 const std::vector<DocumentPtr>& Schema::documents() const { return compiled_->documents; }
 
-std::vector<Violation> Schema::violations(const Node& root, const KeyPath& at, std::string_view whole) const {
+bool Schema::names_key(std::string_view key) const {
+  return std::ranges::count(schema::declared_keys(compiled_->subschemas.front()), key) != 0;
+}
+
+std::vector<Violation> Schema::violations(const Node& root, const KeyPath& at, Data data,
+ const IsUnknown& is_unknown) const {
   const Node* value = find_path(root, at);
   if (value == nullptr) return {};
   if (runaways_->has_given_up) throw Failure(runaways_->last);
   std::vector<schema::Fault> faults;
   try {
-    faults = schema::find_faults(*compiled_, *value);
+    faults = schema::Validator(*compiled_, *value, is_unknown).run();
   } catch (const Failure& failure) {
     runaways_->add(failure);
     throw;
   }
   std::vector<Violation> violations;
   violations.reserve(faults.size());
-  for (const schema::Fault& fault : faults) violations.push_back(schema::put_in_words(fault, at, whole));
+  for (const schema::Fault& fault : faults) violations.push_back(schema::put_in_words(fault, at, data));
   if (violations.size() >= schema::most_faults) {
     violations.back().diagnostic.notes.push_back(
         format("the check stopped here, after {} violations", with_commas(violations.size())));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -31,16 +32,26 @@ class Schema {
   /// spelling, and what it leaves to a schema on the network goes unchecked, with a warning.
   enum class Author : std::uint8_t { user, vendor };
 
+  /// Whether a string stands for a value that cannot be seen. Only what is wrong whatever that is counts as a
+  /// violation. May be empty.
+  using IsUnknown = std::function<bool(const Node& text)>;
+
+  /// What is being checked, for messages.
+  enum class Data : std::uint8_t { configuration, facts };
+
   /// Reads the files that it refers to. Fails, at its line, if it is not valid.
   Schema(const Loader& loader, const DocumentPtr& document, Author author = Author::user);
   Schema(const Schema&) = delete;
   Schema& operator=(const Schema&) = delete;
   ~Schema();
 
-  /// Of the value at `at` in `root`, if there is one. `whole` is what messages call the root. Fails if a
-  /// pattern or the schema runs away.
+  /// Of the value at `at` in `root`, if there is one. Fails if a pattern or the schema runs away.
   [[nodiscard]] std::vector<Violation> violations(const Node& root, const KeyPath& at = {},
-                                                  std::string_view whole = "the configuration") const;
+                                                  Data data = Data::configuration,
+                                                  const IsUnknown& is_unknown = {}) const;
+
+  /// Whether it describes or requires this key of the root.
+  [[nodiscard]] bool names_key(std::string_view key) const;
 
   /// Itself, and all that it refers to.
   [[nodiscard]] const std::vector<DocumentPtr>& documents() const;

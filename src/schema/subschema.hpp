@@ -113,17 +113,18 @@ class PropertyTable {
   };
 
   void reserve(std::size_t count) { slots_.resize(std::bit_ceil(count + count / 2 + 1)); }
-  void add(const Node& key, const Subschema* schema) { slots_[index_of(key)] = {key.text(), schema, key.hash}; }
+  void add(const Node& key, const Subschema* schema) { slots_[index_of(key.hash, key.text())] = {key.text(), schema, key.hash}; }
   /// An empty slot has no schema.
-  [[nodiscard]] const Slot& find(const Node& key) const { return slots_[index_of(key)]; }
+  [[nodiscard]] const Slot& find(const Node& key) const { return slots_[index_of(key.hash, key.text())]; }
+  [[nodiscard]] const Slot& find(std::string_view key) const { return slots_[index_of(hash_key(key), key)]; }
   [[nodiscard]] std::span<Slot> slots() { return slots_; }
 
  private:
-  [[nodiscard]] std::size_t index_of(const Node& key) const {
+  [[nodiscard]] std::size_t index_of(std::uint32_t hash, std::string_view key) const {
     const std::size_t mask = slots_.size() - 1;
-    for (std::size_t at = key.hash & mask;; at = (at + 1) & mask) {
+    for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
       const Slot& slot = slots_[at];
-      if (slot.schema == nullptr || (slot.hash == key.hash && slot.name == key.text())) return at;
+      if (slot.schema == nullptr || (slot.hash == hash && slot.name == key)) return at;
     }
   }
 

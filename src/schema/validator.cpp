@@ -25,11 +25,10 @@ void add_evaluated(std::vector<bool>& all, const std::vector<bool>& more) {
 
 }  // namespace
 
-Faults find_faults(const Compiled& compiled, const Node& value) { return Validator(compiled, value).run(); }
-
-Validator::Validator(const Compiled& compiled, const Node& value)
+Validator::Validator(const Compiled& compiled, const Node& value, const Schema::IsUnknown& is_unknown)
     : compiled_(compiled),
       root_(value),
+      is_unknown_(is_unknown),
       cache_(compiled.is_dynamic ? nullptr : VerdictCache::for_next_document()),
       referrer_(&compiled.subschemas.front()),
       steps_left_(steps_for_any_value + steps_for_each_value * value.values) {}
@@ -52,9 +51,10 @@ bool Validator::passes(const Subschema& schema, const Node& value, Evaluated* ev
     if (const std::optional<bool> known = cache_->find(schema, value)) return *known;
   }
   Faults* const wanted = std::exchange(faults_, nullptr);
+  const std::size_t doubts = doubts_;
   const bool verdict = check(schema, value, evaluated);
   faults_ = wanted;
-  if (is_shared) cache_->keep(schema, value, verdict);
+  if (is_shared && doubts_ == doubts) cache_->keep(schema, value, verdict);
   return verdict;
 }
 
@@ -88,6 +88,10 @@ bool Validator::check(const Subschema& schema, const Node& value, Evaluated* eva
 }
 
 bool Validator::check_keywords(const Subschema& schema, const Node& value, Evaluated* evaluated) {
+  if (value.kind == Kind::string && schema.kinds != 0 && is_unknown_ && is_unknown_(value)) {
+    ++doubts_;
+    return true;
+  }
   // All else that is wrong would follow from this.
   if (!has_wanted_kind(schema, value)) return reject(schema.kinds == 0 ? "false" : "type", schema, value);
   bool valid = true;
@@ -124,10 +128,7 @@ bool Validator::check_in_place(const Subschema& schema, const Node& value, Evalu
   const InPlaceRules& rules = *schema.in_place;
   bool valid = true;
   const auto fails = [&](std::string_view keyword) { return ends(valid, reject(keyword, schema, value)); };
-  const auto applies = [&](const Subschema* part) {
-    if (part == nullptr) return true;
-    return faults_ == nullptr ? passes(*part, value, evaluated) : check(*part, value, evaluated);
-  };
+  const auto applies = [&](const Subschema* part) { return check_part(part, value, evaluated); };
   const auto is_value = [&](const Node* choice) { return same_json(*choice, value); };
 
   if (rules.choices != nullptr && std::ranges::none_of(rules.choices->items(), is_value) && fails("enum"))
@@ -140,12 +141,30 @@ bool Validator::check_in_place(const Subschema& schema, const Node& value, Evalu
   for (const auto& [key, part] : rules.if_key_present) {
     if (value.find(*key) != nullptr && ends(valid, applies(part))) return false;
   }
-  if (rules.condition != nullptr &&
-      ends(valid, applies(passes_branch(*rules.condition, value, evaluated) ? rules.then : rules.otherwise)))
-    return false;
-  if (rules.negated != nullptr && passes(*rules.negated, value) && fails("not")) return false;
+  if (rules.condition != nullptr && ends(valid, check_condition(rules, value, evaluated))) return false;
+  if (rules.negated != nullptr && surely_passes(*rules.negated, value) && fails("not")) return false;
   if (ends(valid, check_choice("anyOf", rules.any_of, schema, value, evaluated))) return false;
   return check_choice("oneOf", rules.one_of, schema, value, evaluated) && valid;
+}
+
+bool Validator::check_part(const Subschema* part, const Node& value, Evaluated* evaluated) {
+  if (part == nullptr) return true;
+  return faults_ == nullptr ? passes(*part, value, evaluated) : check(*part, value, evaluated);
+}
+
+bool Validator::check_condition(const InPlaceRules& rules, const Node& value, Evaluated* evaluated) {
+  const std::size_t doubts = doubts_;
+  if (!passes_branch(*rules.condition, value, evaluated)) return check_part(rules.otherwise, value, evaluated);
+  if (doubts_ != doubts && (rules.otherwise == nullptr || passes_branch(*rules.otherwise, value, evaluated))) {
+    if (rules.then != nullptr) passes_branch(*rules.then, value, evaluated);
+    return true;
+  }
+  return check_part(rules.then, value, evaluated);
+}
+
+bool Validator::surely_passes(const Subschema& schema, const Node& value) {
+  const std::size_t doubts = doubts_;
+  return passes(schema, value) && doubts_ == doubts;
 }
 
 bool Validator::passes_branch(const Subschema& branch, const Node& value, Evaluated* evaluated) {
@@ -160,14 +179,18 @@ bool Validator::check_choice(std::string_view keyword, const Subschemas& branche
                              const Node& value, Evaluated* evaluated) {
   if (branches.empty()) return true;
   const bool wants_one = keyword == "oneOf";
+  bool may_pass = false;
   const Subschema* passed = nullptr;
   for (const Subschema* branch : branches) {
+    const std::size_t doubts = doubts_;
     if (!passes_branch(*branch, value, evaluated)) continue;
-    if (wants_one && passed != nullptr) return reject(keyword, schema, value, passed->written, branch->written);
     if (!wants_one && evaluated == nullptr) return true;
+    may_pass = true;
+    if (doubts_ != doubts) continue;
+    if (wants_one && passed != nullptr) return reject(keyword, schema, value, passed->written, branch->written);
     passed = branch;
   }
-  if (passed != nullptr || faults_ == nullptr) return passed != nullptr;
+  if (may_pass || faults_ == nullptr) return may_pass;
 
   std::vector<Faults> of_branches(branches.size());
   Faults* const all = faults_;

@@ -1,23 +1,25 @@
 #pragma once
 
 #include "schema/fault.hpp"
+#include "schema/schema.hpp"
 #include "schema/verdict_cache.hpp"
 
 namespace lamina::schema {
 
 inline constexpr std::size_t most_faults = 1000;
 
-/// Empty if the value is valid. Fails if a pattern or the schema runs away.
-Faults find_faults(const Compiled& compiled, const Node& value);
-
 /// Runs one schema on one value.
 ///
 /// The same code gives a verdict and finds faults. For a verdict it stops at the first failure and keeps no
 /// path. It looks for faults only inside what has failed, so a valid host costs no more than its verdict.
+///
+/// An unknown value passes every schema, and raises a doubt. A verdict that rests on a doubt means "may pass",
+/// so `not`, `if` and `oneOf` draw no conclusion from it.
 class Validator {
  public:
-  Validator(const Compiled& compiled, const Node& value);
+  Validator(const Compiled& compiled, const Node& value, const Schema::IsUnknown& is_unknown);
 
+  /// Empty if the value is valid. Fails if a pattern or the schema runs away.
   Faults run();
 
  private:
@@ -45,6 +47,10 @@ class Validator {
   bool check_in_place(const Subschema& schema, const Node& value, Evaluated* evaluated);
   bool check_choice(std::string_view keyword, const Subschemas& branches, const Subschema& schema,
                     const Node& value, Evaluated* evaluated);
+  bool check_condition(const InPlaceRules& rules, const Node& value, Evaluated* evaluated);
+  /// Applies a part of a subschema, if there is one, to the same value.
+  bool check_part(const Subschema* part, const Node& value, Evaluated* evaluated);
+  bool surely_passes(const Subschema& schema, const Node& value);
   /// What a branch has evaluated counts only if it passes.
   bool passes_branch(const Subschema& branch, const Node& value, Evaluated* evaluated);
   [[nodiscard]] const Subschema& dynamic_target(const InPlaceRules& rules) const;
@@ -61,6 +67,8 @@ class Validator {
 
   const Compiled& compiled_;
   const Node& root_;
+  const Schema::IsUnknown& is_unknown_;
+  std::size_t doubts_ = 0;
   VerdictCache* cache_;
   Faults* faults_ = nullptr;
   std::vector<Descent> path_;

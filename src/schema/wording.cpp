@@ -30,8 +30,8 @@ std::span<const Node* const> sources_of(const Node& value) {
 
 class Wording {
  public:
-  Wording(const Fault& fault, const KeyPath& at, std::string_view whole)
-      : fault_(fault), value_(*fault.value), whole_(whole), violation_{at, fault.keyword} {
+  Wording(const Fault& fault, const KeyPath& at, Schema::Data data)
+      : fault_(fault), value_(*fault.value), is_fact_(data == Schema::Data::facts), violation_{at, fault.keyword} {
     for (const auto& [parent, position] : fault.path) {
       violation_.key.push_back(parent->is_list()
                                    ? PathStep{{}, position}
@@ -64,14 +64,15 @@ class Wording {
   Diagnostic& said() { return violation_.diagnostic; }
 
   [[nodiscard]] std::string subject() const {
-    if (violation_.key.empty()) return std::string(whole_);
-    return format("{}`{}`", fault_.subject == Fault::Subject::key_name ? "the name of " : "",
-                  to_string(violation_.key));
+    if (violation_.key.empty()) return is_fact_ ? "the facts" : "the configuration";
+    return format("{}{}`{}`", fault_.subject == Fault::Subject::key_name ? "the name of " : "",
+                  is_fact_ ? "the fact " : "", to_string(violation_.key));
   }
 
   void word_refusal() {
     const bool is_unknown = fault_.keyword == "additionalProperties" || fault_.keyword == "unevaluatedProperties";
-    said().title = is_unknown ? "unknown key " + subject() : subject() + " is not allowed";
+    said().title = is_unknown ? format("unknown {} `{}`", is_fact_ ? "fact" : "key", to_string(violation_.key))
+                              : subject() + " is not allowed";
     if (!is_unknown) return;
     const std::vector<std::string_view> known = declared_keys(*fault_.schema);
     const std::string& key = violation_.key.back().key;
@@ -164,14 +165,14 @@ class Wording {
 
   const Fault& fault_;
   const Node& value_;
-  std::string_view whole_;
+  bool is_fact_;
   Violation violation_;
 };
 
 }  // namespace
 
-Violation put_in_words(const Fault& fault, const KeyPath& at, std::string_view whole) {
-  return Wording(fault, at, whole).build();
+Violation put_in_words(const Fault& fault, const KeyPath& at, Schema::Data data) {
+  return Wording(fault, at, data).build();
 }
 
 }  // namespace lamina::schema

@@ -5,8 +5,8 @@
 
 namespace lamina::schema {
 
-/// `at` leads to the value that was validated, and `whole` is what the root is called.
-Violation put_in_words(const Fault& fault, const KeyPath& at, std::string_view whole);
+/// `at` leads to the value that was validated.
+Violation put_in_words(const Fault& fault, const KeyPath& at, Schema::Data data);
 
 /// What the keyword wants, to follow "must": "be an integer", "have at most 3 items". It quotes the schema,
 /// and never the value. In demands.cpp.

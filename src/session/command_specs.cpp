@@ -72,6 +72,24 @@ Examples:
   lamina diff
   lamina diff origin/main HEAD -o markdown
 )"},
+    {Command::check, run_check, all_hosts, "check", "[FILE...]", "Validate every host against a JSON Schema",
+     "text|json|github",
+     R"(The schema is --schema, or `schema:` in the project file, or the program's own.
+The exit status is 1 if there is a violation, and 2 for a bad schema.
+
+Examples:
+  lamina check
+  lamina check base.yaml prod.yaml --schema schema.json
+)"},
+    {Command::schema, run_schema, all_hosts, "schema", "[FILE...]", "Print a schema inferred from the hosts",
+     "json|yaml",
+     R"(It has the keys and kinds that the hosts have today, refuses other keys, and
+holds no value.
+
+Examples:
+  lamina schema > schema.json
+  lamina schema --where role=db -o yaml
+)"},
     {Command::lint, run_lint, all_hosts, "lint", "[FILE...]", "Find dead and doubtful configuration",
      "text|json|github",
      R"(The rules are no-effect, never-wins, no-target, unused-file, unused-branch,
@@ -91,7 +109,9 @@ std::span<const CommandSpec> command_specs() { return commands; }
 const CommandSpec& spec_of(Command command) { return commands.at(static_cast<std::size_t>(command)); }
 
 Output usual_output(Command command) {
-  return spec_of(command).formats.starts_with("yaml") ? Output::yaml : Output::text;
+  const std::string_view formats = spec_of(command).formats;
+  if (formats.starts_with("json")) return Output::json;
+  return formats.starts_with("yaml") ? Output::yaml : Output::text;
 }
 
 Command find_command(std::string_view name) {

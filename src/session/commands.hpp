@@ -12,6 +12,8 @@ Status run_deps(Session& session);
 Status run_hosts(Session& session);
 Status run_query(Session& session);
 Status run_diff(Session& session);
+Status run_check(Session& session);
+Status run_schema(Session& session);
 Status run_lint(Session& session);
 
 }  // namespace lamina

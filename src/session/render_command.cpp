@@ -59,6 +59,7 @@ Status render_to_folder(Session& session, const std::string& name) {
 
 Status run_render(Session& session) {
   session.request.inputs.needs_plain_values = true;
+  session.request.inputs.needs_valid_hosts = true;
   const std::optional<std::string>& out = session.request.out;
   return out ? render_to_folder(session, *out) : render_to_console(session);
 }

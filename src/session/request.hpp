@@ -11,7 +11,7 @@
 namespace lamina {
 
 /// In the order of the table in command_specs.cpp.
-enum class Command : std::uint8_t { render, get, explain, deps, hosts, query, diff, lint };
+enum class Command : std::uint8_t { render, get, explain, deps, hosts, query, diff, check, schema, lint };
 
 /// `-o`. Each command is given only those that it has. `data` is for the libraries: the tree that JSON would
 /// be written from.

@@ -33,7 +33,7 @@ struct DiffRun {
       unreadable;  ///< its hosts
 };
 
-Tree render_one(const Fleet& fleet, std::size_t index) { return fleet.model().render(fleet.host(index)); }
+Tree render_one(const Fleet& fleet, std::size_t index) { return fleet.render(fleet.host(index)); }
 
 class HostScreener final : public Worker {
  public:
@@ -60,7 +60,7 @@ class HostScreener final : public Worker {
     }
     try {
       const Fleet& fleet = *run_.sides.after.fleet;
-      static_cast<void>(after ? fleet.model().render_selected(after->host, after->selection)
+      static_cast<void>(after ? fleet.validated(after->host, fleet.model().render_selected(after->host, after->selection))
                               : render_one(fleet, *pair.after));
       if (!run_.sides.before.faults.empty()) run_.states[index] = DiffRun::State::fixed;
     } catch (const Failure& failure) {
