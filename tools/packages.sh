@@ -14,8 +14,8 @@ debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent r
 # Their versions are pinned in tools/constraints.txt.
 pypi_module=(nanobind scikit-build-core)
 pypi_format=(ruff)
-pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs ruamel.yaml)
-pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs ansible-core pytest)
+pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs jsonschema-rs ruamel.yaml)
+pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs jsonschema-rs ansible-core pytest)
 pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema markdown-it-py mypy borgmatic salt ansible-core)
 
 say() { printf 'dev: %s\n' "$*" >&2; }

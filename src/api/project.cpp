@@ -104,7 +104,8 @@ Value Project::diff(const std::optional<std::string>& old_side, const std::optio
 }
 
 Value Project::check(const std::optional<std::string>& schema, const Where& where) const {
-  return setup_->ask("check", {}, picking(where, schema ? NamedOptions{{"schema", *schema}} : NamedOptions{}));
+  return setup_->ask("check", {},
+                     picking(where, schema ? NamedOptions{{"schema", *schema}} : NamedOptions{}));
 }
 
 Value Project::schema(const Where& where) const { return setup_->ask("schema", {}, picking(where)); }

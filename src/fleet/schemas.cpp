@@ -46,10 +46,10 @@ const Schema* Schemas::named(const SchemaRule& rule, const FileName& file) const
   if (document == nullptr) document = loader_.load(file, {}, asked_at);
   if (document != nullptr) return &compiled(document, Schema::Author::user);
   if (rule.path.optional) return nullptr;
-  loader_.workspace().fail_missing(
-      file, asked_at,
-      rule.file || rule.is_named_by_user ? "`lamina schema` prints a schema to start from"
-                                         : "if not every host has one, write `{file: PATH, optional: true}`");
+  loader_.workspace().fail_missing(file, asked_at,
+                                   rule.file || rule.is_named_by_user
+                                       ? "`lamina schema` prints a schema to start from"
+                                       : "if not every host has one, write `{file: PATH, optional: true}`");
 }
 
 void Schemas::compile_common() const {
@@ -81,7 +81,8 @@ Schemas::Verdict Schemas::judge(const Host& host, const Tree& tree, const Select
       const Schema* schema = named(rule, file);
       if (schema != nullptr && rule.is_for_facts) {
         Arena arena;
-        add(schema->violations(facts_to_check(arena, *host.facts.root, *schema), {}, Schema::Data::facts, is_unknown));
+        add(schema->violations(facts_to_check(arena, *host.facts.root, *schema), {}, Schema::Data::facts,
+                               is_unknown));
       } else if (schema != nullptr) {
         check_tree(*schema, {});
       }
@@ -99,8 +100,8 @@ void Schemas::explain_absences(std::vector<Violation>& violations, const Host& h
   if (!model_.may_have_unreadable() && std::ranges::none_of(violations, &Violation::is_missing_key)) return;
   const Selection selection = model_.select(host);
   if (!selection.unreadable.empty()) {
-    verdict.has_unknowns = std::erase_if(violations, std::mem_fn(&Violation::is_missing_key)) > 0 ||
-                           verdict.has_unknowns;
+    verdict.has_unknowns =
+        std::erase_if(violations, std::mem_fn(&Violation::is_missing_key)) > 0 || verdict.has_unknowns;
     for (Violation& violation : violations) {
       violation.diagnostic.notes.push_back(
           format("{} is encrypted, and may override this", selection.unreadable.back().source->name));
@@ -110,9 +111,10 @@ void Schemas::explain_absences(std::vector<Violation>& violations, const Host& h
     if (!violation.is_missing_key) continue;
     std::vector<Step> steps = model_.history(host, selection, violation.key);
     std::erase_if(steps, [](const Step& step) { return step.did_nothing; });
-    if (steps.empty() || steps.back().action != Action::remove || steps.back().origin.source == nullptr) continue;
-    violation.diagnostic.places.front() =
-        Place(steps.back().origin, steps.back().replaces_parent ? "replaced here, without it" : "deleted here");
+    if (steps.empty() || steps.back().action != Action::remove || steps.back().origin.source == nullptr)
+      continue;
+    violation.diagnostic.places.front() = Place(
+        steps.back().origin, steps.back().replaces_parent ? "replaced here, without it" : "deleted here");
   }
 }
 
@@ -126,7 +128,8 @@ std::vector<FileName> Schemas::files(const std::function<Host()>& host) const {
   std::vector<FileName> all;
   for (const SchemaRule& rule : rules_.all) {
     try {
-      for (const FileName& file : rule.file ? std::vector{*rule.file} : rules_.files(rule, host(), model_.dialect())) {
+      for (const FileName& file :
+           rule.file ? std::vector{*rule.file} : rules_.files(rule, host(), model_.dialect())) {
         if (!loader_.workspace().exists(file)) continue;
         all.push_back(file);
         for (const Document* document : with_includes(named(rule, file)->documents()))

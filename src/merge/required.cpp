@@ -59,4 +59,12 @@ void fail_required(const Node& root) {
   throw Failure(std::move(search.errors));
 }
 
+const Node& first_deferred(const Node& node) {
+  for (std::size_t at = 0; !node.is_deferred() && at < node.size; ++at) {
+    const Node& child = *node.child(at);
+    if (child.has(holds_deferred)) return first_deferred(child);
+  }
+  return node;
+}
+
 }  // namespace lamina

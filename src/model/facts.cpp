@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "merge/fold.hpp"
+#include "merge/required.hpp"
 #include "read/glob.hpp"
 #include "read/scalar.hpp"
 #include "value/failure.hpp"
@@ -13,14 +14,6 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t most_described_items = 8;
-
-const Node& first_deferred(const Node& node) {
-  for (std::size_t at = 0; !node.is_deferred() && at < node.size; ++at) {
-    const Node& child = *node.child(at);
-    if (child.has(holds_deferred)) return first_deferred(child);
-  }
-  return node;
-}
 
 const Node* with_real_nulls(Arena& arena, const Node& node) {
   if (!node.has(holds_null)) return &node;

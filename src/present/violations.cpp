@@ -53,7 +53,8 @@ std::vector<Diagnostic> for_annotations(const CheckReport& report) {
   for (const Violation& violation : report.violations) {
     Diagnostic& said = all.emplace_back(violation.diagnostic);
     said.rule = violation.keyword;
-    if (!said.hosts.empty()) said.title += format(" (on {})", list_hosts(said.hosts, most_hosts_named_by_check));
+    if (!said.hosts.empty())
+      said.title += format(" (on {})", list_hosts(said.hosts, most_hosts_named_by_check));
   }
   return all;
 }
@@ -62,7 +63,8 @@ std::string summary(const CheckReport& report, bool has_named_hosts) {
   std::string text;
   if (report.has_unknowns) text += "note: encrypted values and templates were not checked\n";
   if (!report.hosts_without_schema.empty())
-    text += format("note: no schema applies to {}\n", list_hosts(report.hosts_without_schema, most_hosts_named_by_check));
+    text += format("note: no schema applies to {}\n",
+                   list_hosts(report.hosts_without_schema, most_hosts_named_by_check));
   if (report.checked_hosts == 0 && !report.failures.empty()) return text;
   text += report.violations.empty() ? "no violations" : counted(report.violations.size(), "violation");
   if (!has_named_hosts) return text + '\n';

@@ -34,9 +34,10 @@ CheckReport check(const Fleet& fleet, const Schedule& schedule) {
     }
   });
   if (report.checked_hosts == 0 && report.failures.empty() && fleet.size() > 0) {
-    fail("there is no schema to check against", {},
-         "name one with `--schema FILE`, or with `schema: FILE` in lamina.yaml; `lamina schema` prints one to "
-         "start from");
+    fail(
+        "there is no schema to check against", {},
+        "name one with `--schema FILE`, or with `schema: FILE` in lamina.yaml; `lamina schema` prints one to "
+        "start from");
   }
   for (auto& [key, violation] : distinct) report.violations.push_back(std::move(violation));
   return report;

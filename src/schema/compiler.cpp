@@ -89,7 +89,8 @@ const Subschema* Compiler::referred(const Node& reference, const Subschema& pare
     fail("this reference leads to the network, which lamina never reads", {reference.origin},
          "save that schema beside this one, and refer to it by its file name");
   }
-  warnings_.add({"what this reference describes is not checked: lamina never reads the network", {reference.origin}});
+  warnings_.add(
+      {"what this reference describes is not checked: lamina never reads the network", {reference.origin}});
   return nullptr;
 }
 
@@ -120,7 +121,8 @@ void Compiler::run(const DocumentPtr& document) {
   }
 }
 
-std::unique_ptr<const Compiled> compile(const Loader& loader, const DocumentPtr& document, Schema::Author author) {
+std::unique_ptr<const Compiled> compile(const Loader& loader, const DocumentPtr& document,
+                                        Schema::Author author) {
   auto compiled = std::make_unique<Compiled>();
   try {
     Compiler(loader, *compiled, author).run(document);

@@ -1,19 +1,22 @@
 #pragma once
 
-
 #include "schema/resolver.hpp"
 #include "schema/schema.hpp"
 
 namespace lamina::schema {
 
-std::unique_ptr<const Compiled> compile(const Loader& loader, const DocumentPtr& document, Schema::Author author);
+std::unique_ptr<const Compiled> compile(const Loader& loader, const DocumentPtr& document,
+                                        Schema::Author author);
 
 /// Reads each subschema that the root can reach, once. They wait in a queue, so that no chain of references
 /// can overflow the stack.
 class Compiler {
  public:
   Compiler(const Loader& loader, Compiled& compiled, Schema::Author author)
-      : resolver_(loader, compiled), compiled_(compiled), warnings_(loader.workspace().warnings()), author_(author) {}
+      : resolver_(loader, compiled),
+        compiled_(compiled),
+        warnings_(loader.workspace().warnings()),
+        author_(author) {}
 
   void run(const DocumentPtr& document);
 

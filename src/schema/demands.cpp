@@ -36,7 +36,8 @@ std::string shown(const Node& value) {
 /// The values or types that a fault's subschema would take.
 void add_accepted(Phrases& phrases, const Fault& fault) {
   const auto add = [&](std::string phrase) {
-    if (phrases.size() > most_listed || std::ranges::count(phrases, phrase) == 0) phrases.push_back(std::move(phrase));
+    if (phrases.size() > most_listed || std::ranges::count(phrases, phrase) == 0)
+      phrases.push_back(std::move(phrase));
   };
   const InPlaceRules* rules = fault.schema->in_place.get();
   if (fault.keyword == "const") {
@@ -83,7 +84,8 @@ std::string negated_demand(const Subschema& negated) {
     if (keyword == "type" || ((keyword == "enum" || keyword == "const") && negated.in_place != nullptr))
       add_accepted(phrases, {keyword, &negated, nullptr});
   }
-  return phrases.empty() ? "not fit what the schema rules out with `not`" : "not be " + joined(phrases, " or ");
+  return phrases.empty() ? "not fit what the schema rules out with `not`"
+                         : "not be " + joined(phrases, " or ");
 }
 
 }  // namespace

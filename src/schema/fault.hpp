@@ -10,6 +10,7 @@ namespace lamina::schema {
 struct Descent {
   const Node* parent;
   std::size_t position;
+  bool is_declared = false;  ///< the schema spells out its key
 };
 
 /// A keyword that a value fails, not yet in words.

@@ -16,16 +16,18 @@ std::vector<Format> make_formats() {
   const std::string last_two = format("(?:{0}:{0}|{1})", group, ipv4);
   std::string ipv6 = format("(?:{0}:){{6}}{1}|::(?:{0}:){{5}}{1}", group, last_two);
   for (int before = 0; before <= 6; ++before) {
-    const std::string after = before <= 4 ? format("(?:{}:){{{}}}{}", group, 4 - before, last_two)
-                                          : (before == 5 ? group : "");
+    const std::string after =
+        before <= 4 ? format("(?:{}:){{{}}}{}", group, 4 - before, last_two) : (before == 5 ? group : "");
     ipv6 += format("|(?:(?:{0}:){{0,{1}}}{0})?::{2}", group, before, after);
   }
   const std::string label = "[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?";
   const std::string host = format(R"((?=.{{1,254}}$){0}(?:\.{0})*\.?)", label);
   const std::string atom = "[a-z0-9!#$%&'*+/=?^_`{|}~-]+";
   const std::string leap_year = R"(\d\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)";
-  const std::string date = R"((?:\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30))"
-                           "|(?:0[13578]|1[02])-31)|(?:" + leap_year + ")-02-29)";
+  const std::string date =
+      R"((?:\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30))"
+      "|(?:0[13578]|1[02])-31)|(?:" +
+      leap_year + ")-02-29)";
   const std::string minute = R"((?:[01]\d|2[0-3]):[0-5]\d)";
   const std::string time = format(R"({0}:(?:[0-5]\d|60)(?:\.\d+)?(?:z|[-+]{0}))", minute);
   const std::string uri_text = R"((?:[^\x00-\x1f\x7f\\%]|%[0-9a-f]{2})*+)";
@@ -38,7 +40,8 @@ std::vector<Format> make_formats() {
       {"ipv6", "an IPv6 address", whole(ipv6)},
       {"hostname", "a host name", whole(host)},
       {"email", "an email address",
-       whole(format(R"((?:{0}(?:\.{0})*|"[^"]*")@(?:{1}|\[{2}\]|\[ipv6:(?:{3})\]))", atom, host, ipv4, ipv6))},
+       whole(
+           format(R"((?:{0}(?:\.{0})*|"[^"]*")@(?:{1}|\[{2}\]|\[ipv6:(?:{3})\]))", atom, host, ipv4, ipv6))},
       {"date", "a date such as 2024-12-31", whole(date)},
       {"time", "a time such as 23:59:00Z", whole(time)},
       {"date-time", "a date and time such as 2024-12-31T23:59:00Z", whole(date + 't' + time)},
@@ -50,13 +53,22 @@ std::vector<Format> make_formats() {
 
 /// PCRE2 knows Unicode's categories only by their short names.
 constexpr auto category_names = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"Letter", "L"}, {"Lowercase_Letter", "Ll"}, {"Uppercase_Letter", "Lu"}, {"Mark", "M"},
-    {"Number", "N"}, {"Decimal_Number", "Nd"},   {"digit", "Nd"},            {"Punctuation", "P"},
-    {"Symbol", "S"}, {"Separator", "Z"},         {"Control", "Cc"},
+    {"Letter", "L"},
+    {"Lowercase_Letter", "Ll"},
+    {"Uppercase_Letter", "Lu"},
+    {"Mark", "M"},
+    {"Number", "N"},
+    {"Decimal_Number", "Nd"},
+    {"digit", "Nd"},
+    {"Punctuation", "P"},
+    {"Symbol", "S"},
+    {"Separator", "Z"},
+    {"Control", "Cc"},
 });
 
 bool starts_with_class_escape(std::string_view text) {
-  return text.size() > 1 && text[0] == '\\' && std::string_view("dDsSwW").find(text[1]) != std::string_view::npos;
+  return text.size() > 1 && text[0] == '\\' &&
+         std::string_view("dDsSwW").find(text[1]) != std::string_view::npos;
 }
 
 }  // namespace

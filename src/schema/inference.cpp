@@ -26,7 +26,8 @@ struct SchemaInference::Shape {
                 (value.is_mapping() && std::ranges::any_of(value.entries(), is_copied));
     if (is_opaque) return;
     for (std::size_t at = 0; at < value.size; ++at)
-      (value.is_list() ? item() : entry(at, value.entries()[at].key->text())).add(*value.child(at), depth + 1, is_unknown);
+      (value.is_list() ? item() : entry(at, value.entries()[at].key->text()))
+          .add(*value.child(at), depth + 1, is_unknown);
   }
 
   Shape& item() {
@@ -50,8 +51,10 @@ struct SchemaInference::Shape {
       keywords.push_back({make_key(arena, keyword), value});
     };
     std::vector<const Node*> types;
-    for (const schema::TypeName* type : schema::types_of(kinds)) types.push_back(make_string(arena, type->name));
-    if (!types.empty() && kinds != schema::any_kind) say("type", types.size() == 1 ? types.front() : make_list(arena, types));
+    for (const schema::TypeName* type : schema::types_of(kinds))
+      types.push_back(make_string(arena, type->name));
+    if (!types.empty() && kinds != schema::any_kind)
+      say("type", types.size() == 1 ? types.front() : make_list(arena, types));
     if (!is_opaque && has_mappings) {
       say("additionalProperties", make_scalar(arena, Kind::boolean, "false"));
       std::vector<Entry> properties;
@@ -86,7 +89,8 @@ void SchemaInference::add(const Node& value) { root_->add(value, 0, is_unknown_)
 
 Tree SchemaInference::schema() const {
   const auto arena = std::make_shared<Arena>();
-  const Entry draft{make_key(*arena, "$schema"), make_string(*arena, "https://json-schema.org/draft/2020-12/schema")};
+  const Entry draft{make_key(*arena, "$schema"),
+                    make_string(*arena, "https://json-schema.org/draft/2020-12/schema")};
   return {root_->to_schema(*arena, {draft}), arena};
 }
 

@@ -30,7 +30,8 @@ std::optional<Decimal> to_decimal(const Node& number) {
   if (mark == std::string::npos || mark == first || key[mark] != 'e') return std::nullopt;
   Decimal decimal{key.substr(first, mark - first)};
   std::int32_t exponent = 0;
-  if (std::from_chars(&key[mark + 1], key.data() + key.size(), exponent).ec != std::errc{}) return std::nullopt;
+  if (std::from_chars(&key[mark + 1], key.data() + key.size(), exponent).ec != std::errc{})
+    return std::nullopt;
   decimal.exponent = exponent;
   return decimal;
 }
@@ -93,7 +94,8 @@ bool is_multiple(const Node& number, const Node& divisor) {
   if (!top || !bottom) return false;
   if (top->digits.empty()) return true;
   if (top->exponent < bottom->exponent) return false;
-  if (bottom->digits.size() > most_divisor_digits) return std::fmod(to_double(number), to_double(divisor)) == 0;
+  if (bottom->digits.size() > most_divisor_digits)
+    return std::fmod(to_double(number), to_double(divisor)) == 0;
 
   const std::uint64_t modulus = std::stoull(bottom->digits);
   // The modulus has fewer than 64 factors of 2 or 5, so more zeros than that change nothing.

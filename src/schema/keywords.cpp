@@ -50,8 +50,11 @@ void read_items(Given given) {
     given.list().other_items = given.subschema();
     return;
   }
-  given.expect(given.edition() != Edition::draft2020, "a schema", "draft 2020-12 calls a list of them `prefixItems`");
+  given.expect(given.edition() != Edition::draft2020, "a schema",
+               "draft 2020-12 calls a list of them `prefixItems`");
   if (given.node.size > 0) given.list().first_items = given.subschemas();
+  given.list().first_keyword = "items";
+  given.list().other_keyword = "additionalItems";
 }
 
 void read_additional_items(Given given) {
@@ -168,7 +171,8 @@ constexpr auto keywords = std::to_array<Keyword>({
 
 /// Any unknown keyword is allowed, so a misspelt one would silently check nothing.
 void advise_on_unknown(const Entry& entry, Compiler& compiler) {
-  constexpr auto comments = std::to_array<std::string_view>({"description", "title", "default", "$defs", "$id"});
+  constexpr auto comments =
+      std::to_array<std::string_view>({"description", "title", "default", "$defs", "$id"});
   const std::string_view name = entry.key->text();
   if (std::ranges::count(comments, name) != 0) return;
   std::vector<std::string_view> names;
@@ -177,7 +181,8 @@ void advise_on_unknown(const Entry& entry, Compiler& compiler) {
     if (keyword.name.size() > 3 && keyword.name != "then") names.push_back(keyword.name);
   }
   if (std::string near = did_you_mean(name, names); !near.empty())
-    compiler.advise({format("`{}` is no keyword, so it checks nothing", name), {entry.value->origin}, std::move(near)});
+    compiler.advise(
+        {format("`{}` is no keyword, so it checks nothing", name), {entry.value->origin}, std::move(near)});
 }
 
 }  // namespace
@@ -200,7 +205,8 @@ void read_keywords(Subschema& schema, Compiler& compiler) {
       advise_on_unknown(entry, compiler);
     } else if (keyword->since > edition) {
       compiler.advise({format("`{}` checks nothing in the draft that `$schema` names", keyword->name),
-                       {entry.value->origin}, "name a later one"});
+                       {entry.value->origin},
+                       "name a later one"});
     } else if (!is_only_reference || keyword->name == "$ref") {
       keyword->read({keyword->name, *entry.value, schema, compiler});
     }

@@ -24,7 +24,8 @@ bool wants_other_value(const Fault& fault) {
 
 /// One fault for all branches, if each has a fault of one sort at one value.
 template <typename IsOfSort>
-std::optional<Fault> gather(const Fault& choice, const std::vector<const Faults*>& branches, IsOfSort is_of_sort) {
+std::optional<Fault> gather(const Fault& choice, const std::vector<const Faults*>& branches,
+                            IsOfSort is_of_sort) {
   for (const Fault& lead : *branches.front()) {
     if (!is_of_sort(lead)) continue;
     Fault gathered = choice;
@@ -73,7 +74,9 @@ Faults explain_choice(const Fault& choice, const Subschemas& branches, std::vect
   if (near.size() > 1) {
     if (std::optional<Fault> tag = gather(choice, near, wants_certain_values)) return {std::move(*tag)};
     if (std::ranges::all_of(near, [](const Faults* of_branch) { return of_branch->size() == 1; })) {
-      const auto lacks_key = [&](const Fault& fault) { return is_here(fault) && fault.keyword == "required"; };
+      const auto lacks_key = [&](const Fault& fault) {
+        return is_here(fault) && fault.keyword == "required";
+      };
       if (std::optional<Fault> keys = gather(choice, near, lacks_key)) return {std::move(*keys)};
       if (std::optional<Fault> kinds = gather(choice, near, wants_other_value)) return {std::move(*kinds)};
     }
@@ -101,7 +104,8 @@ std::vector<std::string_view> declared_keys(const Subschema& schema) {
     }
     if (part.mapping != nullptr) {
       for (const MappingRules::Requirement& needed : part.mapping->required) {
-        if (part.mapping->properties.find(needed.name->text()).schema == nullptr) keys.push_back(needed.name->text());
+        if (part.mapping->properties.find(needed.name->text()).schema == nullptr)
+          keys.push_back(needed.name->text());
       }
     }
     for (const Subschema* inner : part.in_place_parts()) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "merge/required.hpp"
 #include "read/scalar.hpp"
 #include "schema/uri.hpp"
 #include "value/format.hpp"
@@ -28,10 +29,12 @@ std::optional<std::string_view> text_at(const Node& mapping, std::string_view ke
 
 /// Real schemas spell `$schema` in many ways, so only the draft's number counts.
 Edition edition_of(const Node& schema, Edition usual) {
-  constexpr auto names = std::to_array<std::string_view>({"draft-04", "draft-06", "draft-07", "2019-09", "2020-12"});
+  constexpr auto names =
+      std::to_array<std::string_view>({"draft-04", "draft-06", "draft-07", "2019-09", "2020-12"});
   const std::optional<std::string_view> uri = text_at(schema, "$schema");
   if (!uri) return usual;
-  const auto* named = std::ranges::find_if(names, [&](auto name) { return uri->find(name) != std::string_view::npos; });
+  const auto* named =
+      std::ranges::find_if(names, [&](auto name) { return uri->find(name) != std::string_view::npos; });
   return static_cast<Edition>(named - names.begin());
 }
 
@@ -46,7 +49,8 @@ const Node* pointer_step(const Node& parent, std::string& token) {
   if (!parent.is_list()) return parent.find(token);
   std::size_t index = parent.size;
   const char* const end = token.data() + token.size();
-  return std::from_chars(token.data(), end, index).ptr == end && index < parent.size ? parent.child(index) : nullptr;
+  return std::from_chars(token.data(), end, index).ptr == end && index < parent.size ? parent.child(index)
+                                                                                     : nullptr;
 }
 
 }  // namespace
@@ -61,7 +65,8 @@ Resource& Resolver::add_resource(const Node& root, std::string uri, Edition edit
 Target Resolver::add_document(const DocumentPtr& document, Edition usual) {
   const Node& root = *document->root;
   if (root.has(holds_deferred))
-    fail("a schema cannot hold `!ref`, `!format` or `!required`", {root.origin}, "use `$ref`");
+    fail("a schema cannot hold `!ref`, `!format` or `!required`", {first_deferred(root).origin},
+         "use `$ref`");
   compiled_.documents.push_back(document);
   const std::string uri = "file://" + (document->source != nullptr ? document->source->path : "");
   index(root, add_resource(root, uri, edition_of(root, usual)));
@@ -126,7 +131,8 @@ Resource* Resolver::find_resource(std::string_view address, const Node& referenc
                             : workspace.locate(name, {source->name, source->path});
   if (const auto known = by_uri_.find("file://" + file.path); known != by_uri_.end()) return known->second;
   if (compiled_.documents.size() == most_documents)
-    fail(format("the schema has more than the limit of {} files", with_commas(most_documents)), {reference.origin});
+    fail(format("the schema has more than the limit of {} files", with_commas(most_documents)),
+         {reference.origin});
   return add_document(loader_.require(file, {}, reference.origin), from.edition).resource;
 }
 

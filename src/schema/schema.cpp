@@ -27,8 +27,7 @@ struct Schema::Runaways {
 };
 
 Schema::Schema(const Loader& loader, const DocumentPtr& document, Author author)
-    : compiled_(schema::compile(loader, document, author)),
-      runaways_(std::make_unique<Runaways>()) {}
+    : compiled_(schema::compile(loader, document, author)), runaways_(std::make_unique<Runaways>()) {}
 
 Schema::~Schema() = default;
 
@@ -39,7 +38,7 @@ bool Schema::names_key(std::string_view key) const {
 }
 
 std::vector<Violation> Schema::violations(const Node& root, const KeyPath& at, Data data,
- const IsUnknown& is_unknown) const {
+                                          const IsUnknown& is_unknown) const {
   const Node* value = find_path(root, at);
   if (value == nullptr) return {};
   if (runaways_->has_given_up) throw Failure(runaways_->last);

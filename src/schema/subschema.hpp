@@ -33,9 +33,12 @@ struct TypeName {
 
 /// `number` comes before `integer`, which it covers.
 inline constexpr TypeName type_names[] = {
-    {"string", "a string", kind_bit(Kind::string)},     {"number", "a number", number_kinds},
-    {"integer", "an integer", kind_bit(Kind::integer)}, {"boolean", "a boolean", kind_bit(Kind::boolean)},
-    {"array", "a list", kind_bit(Kind::list)},          {"object", "a mapping", kind_bit(Kind::mapping)},
+    {"string", "a string", kind_bit(Kind::string)},
+    {"number", "a number", number_kinds},
+    {"integer", "an integer", kind_bit(Kind::integer)},
+    {"boolean", "a boolean", kind_bit(Kind::boolean)},
+    {"array", "a list", kind_bit(Kind::list)},
+    {"object", "a mapping", kind_bit(Kind::mapping)},
     {"null", "null", kind_bit(Kind::null)},
 };
 
@@ -96,6 +99,8 @@ struct ListRules {
   CountRange size;
   Subschemas first_items;
   const Subschema* other_items = nullptr;
+  std::string_view first_keyword = "prefixItems";
+  std::string_view other_keyword = "items";
   const Subschema* contains = nullptr;
   CountRange contained{1};
   bool contains_evaluates = false;
@@ -113,7 +118,9 @@ class PropertyTable {
   };
 
   void reserve(std::size_t count) { slots_.resize(std::bit_ceil(count + count / 2 + 1)); }
-  void add(const Node& key, const Subschema* schema) { slots_[index_of(key.hash, key.text())] = {key.text(), schema, key.hash}; }
+  void add(const Node& key, const Subschema* schema) {
+    slots_[index_of(key.hash, key.text())] = {key.text(), schema, key.hash};
+  }
   /// An empty slot has no schema.
   [[nodiscard]] const Slot& find(const Node& key) const { return slots_[index_of(key.hash, key.text())]; }
   [[nodiscard]] const Slot& find(std::string_view key) const { return slots_[index_of(hash_key(key), key)]; }
@@ -165,8 +172,8 @@ struct InPlaceRules {
 };
 
 struct Subschema {
-  Kinds kinds = any_kind;  ///< `type`; none for the schema `false`
-  Kinds sure_kinds = 0;    ///< those that pass with no further look
+  Kinds kinds = any_kind;    ///< `type`; none for the schema `false`
+  Kinds sure_kinds = 0;      ///< those that pass with no further look
   std::uint64_t serial = 0;  ///< unique in the process, unlike its address
   const Node* written = nullptr;
   Resource* resource = nullptr;

@@ -61,7 +61,8 @@ bool Validator::passes(const Subschema& schema, const Node& value, Evaluated* ev
 bool Validator::check(const Subschema& schema, const Node& value, Evaluated* evaluated) {
   if (steps_left_ == 0 || depth_ == most_depth) {
     fail(steps_left_ == 0 ? "the schema takes too many steps" : "the schema's references nest too deeply",
-         {compiled_.subschemas.front().written->origin}, "look for references that multiply, or form a cycle");
+         {compiled_.subschemas.front().written->origin},
+         "look for references that multiply, or form a cycle");
   }
   if (--steps_left_ % 0x10000 == 0) stop_if_cancelled();
   const bool enters = compiled_.is_dynamic && (scope_.empty() || scope_.back() != schema.resource);
@@ -111,7 +112,7 @@ bool Validator::check_child(const Subschema& schema, const Descent& step, const 
   const Node& child = *step.parent->child(step.position);
   if (passes(schema, child)) return true;
   if (faults_ == nullptr) return false;
-  path_.push_back(step);
+  path_.push_back({step.parent, step.position, keyword == "properties"});
   const Subschema* const outer = std::exchange(referrer_, &schema);
   if (schema.kinds == 0) {
     reject(keyword, holder, child);
@@ -154,8 +155,10 @@ bool Validator::check_part(const Subschema* part, const Node& value, Evaluated* 
 
 bool Validator::check_condition(const InPlaceRules& rules, const Node& value, Evaluated* evaluated) {
   const std::size_t doubts = doubts_;
-  if (!passes_branch(*rules.condition, value, evaluated)) return check_part(rules.otherwise, value, evaluated);
-  if (doubts_ != doubts && (rules.otherwise == nullptr || passes_branch(*rules.otherwise, value, evaluated))) {
+  if (!passes_branch(*rules.condition, value, evaluated))
+    return check_part(rules.otherwise, value, evaluated);
+  if (doubts_ != doubts &&
+      (rules.otherwise == nullptr || passes_branch(*rules.otherwise, value, evaluated))) {
     if (rules.then != nullptr) passes_branch(*rules.then, value, evaluated);
     return true;
   }
@@ -187,7 +190,8 @@ bool Validator::check_choice(std::string_view keyword, const Subschemas& branche
     if (!wants_one && evaluated == nullptr) return true;
     may_pass = true;
     if (doubts_ != doubts) continue;
-    if (wants_one && passed != nullptr) return reject(keyword, schema, value, passed->written, branch->written);
+    if (wants_one && passed != nullptr)
+      return reject(keyword, schema, value, passed->written, branch->written);
     passed = branch;
   }
   if (may_pass || faults_ == nullptr) return may_pass;
@@ -199,8 +203,10 @@ bool Validator::check_choice(std::string_view keyword, const Subschemas& branche
     check(*branches[at], value, evaluated);
   }
   faults_ = all;
-  const Fault choice{.keyword = keyword, .schema = &schema, .value = &value, .path = path_, .referrer = referrer_};
-  for (Fault& fault : explain_choice(choice, branches, std::move(of_branches))) all->push_back(std::move(fault));
+  const Fault choice{
+      .keyword = keyword, .schema = &schema, .value = &value, .path = path_, .referrer = referrer_};
+  for (Fault& fault : explain_choice(choice, branches, std::move(of_branches)))
+    all->push_back(std::move(fault));
   return false;
 }
 
@@ -216,8 +222,14 @@ bool Validator::reject(std::string_view keyword, const Subschema& schema, const 
                        const Node* other) {
   if (faults_ == nullptr) return false;
   steps_left_ -= std::min(steps_left_, steps_for_a_fault);
-  faults_->push_back({.keyword = keyword, .schema = &schema, .value = &value, .path = path_,
-                      .is_refused = schema.kinds == 0, .name = name, .other = other, .referrer = referrer_});
+  faults_->push_back({.keyword = keyword,
+                      .schema = &schema,
+                      .value = &value,
+                      .path = path_,
+                      .is_refused = schema.kinds == 0,
+                      .name = name,
+                      .other = other,
+                      .referrer = referrer_});
   return false;
 }
 

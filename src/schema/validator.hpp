@@ -13,8 +13,8 @@ inline constexpr std::size_t most_faults = 1000;
 /// The same code gives a verdict and finds faults. For a verdict it stops at the first failure and keeps no
 /// path. It looks for faults only inside what has failed, so a valid host costs no more than its verdict.
 ///
-/// An unknown value passes every schema, and raises a doubt. A verdict that rests on a doubt means "may pass",
-/// so `not`, `if` and `oneOf` draw no conclusion from it.
+/// An unknown value passes every schema, and raises a doubt. A verdict that rests on a doubt means "may
+/// pass", so `not`, `if` and `oneOf` draw no conclusion from it.
 class Validator {
  public:
   Validator(const Compiled& compiled, const Node& value, const Schema::IsUnknown& is_unknown);
@@ -31,7 +31,8 @@ class Validator {
   bool check(const Subschema& schema, const Node& value, Evaluated* evaluated);
   bool check_keywords(const Subschema& schema, const Node& value, Evaluated* evaluated);
   /// `holder` has the `keyword` that applies `schema`.
-  bool check_child(const Subschema& schema, const Descent& step, const Subschema& holder, std::string_view keyword);
+  bool check_child(const Subschema& schema, const Descent& step, const Subschema& holder,
+                   std::string_view keyword);
 
   // In validator_kinds.cpp.
   bool check_number(const Subschema& schema, const Node& value);
@@ -39,7 +40,8 @@ class Validator {
   bool check_list(const Subschema& schema, const Node& value, Evaluated* evaluated);
   bool check_contains(const Subschema& schema, const Node& value, Evaluated* evaluated);
   bool check_mapping(const Subschema& schema, const Node& value, Evaluated* evaluated);
-  bool check_entry(const Subschema& schema, const Descent& step, const Subschema* declared, Evaluated* evaluated);
+  bool check_entry(const Subschema& schema, const Descent& step, const Subschema* declared,
+                   Evaluated* evaluated);
   bool check_key_name(const Subschema& schema, const Descent& step);
   bool check_count(std::size_t count, const CountRange& range, const Subschema& schema, const Node& value,
                    std::string_view least_keyword, std::string_view most_keyword);
@@ -56,8 +58,8 @@ class Validator {
   [[nodiscard]] const Subschema& dynamic_target(const InPlaceRules& rules) const;
 
   /// Notes a fault, if faults are wanted. Returns false.
-  bool reject(std::string_view keyword, const Subschema& schema, const Node& value, const Node* name = nullptr,
-              const Node* other = nullptr);
+  bool reject(std::string_view keyword, const Subschema& schema, const Node& value,
+              const Node* name = nullptr, const Node* other = nullptr);
   /// Notes a part's verdict in `valid`, and says whether there is no need to go on.
   [[nodiscard]] bool ends(bool& valid, bool part) const {
     if (part) return false;

@@ -6,7 +6,8 @@ namespace lamina::schema {
 namespace {
 
 bool keeps_to(const Number& number, const Bound& bound) {
-  const std::partial_ordering order = bound.is_upper ? compare(number, bound.limit) : compare(bound.limit, number);
+  const std::partial_ordering order =
+      bound.is_upper ? compare(number, bound.limit) : compare(bound.limit, number);
   return order < 0 || (order == 0 && !bound.is_exclusive);
 }
 
@@ -22,7 +23,8 @@ bool pattern_matches(const Pattern& pattern, const Node& text) {
 }  // namespace
 
 bool Validator::check_count(std::size_t count, const CountRange& range, const Subschema& schema,
-                            const Node& value, std::string_view least_keyword, std::string_view most_keyword) {
+                            const Node& value, std::string_view least_keyword,
+                            std::string_view most_keyword) {
   return (count >= range.least && count <= range.most) ||
          reject(count < range.least ? least_keyword : most_keyword, schema, value);
 }
@@ -54,10 +56,13 @@ bool Validator::check_list(const Subschema& schema, const Node& value, Evaluated
   bool valid = true;
   if (ends(valid, check_count(value.size, rules.size, schema, value, "minItems", "maxItems"))) return false;
   for (std::size_t at = 0; at < value.size; ++at) {
-    const Subschema* item = at < rules.first_items.size() ? rules.first_items[at] : rules.other_items;
+    const bool is_first = at < rules.first_items.size();
+    const Subschema* item = is_first ? rules.first_items[at] : rules.other_items;
     if (item == nullptr) break;
     if (evaluated != nullptr) (*evaluated)[at] = true;
-    if (ends(valid, check_child(*item, {&value, at}, schema, "items"))) return false;
+    if (ends(valid,
+             check_child(*item, {&value, at}, schema, is_first ? rules.first_keyword : rules.other_keyword)))
+      return false;
   }
   if (const auto repeat = rules.is_unique ? find_repeat(value) : std::nullopt) {
     path_.push_back({&value, repeat->first});
@@ -113,7 +118,8 @@ bool Validator::check_entry(const Subschema& schema, const Descent& step, const 
         ends(valid, apply(*part, "patternProperties")))
       return false;
   }
-  if (!is_covered && rules.other_keys != nullptr && ends(valid, apply(*rules.other_keys, "additionalProperties")))
+  if (!is_covered && rules.other_keys != nullptr &&
+      ends(valid, apply(*rules.other_keys, "additionalProperties")))
     return false;
   if (is_covered && evaluated != nullptr) (*evaluated)[step.position] = true;
   return (rules.names == nullptr || check_key_name(schema, step)) && valid;

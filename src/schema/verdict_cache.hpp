@@ -21,7 +21,8 @@ class VerdictCache {
 
   [[nodiscard]] std::optional<bool> find(const Subschema& schema, const Node& value) const {
     const Slot& slot = slots_[index_of(schema, value)];
-    if (slot.value != &value || slot.arena != value.arena || slot.serial != schema.serial) return std::nullopt;
+    if (slot.value != &value || slot.arena != value.arena || slot.serial != schema.serial)
+      return std::nullopt;
     return slot.passes;
   }
 
@@ -40,7 +41,8 @@ class VerdictCache {
   };
 
   static std::size_t index_of(const Subschema& schema, const Node& value) {
-    return (std::hash<const Node*>{}(&value) + (schema.serial << 32U)) * 0x9E3779B97F4A7C15U >> (64 - slot_bits);
+    return (std::hash<const Node*>{}(&value) + (schema.serial << 32U)) * 0x9E3779B97F4A7C15U >>
+           (64 - slot_bits);
   }
 
   std::vector<Slot> slots_;

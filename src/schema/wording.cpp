@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "value/expression.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
 
@@ -28,14 +29,25 @@ std::span<const Node* const> sources_of(const Node& value) {
   return value.extra != nullptr ? value.extra->made_from : std::span<const Node* const>{};
 }
 
+bool is_copy(const Node& value) { return sources_of(value).size() == 1 && copied_reference(value); }
+
 class Wording {
  public:
   Wording(const Fault& fault, const KeyPath& at, Schema::Data data)
-      : fault_(fault), value_(*fault.value), is_fact_(data == Schema::Data::facts), violation_{at, fault.keyword} {
-    for (const auto& [parent, position] : fault.path) {
-      violation_.key.push_back(parent->is_list()
-                                   ? PathStep{{}, position}
-                                   : PathStep{std::string(name_of(*parent->entries()[position].key))});
+      : fault_(fault),
+        value_(*fault.value),
+        is_fact_(data == Schema::Data::facts),
+        violation_{at, fault.keyword} {
+    bool is_in_secret = false;
+    for (const auto& [parent, position, is_declared] : fault.path) {
+      is_in_secret = is_in_secret || parent->has(secret | sensitive);
+      if (parent->is_list()) {
+        violation_.key.push_back({{}, position});
+      } else {
+        const bool is_shown = is_declared || !is_in_secret;  // the keys of a secret are a part of it
+        violation_.key.push_back(
+            {std::string(is_shown ? name_of(*parent->entries()[position].key) : "<hidden>")});
+      }
     }
     said().places.emplace_back(value_.origin);
   }
@@ -70,9 +82,11 @@ class Wording {
   }
 
   void word_refusal() {
-    const bool is_unknown = fault_.keyword == "additionalProperties" || fault_.keyword == "unevaluatedProperties";
-    said().title = is_unknown ? format("unknown {} `{}`", is_fact_ ? "fact" : "key", to_string(violation_.key))
-                              : subject() + " is not allowed";
+    const bool is_unknown =
+        fault_.keyword == "additionalProperties" || fault_.keyword == "unevaluatedProperties";
+    said().title = is_unknown
+                       ? format("unknown {} `{}`", is_fact_ ? "fact" : "key", to_string(violation_.key))
+                       : subject() + " is not allowed";
     if (!is_unknown) return;
     const std::vector<std::string_view> known = declared_keys(*fault_.schema);
     const std::string& key = violation_.key.back().key;
@@ -102,14 +116,13 @@ class Wording {
   void word_demand() {
     said().title = format("{} must {}", subject(), demand_of(fault_));
     const auto faults = fault_.alternatives.empty() ? std::span(&fault_, 1) : std::span(fault_.alternatives);
-    if (fault_.subject == Fault::Subject::value && std::ranges::all_of(faults, [&](const Fault& fault) {
-          return wants_other_kind(fault);
-        }))
+    if (fault_.subject == Fault::Subject::value &&
+        std::ranges::all_of(faults, [&](const Fault& fault) { return wants_other_kind(fault); }))
       word_kind(faults);
     if (fault_.keyword == "uniqueItems") said().places.emplace_back(fault_.other->origin, "the earlier one");
     if (fault_.keyword == "oneOf" && fault_.other != nullptr) {
-      said().notes.push_back(format("it fits both {} and {}", to_string(fault_.name->origin),
-                                    to_string(fault_.other->origin)));
+      said().notes.push_back(
+          format("it fits both {} and {}", to_string(fault_.name->origin), to_string(fault_.other->origin)));
     }
   }
 
@@ -119,7 +132,8 @@ class Wording {
     if (fault.keyword != "enum" && fault.keyword != "const") return any_kind;
     const InPlaceRules& rules = *fault.schema->in_place;
     Kinds kinds = 0;
-    for (const Node* choice : fault.keyword == "enum" ? rules.choices->items() : std::span(&rules.constant, 1))
+    for (const Node* choice :
+         fault.keyword == "enum" ? rules.choices->items() : std::span(&rules.constant, 1))
       kinds |= choice->is_number() ? number_kinds : kind_bit(choice->kind);
     return kinds;
   }
@@ -141,14 +155,15 @@ class Wording {
   /// Where a reference's result came from, and the references that copied a parent of the value.
   void add_sources() {
     const Node* result = &value_;
-    for (std::size_t count = 0; count < limits::chain && sources_of(*result).size() == 1; ++count)
+    for (std::size_t count = 0; count < limits::chain && is_copy(*result); ++count)
       result = sources_of(*result).front();
     const auto parts = sources_of(*result);
     if (result != &value_) said().places.emplace_back(result->origin, "its value comes from here");
     for (const Node* part : parts.first(std::min(parts.size(), most_sources)))
       said().places.emplace_back(part->origin, "a part of it comes from here");
     for (const Descent& step : fault_.path) {
-      if (!sources_of(*step.parent).empty()) said().places.emplace_back(step.parent->origin, "copied by this");
+      if (!sources_of(*step.parent).empty())
+        said().places.emplace_back(step.parent->origin, "copied by this");
     }
   }
 

@@ -17,7 +17,8 @@ Status run_check(Session& session) {
     for (const FailureLog::Group& group : report.failures.groups()) all.push_back(group.diagnostic);
     console.print(to_annotations(all, fleet.workspace().folder()));
   } else if (!report.violations.empty()) {
-    console.print(to_text(with_excerpts(Failure(digest(report)), session.secrets()), console.has_colour()) + '\n');
+    console.print(to_text(with_excerpts(Failure(digest(report)), session.secrets()), console.has_colour()) +
+                  '\n');
   }
   session.show(report.failures);
   if (session.request.output == Output::text) console.remark(summary(report, fleet.has_named_hosts()));
