@@ -105,7 +105,8 @@ void Fleet::open_inventory(const Inputs& inputs, std::optional<NamedFile> file) 
   std::unique_ptr<HostSource> hosts =
       file ? std::make_unique<Inventory>(*loader_, file->file, file->asked_at, facts_format_)
            : model_->own_hosts();
-  if (hosts == nullptr && !inputs.picks_hosts()) return;
+  const bool asks_if_listed = inputs.host && inputs.may_pick_none && inputs.side == Inputs::Side::only;
+  if (hosts == nullptr && (!inputs.picks_hosts() || asks_if_listed)) return;
   if (hosts == nullptr) {
     fail("the project has no inventory to pick hosts from", {},
          usual_folder.empty()

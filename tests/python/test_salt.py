@@ -4,6 +4,7 @@ Salt probes the network for its grains, so it always runs in a namespace without
 """
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -177,9 +178,9 @@ CLAIMS = {"site": "fra1", "role": "db", "id": "db1"}
 def pillar(write, salt_call, tmp_path):
     """pillar(files, grains) is the pillar of a minion that claims CLAIMS, from PROJECT with these changes."""
 
-    def get_pillar(files, grains=None, folder="config", **options):
+    def get_pillar(files, grains=None, folder="config", setting=None, **options):
         project = str(write(PROJECT | files) / folder)
-        setting = project if grains is None else {"project": project, "grains": grains}
+        setting = setting or (project if grains is None else {"project": project, "grains": grains})
         write({"show.sls": "{{ pillar | tojson }}"})
         command = ["slsutil.renderer", str(tmp_path / "show.sls")]
         return salt_call(*command, ext_pillar=[{"lamina": setting}], grains=CLAIMS, **options)
@@ -204,6 +205,91 @@ def test_a_hiera_project_without_facts_knows_the_minions_name(pillar):
     hierarchy = "{version: 5, hierarchy: [{name: node, path: '%{trusted.certname}.yaml'}]}"
     files = {"puppet/hiera.yaml": hierarchy, "puppet/data/web1.yaml": "app: mine"}
     assert pillar(files, folder="puppet") == {"app": "mine"}
+    assert pillar(files, folder="puppet", id="web2") == {}
+
+
+def test_the_pillarenv_chooses_the_project(pillar, tmp_path):
+    files = {f"{name}/lamina.yaml": "layers: [a.yaml]" for name in ("base", "test")}
+    files |= {"base/a.yaml": "app: base", "test/a.yaml": "app: test"}
+    assert pillar(files, folder="__env__") == {"app": "base"}
+    assert pillar(files, folder="__env__", pillarenv="test") == {"app": "test"}
+    assert "not a folder's name" in pillar(files, folder="base/__env__", pillarenv="../test")["_errors"][0]
+    named = {"project": {"dev": str(tmp_path / "test")}}
+    assert pillar(files, setting=named, pillarenv="dev") == {"app": "test"}
+    assert "no folder for the pillarenv base" in pillar(files, setting=named)["_errors"][0]
+
+
+def test_the_manuals_guard_stops_states_that_lack_the_pillar(root, write, salt_call, tmp_path):
+    page = (root / "docs/salt.md").read_text()
+    guard = re.search(r"^\{% if not pillar.*", page, re.M)[0]
+    setting = yaml.safe_load(re.search(r"```yaml\n(ext_pillar:.*?)```", page, re.S)[1])["ext_pillar"][0][
+        "lamina"
+    ]
+    setting["project"] = str(tmp_path / "config")
+    write(PROJECT | {"base/top.sls": guard + "\nbase: {'*': [a]}", "base/a.sls": "a: test.nop"})
+    assert [
+        state["result"] for state in salt_call("state.apply", ext_pillar=[{"lamina": setting}]).values()
+    ] == [True]
+    assert "lamina" in salt_call("state.apply", ext_pillar=[{"uninstalled": setting}], fails=True)
+
+
+@pytest.fixture
+def on_master(write, tmp_path):
+    """on_master("salt-run", ...) gives the result of one of the master's commands. No daemon runs."""
+
+    def call(program, *arguments, **options):
+        master = {
+            "root_dir": str(tmp_path / "root"),
+            "file_roots": {"base": [str(tmp_path / "base")]},
+            "pillar_roots": {"base": [str(tmp_path / "pillar")]},
+            "enable_fqdns_grains": False,
+            "enable_gpu_grains": False,
+        }
+        (tmp_path / "root/var/cache/salt/master/proc").mkdir(parents=True)  # as the daemon would
+        write({"etc/master": yaml.safe_dump(master | options)})
+        command = [Path(sys.executable).with_name(program), "-c", tmp_path / "etc", "--out=json", *arguments]
+        env = os.environ | {"PATH": f"{tmp_path}/bin:{Path(sys.executable).parent}:{os.environ['PATH']}"}
+        done = subprocess.run(
+            ["unshare", "-rn", *command], capture_output=True, text=True, timeout=600, env=env
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    return call
+
+
+def test_the_master_orchestrates_though_the_inventory_lacks_it(write, on_master, tmp_path):
+    write(PROJECT | {"base/orch.sls": "a: test.nop"})
+    result = on_master(
+        "salt-run", "state.orchestrate", "orch", ext_pillar=[{"lamina": str(tmp_path / "config")}]
+    )
+    [states] = result["data"].values()
+    assert [state["result"] for state in states.values()] == [True]
+
+
+def test_settings_under_salt_ssh(write, on_master, tmp_path):
+    # The target is this machine without lamina, behind stand-ins for ssh and scp.
+    target = {
+        "host": "target",
+        "thin_dir": str(tmp_path / "thin"),
+        "grains": {"site": "fra1"},
+        "priv": "agent-forwarding",
+    }
+    target["minion_opts"] = {"enable_fqdns_grains": False, "enable_gpu_grains": False}
+    write(
+        FORMULA
+        | {
+            "etc/roster": yaml.safe_dump({"web1": target}),
+            "base/a.sls": "a:\n  test.nop:\n  - settings: {{ salt['lamina.settings']('foo') | tojson }}",
+            "bin/ssh": "#!/bin/bash\n[[ $1 == -V ]] && echo OpenSSH_9.2 >&2 && exit\n"
+            'while [[ $1 == -o || $1 == target ]]; do [[ $1 == -o ]] && shift; shift; done\nexec sh -c "$*"',
+            "bin/scp": '#!/bin/bash\nfiles=("${@: -2}")\ncp "${files[0]}" "${files[1]#*:}"',
+        }
+    )
+    for program in (tmp_path / "bin").iterdir():
+        program.chmod(0o755)
+    [chunk] = on_master("salt-ssh", "web1", "state.show_low_sls", "a")["web1"]
+    assert chunk["settings"] == SETTINGS
 
 
 @pytest.mark.parametrize("inventory", ["web2: {role: web}", "{}"])

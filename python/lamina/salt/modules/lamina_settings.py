@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import jinja2
@@ -22,6 +23,7 @@ from lamina import _native, _request
 __virtualname__ = "lamina"
 
 if TYPE_CHECKING:  # Salt's loader gives these
+    __context__: Mapping[str, Any] = {}
     __grains__: Mapping[str, Any] = {}
     __opts__: Mapping[str, Any] = {}
     __pillar__: Mapping[str, Any] = {}
@@ -125,11 +127,23 @@ def _from_top(path: str) -> str:
     return path.rpartition("/salt:/")[2].lstrip("/")
 
 
+def _file_client() -> Any:
+    """Under salt-ssh, `cp` would copy files to the target, and this code does not run there."""
+    if "master_opts" in __context__:
+        return __context__["fileclient"]
+    return SimpleNamespace(
+        hash_file=__salt__["cp.hash_file"],
+        cache_file=__salt__["cp.cache_file"],
+        file_list=__salt__["cp.list_master"],
+    )
+
+
 class _FileServer:
     """One environment of Salt's file server, with `/` for `salt://`."""
 
     def __init__(self, saltenv: str) -> None:
         self._saltenv = saltenv
+        self._client = _file_client()
         self._files: dict[str, bytes | None] = {}
 
     def read(self, path: str) -> bytes | None:
@@ -139,7 +153,7 @@ class _FileServer:
 
     def list(self, folder: str) -> dict[str, bool]:
         prefix = _from_top(posixpath.join(folder, ""))
-        paths = __salt__["cp.list_master"](self._saltenv, prefix)
+        paths = self._client.file_list(self._saltenv, prefix)
         parts = (path.removeprefix(prefix).partition("/") for path in paths if path.startswith(prefix))
         return {name: bool(slash) for name, slash, _ in parts}
 
@@ -157,9 +171,9 @@ class _FileServer:
     def _fetch(self, path: str) -> bytes | None:
         url = salt.utils.url.create(path)
         # cp.cache_file logs an error for a missing file, but includes are looked for in two places.
-        if not path or not __salt__["cp.hash_file"](url, self._saltenv):
+        if not path or not self._client.hash_file(url, self._saltenv):
             return None
-        cached = __salt__["cp.cache_file"](url, self._saltenv)
+        cached = self._client.cache_file(url, self._saltenv)
         if not cached:
             raise salt.exceptions.CommandExecutionError(f"Cannot fetch {url} from saltenv {self._saltenv}")
         if Path(cached).stat().st_size > _native.most_file_bytes:
@@ -188,6 +202,7 @@ class _FileServer:
                 tplfile=path,
                 tpldir=folder,
                 tpldot=folder.replace("/", "."),
+                **{name: __context__[name] for name in ["fileclient"] if name in __context__},
             )
         except salt.exceptions.SaltRenderError as error:
             # Its own text quotes the template, secrets and all, and so do the lines after the cause.
