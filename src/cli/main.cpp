@@ -19,7 +19,7 @@ Status run_command_line(std::span<const char* const> words) {
     request = parse_arguments(words);
     if (!request) return Status::success;
     check_combination(*request);
-    check_named_files(request->inputs);
+    check_named_files(*request);
   } catch (const Failure& failure) {
     terminal.show(failure.diagnostics);
     return Status::error;

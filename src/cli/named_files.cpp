@@ -8,7 +8,8 @@
 
 namespace lamina {
 
-void check_named_files(const Inputs& inputs) {
+void check_named_files(const Request& request) {
+  const Inputs& inputs = request.inputs;
   if (inputs.files.size() != 1 || inputs.module || inputs.front_end || inputs.files.front().name == "-")
     return;
   const std::string& name = inputs.files.front().name;
@@ -27,6 +28,10 @@ void check_named_files(const Inputs& inputs) {
          format("to use the project in it, write `--project {}`", name));
   }
   if (!has_project_name(inputs, name)) return;
+  if (request.command == Command::lint) {
+    fail(format("{} is a project's file, and as a layer it would pass unchecked", name), {},
+         format("to lint the project, write `--project {}`", name));
+  }
   Terminal().show(std::vector{Diagnostic{
       .title = format("{0} is read as a plain layer; to use it as a project, write `--project {0}`", name),
       .severity = Severity::warning}});

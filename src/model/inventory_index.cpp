@@ -102,7 +102,8 @@ bool holds_json_facts(const Source& source) {
   if (source.is_json() || source.name.ends_with(".yaml") || source.name.ends_with(".yml"))
     return source.is_json();
   const std::size_t brace = source.text.find_first_not_of(" \t\r\n");
-  if (brace == std::string::npos || source.text[brace] != '{') return false;
+  if (brace == std::string::npos) return false;
+  if (source.text[brace] != '{') return starts_with_salt_remark(std::string_view(source.text).substr(brace));
   const std::size_t key = source.text.find_first_not_of(" \t\r\n", brace + 1);
   return key != std::string::npos && source.text[key] == '"';
 }

@@ -35,6 +35,16 @@ bool is_under_secret(const Node& root, const KeyPath& path) {
   return node->has(secret);
 }
 
+/// A stray key is harmless only if it is not where the settings were meant to be.
+void reject_lost_settings(const Node& settings, const Node& stray) {
+  const auto is_slip = [&](std::string_view known) { return is_likely_slip(stray.text(), known); };
+  const auto is_there = [&](std::string_view known) { return settings.find(known) != nullptr; };
+  const bool is_misspelt = std::ranges::any_of(settings_keys, is_slip);
+  if (!is_misspelt && std::ranges::any_of(settings_keys, is_there)) return;
+  fail(format("settings have only `config` and `lookup`, not `{}`", name_of(stray)), {stray.origin},
+       is_misspelt ? did_you_mean(stray.text(), settings_keys) : "put the values under `config:`");
+}
+
 }  // namespace
 
 SettingsFile::SettingsFile(DocumentPtr file, const std::optional<std::string>& module, KeyPath under,
@@ -62,6 +72,8 @@ SettingsFile::SettingsFile(DocumentPtr file, const std::optional<std::string>& m
     } else if (key->text() == "lookup") {
       read_lookup(*value, extended(path, "lookup"));
     } else if (value->kind != Kind::deletion) {
+      // Other states may read the same pillar, but nothing else reads the defaults.
+      if (!module) reject_lost_settings(*settings, *key);
       warnings.add({format("`{}` is ignored: settings have only `config` and `lookup`", name_of(*key)),
                     {key->origin},
                     did_you_mean(key->text(), settings_keys)});

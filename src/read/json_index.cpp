@@ -1,6 +1,10 @@
 #include "read/json_index.hpp"
 
+#include <algorithm>
+#include <array>
+#include <map>
 #include <utility>
+#include <vector>
 
 #include "read/json.hpp"
 #include "read/json_tokens.hpp"
@@ -31,6 +35,33 @@ struct JsonChecker : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonChecker
 };
 // NOLINTEND(readability-identifier-naming)
 
+/// A line of `salt --batch`, with the names of minions between its two ends.
+struct SaltRemark {
+  std::string_view start;
+  std::string_view end;
+};
+
+constexpr std::array salt_remarks{SaltRemark{"Executing run on ['", "']"},
+                                  SaltRemark{"Minion '", "' failed to respond to job sent"},
+                                  SaltRemark{"Minion ", " did not respond. No job will be sent."}};
+
+std::string_view first_line_of(std::string_view text) { return text.substr(0, text.find_first_of("\r\n")); }
+
+/// None unless the line is one of those.
+std::vector<std::string_view> minions_named_in(std::string_view line) {
+  constexpr std::string_view between = "', '";
+  std::vector<std::string_view> names;
+  for (const auto& [start, end] : salt_remarks) {
+    if (!line.starts_with(start) || !line.substr(start.size()).ends_with(end)) continue;
+    for (line = line.substr(start.size(), line.size() - start.size() - end.size()); !line.empty();) {
+      names.push_back(line.substr(0, line.find(between)));
+      line.remove_prefix(std::min(line.size(), names.back().size() + between.size()));
+    }
+    break;
+  }
+  return names;
+}
+
 /// Finds the members of top-level objects. It skips a list or an object by its brackets alone, ten times
 /// as fast as RapidJSON can check one, and leaves the check to whoever reads that member.
 class JsonSkimmer {
@@ -39,17 +70,44 @@ class JsonSkimmer {
 
   void each_member(const std::function<void(JsonMember)>& visit) {
     while (skip_space() < source_.text.size()) {
+      if (source_.text[at_] != '{' && take_salt_remark()) continue;
       object_start_ = at_;
       if (!take('{')) fail_json(source_, at_, "expected an object that maps each host to its facts");
       if (take('}')) continue;
       do {
-        visit(member());
+        JsonMember found = member();
+        if (is_about_salt_job(found)) continue;
+        if (!awaited_.empty()) awaited_[found.key].has_come = true;
+        visit(std::move(found));
       } while (take(','));
       if (!take('}')) report_fault();
+    }
+    for (const auto& [name, minion] : awaited_) {
+      if (!minion.has_come) visit({name, minion.named_at, no_json_value});
     }
   }
 
  private:
+  struct Awaited {
+    Origin named_at;
+    bool has_come = false;
+  };
+
+  bool take_salt_remark() {
+    const std::string_view line = first_line_of(std::string_view(source_.text).substr(at_));
+    const std::vector<std::string_view> names = minions_named_in(line);
+    if (names.empty()) return false;
+    for (const std::string_view name : names) awaited_[std::string(name)].named_at = locator_.advance_to(at_);
+    at_ += line.size();
+    return true;
+  }
+
+  /// A batch puts these beside each minion. A host of such a name has a mapping or null.
+  [[nodiscard]] bool is_about_salt_job(const JsonMember& last) const {
+    const char end = source_.text[at_ - 1];
+    return (last.key == "retcode" && end >= '0' && end <= '9') || (last.key == "jid" && end == '"');
+  }
+
   std::size_t skip_space() { return at_ = skip_over(source_, at_, json_space); }
 
   bool take(char c) {
@@ -108,9 +166,12 @@ class JsonSkimmer {
   Locator locator_;
   std::size_t at_ = 0;
   std::size_t object_start_ = 0;
+  std::map<std::string, Awaited> awaited_;
 };
 
 }  // namespace
+
+bool starts_with_salt_remark(std::string_view text) { return !minions_named_in(first_line_of(text)).empty(); }
 
 void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit) {
   check_utf8(source);
@@ -118,6 +179,7 @@ void index_json_objects(const Source& source, const std::function<void(JsonMembe
 }
 
 const Node* parse_json_member(Arena& arena, const Origin& origin, std::size_t offset, const Syntax& syntax) {
+  if (offset == no_json_value) fail("there are no facts: the minion did not return", {origin});
   const std::string_view member = std::string_view(origin.source->text).substr(offset);
   const std::size_t start = offset + find_outside_quotes(member, ':') + 1;
   return parse_json_value(arena, Locator(origin, offset).advance_to(start), start, syntax).root;

@@ -12,10 +12,15 @@ namespace lamina {
 struct JsonMember {
   std::string key;
   Origin origin;       ///< of the key
-  std::size_t offset;  ///< of the key
+  std::size_t offset;  ///< of the key; `no_json_value` for a minion that Salt names, but that gave nothing
 };
 
-/// The members of one JSON object, or of several in a row.
+inline constexpr std::size_t no_json_value = std::string::npos;
+
+/// Whether the text starts with a line that `salt --batch` prints between its objects.
+bool starts_with_salt_remark(std::string_view text);
+
+/// The members of one JSON object, or of several in a row, less what `salt --batch` adds to them.
 void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit);
 
 /// The value of the member whose key starts at this origin and offset.

@@ -196,6 +196,13 @@ def test_listed_grains_choose_layers_but_never_the_id(pillar):
     assert pillar({}, ["site", "id", "absent"]) == {"app": {"name": "web1", "role": "web", "site": "fra1"}}
 
 
+def test_the_pillar_is_read_as_salt_reads_unless_the_project_names_a_dialect(pillar):
+    files = {"config/lamina.yaml": "layers: [common.yaml]", "config/common.yaml": "{allow_root: no, mode: 0644}"}
+    assert pillar(files) == {"allow_root": False, "mode": 644}
+    files["config/lamina.yaml"] += "\ndialect: yaml"
+    assert pillar(files) == {"allow_root": "no", "mode": 644}
+
+
 def test_a_project_without_an_inventory(pillar):
     files = {"config/lamina.yaml": "layers: [common.yaml, 'roles/${fact:role}.yaml']"}
     assert pillar(files, ["role", "id"]) == {"app": {"name": "web1", "role": "db"}}
