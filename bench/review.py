@@ -1,4 +1,4 @@
-"""`diff` and `lint` beside `render --all`, on a fleet that is committed to git."""
+"""`query`, `diff` and `lint` beside `render --all`, on a fleet that is committed to git."""
 
 import json
 import re
@@ -27,8 +27,8 @@ def check_diff(project: Path) -> int:
 
 
 def rows(project: Path) -> Iterator[list[str]]:
-    def row(name: str, command: str, target: float | None) -> list[str]:
-        cost = frame.measure([frame.LAMINA, command], project, status=1)
+    def row(name: str, command: str, target: float | None, status: int = 1) -> list[str]:
+        cost = frame.measure([frame.LAMINA, *command.split()], project, status=status)
         ratio = frame.at_most(cost.seconds / render.seconds, target or float("inf"))
         return [name, frame.duration(cost.seconds), f"{cost.mebibytes:.0f} MiB", ratio]
 
@@ -36,6 +36,8 @@ def rows(project: Path) -> Iterator[list[str]]:
         frame.output([*GIT, *step], project)
     render = frame.measure([frame.LAMINA, "render", "--all", "-o", "jsonl"], project)
     yield ["`render --all -o jsonl`", frame.duration(render.seconds), f"{render.mebibytes:.0f} MiB", ""]
+
+    yield row("`query .`", "query .", 2, status=0)
 
     change_one_line(project / "site/site0.yaml")
     yield row(f"`diff`, one line of a site file, reaching {check_diff(project):,} hosts", "diff", 2)

@@ -201,6 +201,29 @@ def test_line_diffs_are_shortest(compare):
         assert sorted(old[key] + added) == sorted(new[key] + removed)
 
 
+def test_details_name_exactly_the_fields_that_changed(compare):
+    rng = random.Random(2)
+    old, new, expected = {}, {}, set()
+    for key in (f"k{number}" for number in range(100)):
+        old[key] = [{"name": f"n{at}", **{field: rng.randrange(3) for field in "abc"}} for at in range(6)]
+        new[key] = [item | {rng.choice("abc"): rng.randrange(3)} for item in old[key]]
+        for was, now in zip(old[key], new[key], strict=True):
+            expected |= {
+                (f"{key}[name={was['name']}].{f}", was[f], now[f]) for f in "abc" if was[f] != now[f]
+            }
+        rng.shuffle(new[key])
+    details = [
+        one for change in json.loads(compare(old, new, "-o", "json"))["changes"] for one in change["details"]
+    ]
+    assert {(one["key"], one["old"], one["new"]) for one in details if one["change"] != "moved"} == expected
+
+
+def test_thousands_of_nameless_items_are_matched(compare):
+    old, new = ({"l": [{"on": True, "a": at, "b": -at, "v": v} for at in range(5000)]} for v in (1, 2))
+    (change,) = json.loads(compare(old, new, "-o", "json"))["changes"]
+    assert [one["path"] for one in change["details"]] == [f"l[{at}].v" for at in range(5000)]
+
+
 def test_a_large_shuffle_is_bounded(compare):
     lines = [f"line {number}" for number in range(30_000)]
     shuffled = random.Random(1).sample(lines, len(lines))

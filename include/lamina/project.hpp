@@ -48,8 +48,9 @@ class Project {
   /// `path` is the project file or its folder.
   explicit Project(const std::string& path, const ProjectOptions& options = {});
 
-  /// The names of the picked hosts, in byte order.
-  [[nodiscard]] std::vector<std::string> hosts(const Where& where = {}) const;
+  /// The names of the picked hosts, in byte order. `loading` keeps those that read one of these files.
+  [[nodiscard]] std::vector<std::string> hosts(const Where& where = {},
+                                               const std::vector<std::string>& loading = {}) const;
 
   /// Without a name, for a host that has only the facts in the options.
   [[nodiscard]] Value render(const std::optional<std::string>& host = {}) const;
@@ -64,10 +65,14 @@ class Project {
 
   /// `{key, found, value, history: [{file, line, column, action, value, reason}]}`, lowest first.
   [[nodiscard]] Value explain(const std::string& key, const std::optional<std::string>& host = {}) const;
-  /// `[{value, hosts}]`, commonest first, then `{missing: true, hosts}` if some lack the key.
+  /// `[{value, hosts}]`, commonest first, then `{missing: true, hosts}` if some lack the key. For a pattern,
+  /// `[{key, value, hosts}]`.
   [[nodiscard]] Value query(const std::string& key, const Where& where = {}) const;
+  /// `{hosts, differences: [{key, kind, left, right}]}`, each side being `{value, file, line, reason}`.
+  [[nodiscard]] Value compare(const std::string& left_host, const std::string& right_host) const;
   /// `{changes: [{key, old, new, hosts, file, line}], added_hosts, removed_hosts, fixed_hosts, failing}`.
-  /// Each side is a git revision, else a project folder; the defaults are `HEAD` and the working tree.
+  /// Each side is a git revision, else a project folder, or both are files. The defaults are `HEAD` and the
+  /// working tree.
   [[nodiscard]] Value diff(const std::optional<std::string>& old_side = {},
                            const std::optional<std::string>& new_side = {}, const Where& where = {}) const;
   /// The violations of the project's schemas, or of `schema` in their place:

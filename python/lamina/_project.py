@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from lamina import _native
-from lamina._reports import Diff, Explanation, Finding, Group, Printed, Violation, Written
+from lamina._reports import Comparison, Diff, Explanation, Finding, Group, Printed, Violation, Written
 from lamina._request import Layer, Option, Path, Request, to_fact_files, to_list, to_options
 
 Where = Mapping[str, str]
@@ -52,9 +52,9 @@ class Project:
             directory=os.getcwd(),
         )
 
-    def hosts(self, *, where: Where | None = None) -> list[str]:
-        """The names of the hosts, in byte order."""
-        return self._ask("hosts", where=where) or []
+    def hosts(self, *, where: Where | None = None, loading: Path | Sequence[Path] = ()) -> list[str]:
+        """The names of the hosts, in byte order. `loading` keeps those that read one of these files."""
+        return self._ask("hosts", where=where, loading=loading) or []
 
     def render(self, host: str | None = None, *, facts: Layer | None = None) -> dict[Any, Any]:
         """One host's configuration. Without a name, it is that of a host which has only `facts`."""
@@ -97,12 +97,20 @@ class Project:
         return files
 
     def query(self, key: str, *, where: Where | None = None, facts: Layer | None = None) -> list[Group]:
-        """Each distinct value of a key path with its hosts, commonest first, then the hosts that lack it."""
+        """Each distinct value of a key path with its hosts, commonest first, then the hosts that lack it.
+
+        For a pattern, such as `**.*timeout*`, each group has its `key`.
+        """
         groups: list[Group] = self._ask("query", key, where=where, facts=facts)
         return groups
 
+    def compare(self, left: str, right: str, *, facts: Layer | None = None) -> Comparison:
+        """How two hosts differ, with the line and the reason behind each side."""
+        comparison: Comparison = self._ask("compare", left, right, facts=facts)
+        return comparison
+
     def diff(self, old: Path | None = None, new: Path | None = None, *, where: Where | None = None) -> Diff:
-        """What changes on which hosts. Each side is a git revision, else a project folder.
+        """What changes on which hosts. Each side is a git revision, else a project folder, or both are files.
 
         The defaults are `HEAD` and the working tree. Hosts that fail on the new side are under `failing`.
         """

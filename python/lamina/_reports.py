@@ -20,9 +20,40 @@ class Explanation(TypedDict, total=False):
 
 
 class Group(TypedDict, total=False):
+    key: str
     value: Any
     missing: bool
     hosts: list[str]
+
+
+class Side(TypedDict, total=False):
+    value: Any
+    missing: bool
+    file: str | None
+    line: int | None
+    reason: str
+
+
+class Difference(TypedDict):
+    key: str
+    kind: Literal["value", "item", "line", "order", "encrypted"]
+    left: Side
+    right: Side
+
+
+class Comparison(TypedDict):
+    hosts: list[str]
+    differences: list[Difference]
+
+
+class Detail(TypedDict, total=False):
+    key: str
+    path: str
+    change: Literal["changed", "added", "removed", "moved"]
+    old: Any
+    new: Any
+    file: str
+    line: int
 
 
 class Change(TypedDict, total=False):
@@ -32,6 +63,7 @@ class Change(TypedDict, total=False):
     hosts: list[str]
     file: str
     line: int
+    details: list[Detail]
 
 
 class FailingHost(TypedDict):

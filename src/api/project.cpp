@@ -63,8 +63,10 @@ Project::Project(const std::string& path, const ProjectOptions& options) {
   setup_ = std::make_shared<const Setup>(std::move(setup));
 }
 
-std::vector<std::string> Project::hosts(const Where& where) const {
-  return texts_of(setup_->call("hosts", {}, picking(where)).data());
+std::vector<std::string> Project::hosts(const Where& where, const std::vector<std::string>& loading) const {
+  NamedOptions options;
+  for (const std::string& file : loading) options.emplace_back("loading", file);
+  return texts_of(setup_->call("hosts", {}, picking(where, options)).data());
 }
 
 Value Project::render(const std::optional<std::string>& host) const {
@@ -94,6 +96,10 @@ std::vector<std::string> Project::deps(const std::optional<std::string>& host) c
 
 Value Project::query(const std::string& key, const Where& where) const {
   return setup_->ask("query", {key}, picking(where));
+}
+
+Value Project::compare(const std::string& left_host, const std::string& right_host) const {
+  return setup_->ask("compare", {left_host, right_host}, {});
 }
 
 Value Project::diff(const std::optional<std::string>& old_side, const std::optional<std::string>& new_side,

@@ -73,7 +73,7 @@ SettingsFile::SettingsFile(DocumentPtr file, const std::optional<std::string>& m
       read_lookup(*value, extended(path, "lookup"));
     } else if (value->kind != Kind::deletion) {
       // Other states may read the same pillar, but nothing else reads the defaults.
-      if (!module) reject_lost_settings(*settings, *key);
+      if (!module && value->size > 0) reject_lost_settings(*settings, *key);
       warnings.add({format("`{}` is ignored: settings have only `config` and `lookup`", name_of(*key)),
                     {key->origin},
                     did_you_mean(key->text(), settings_keys)});

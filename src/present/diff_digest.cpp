@@ -19,11 +19,17 @@ constexpr std::size_t most_entries_for_a_key = 10;
 constexpr std::size_t most_entries_sampled = 5;
 constexpr std::size_t most_lone_hosts_for_a_place = 2;
 
+/// A change, or one of its details.
+struct Happening {
+  const Delta* delta;
+  const std::vector<std::uint32_t>* hosts;
+};
+
 /// Changes of one key that read alike.
 struct Variant {
   DiffDigest::Entry entry;
-  std::vector<const Change*> changes;
-  std::size_t hosts = 0;
+  std::vector<const Delta*> changes;
+  std::vector<std::uint32_t> hosts;
 };
 
 class Digester {
@@ -35,7 +41,7 @@ class Digester {
       const auto other_key = [&](const Change& change) { return change.key != rest.front().key; };
       const auto count =
           static_cast<std::size_t>(std::find_if(rest.begin(), rest.end(), other_key) - rest.begin());
-      add_key(rest.first(count));
+      add_key_and_details(rest.first(count));
       rest = rest.subspan(count);
     }
     digest_.summary = summarise_changes();
@@ -103,25 +109,42 @@ class Digester {
     return list_hosts(names, most_hosts_named);
   }
 
-  [[nodiscard]] std::vector<Variant> find_variants(std::span<const Change> changes) const {
+  [[nodiscard]] std::vector<Variant> find_variants(std::span<const Happening> changes) const {
     std::vector<Variant> variants;
     std::map<std::string, std::size_t> by_text;
-    for (const Change& change : changes) {
-      DiffDigest::Entry entry = describe_change(change, report_.dialect);
+    for (const auto& [change, hosts] : changes) {
+      DiffDigest::Entry entry = describe_change(*change, report_.dialect);
       std::string text = entry.sign + entry.brief;
       for (const DiffDigest::Line& line : entry.lines) text += format("\n{}{}", line.sign, line.text);
       const auto [known, is_new] = by_text.try_emplace(std::move(text), variants.size());
       if (is_new) variants.push_back({std::move(entry)});
-      variants[known->second].changes.push_back(&change);
-      variants[known->second].hosts += change.hosts.size();
+      Variant& variant = variants[known->second];
+      variant.changes.push_back(change);
+      variant.hosts.insert(variant.hosts.end(), hosts->begin(), hosts->end());
     }
     std::stable_sort(variants.begin(), variants.end(),
-                     [](auto& left, auto& right) { return left.hosts > right.hosts; });
+                     [](auto& left, auto& right) { return left.hosts.size() > right.hosts.size(); });
     return variants;
   }
 
+  void add_key_and_details(std::span<const Change> changes) {
+    std::vector<std::vector<Happening>> by_key;
+    std::map<std::string_view, std::size_t> positions;
+    const auto add = [&](const Delta& delta, const Change& change) {
+      const auto [position, is_new] = positions.try_emplace(delta.key, by_key.size());
+      (is_new ? by_key.emplace_back() : by_key[position->second]).push_back({&delta, &change.hosts});
+    };
+    for (const Change& change : changes) {
+      if (change.details.empty()) add(change, change);
+      for (const Detail& detail : change.details) add(detail, change);
+    }
+    const std::size_t first = digest_.entries.size();
+    for (const std::vector<Happening>& happenings : by_key) add_key(happenings);
+    for (std::size_t at = first + 1; at < digest_.entries.size(); ++at) digest_.entries[at].goes_on = true;
+  }
+
   /// Of many variants, a few from each place: a value for each host must not crowd out a rarer change.
-  void add_key(std::span<const Change> changes) {
+  void add_key(std::span<const Happening> changes) {
     std::vector<Variant> variants = find_variants(changes);
     variants_ += variants.size();
     std::map<std::pair<std::string_view, std::uint32_t>, std::size_t> from_place;
@@ -130,10 +153,10 @@ class Digester {
     for (Variant& variant : variants) {
       const std::vector<ChangeSite>& places = variant.changes.front()->places;
       const bool crowded =
-          variant.hosts == 1 && !places.empty() &&
+          variant.hosts.size() == 1 && !places.empty() &&
           ++from_place[{places.front().file, places.front().line}] > most_lone_hosts_for_a_place;
       if (variants.size() > most_entries_for_a_key && (crowded || shown == most_entries_sampled)) {
-        hosts_left_out += variant.hosts;
+        hosts_left_out += variant.hosts.size();
       } else {
         add_entry(variant);
         ++shown;
@@ -156,14 +179,12 @@ class Digester {
     }
     entry.places = name_places(variant.changes);
     if (!has_hosts()) return;
-    entry.reach = counted(variant.hosts, "host");
-    if (variant.hosts == report_.hosts.size() && variant.hosts > most_hosts_named) {
+    std::vector<std::uint32_t>& hosts = variant.hosts;
+    entry.reach = counted(hosts.size(), "host");
+    if (hosts.size() == report_.hosts.size() && hosts.size() > most_hosts_named) {
       entry.reach.insert(0, "all ");
       return;
     }
-    std::vector<std::uint32_t> hosts;
-    for (const Change* change : variant.changes)
-      hosts.insert(hosts.end(), change->hosts.begin(), change->hosts.end());
     std::sort(hosts.begin(), hosts.end());
     std::vector<std::string> names;
     names.reserve(hosts.size());
@@ -172,12 +193,12 @@ class Digester {
   }
 
   /// The causes if any is known, since a reviewer looks for the line that changed; else the values' places.
-  std::string name_places(const std::vector<const Change*>& changes) {
+  std::string name_places(const std::vector<const Delta*>& changes) {
     const bool has_causes =
         std::any_of(changes.begin(), changes.end(), [](auto* change) { return !change->causes.empty(); });
     std::set<std::string> known;
     std::string text;
-    for (const Change* change : changes) {
+    for (const Delta* change : changes) {
       if (has_causes && change->causes.empty()) continue;
       std::vector<ChangeSite> sites = change->is_caused_elsewhere() ? change->causes : change->places;
       // The causes are the first host's. Where its own line came or went, so did the other hosts' lines.

@@ -21,10 +21,11 @@ struct DiffDigest {
     std::string key;
     std::string brief;  ///< `14 -> 30`, if the change fits on the key's line
     std::vector<Line> lines;
-    std::string places;  ///< may be empty
-    std::string reach;   ///< "2 hosts", "all 12 hosts"; empty in a project without hosts
-    std::string hosts;   ///< "db1, db3"; empty if they are all
-    std::string others;  ///< after a key's last entry: how many more were left out
+    std::string places;    ///< may be empty
+    std::string reach;     ///< "2 hosts", "all 12 hosts"; empty in a project without hosts
+    std::string hosts;     ///< "db1, db3"; empty if they are all
+    std::string others;    ///< after a key's last entry: how many more were left out
+    bool goes_on = false;  ///< about the same key as the entry before, or the same list
   };
   struct HostList {
     std::string title;  ///< "Added hosts"
@@ -39,7 +40,7 @@ struct DiffDigest {
 
 DiffDigest make_digest(const DiffReport& report);
 /// The sign, the key and the values of an entry.
-DiffDigest::Entry describe_change(const Change& change, Dialect dialect);
+DiffDigest::Entry describe_change(const Delta& change, Dialect dialect);
 
 inline constexpr std::string_view how_to_see_all =
     "Shortened: `lamina diff -o json` gives every host and value, and `--host NAME` one host's changes.";

@@ -15,10 +15,8 @@ std::string diff_text(const DiffReport& report, bool colour) {
   const auto paint = [&](Ink ink, std::string_view text) { return inked(text, ink, colour); };
   const DiffDigest digest = make_digest(report);
   std::string text = paint(Ink::bold, digest.summary) + '\n';
-  const DiffDigest::Entry* previous = nullptr;
   for (const DiffDigest::Entry& entry : digest.entries) {
-    if (previous == nullptr || previous->key != entry.key) text += '\n';
-    previous = &entry;
+    if (!entry.goes_on) text += '\n';
     text += format("{} {}:{}{}\n", paint(ink_of_sign(entry.sign), {&entry.sign, 1}),
                    paint(Ink::bold, entry.key), entry.brief.empty() ? "" : " ", entry.brief);
     for (const auto& [sign, line] : entry.lines) {

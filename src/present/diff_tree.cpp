@@ -4,6 +4,7 @@
 #include "present/diagnostics.hpp"
 #include "present/diff_digest.hpp"
 #include "present/record.hpp"
+#include "value/format.hpp"
 
 namespace lamina {
 namespace {
@@ -14,6 +15,42 @@ const Node* site_record(Arena& arena, const ChangeSite& site) {
       .number("line", site.line)
       .text("side", site.on_old_side ? "old" : "new")
       .build();
+}
+
+const Node* detail_record(Arena& arena, const Delta& delta, const std::string& path, const Edit* edit) {
+  const Node* before = edit == nullptr                     ? delta.old_value
+                       : edit->form == Edit::Form::removed ? edit->value
+                                                           : nullptr;
+  const Node* after = edit == nullptr                     ? delta.new_value
+                      : edit->form == Edit::Form::removed ? nullptr
+                                                          : edit->value;
+  const bool has_moved = edit != nullptr && edit->form == Edit::Form::moved;
+  Record record(arena);
+  record.text("key", delta.key);
+  record.text("path", edit != nullptr ? format("{}[{}]", path == "." ? "" : path, edit->index) : path);
+  record.text("change", has_moved           ? "moved"
+                        : before == nullptr ? "added"
+                        : after == nullptr  ? "removed"
+                                            : "changed");
+  if (before != nullptr) record.value("old", before);
+  if (after != nullptr) record.value("new", after);
+  const ChangeSite site = edit != nullptr        ? edit->site
+                          : delta.places.empty() ? ChangeSite{}
+                                                 : delta.places.front();
+  if (site.file.empty()) return record.value("file", nullptr).value("line", nullptr).build();
+  return record.text("file", site.file).number("line", site.line).build();
+}
+
+/// One for each field that changes, and for each item that comes, goes or moves.
+std::vector<const Node*> detail_records(Arena& arena, const Change& change) {
+  std::vector<const Node*> records;
+  const auto add = [&](const Delta& delta, const std::string& path) {
+    if (!delta.edits_items()) return records.push_back(detail_record(arena, delta, path, nullptr));
+    for (const Edit& edit : delta.edits) records.push_back(detail_record(arena, delta, path, &edit));
+  };
+  if (change.edits_items()) add(change, change.key);
+  for (const Detail& detail : change.details) add(detail, detail.path);
+  return records;
 }
 
 const Node* change_record(Arena& arena, const Change& change, const std::vector<const Node*>& names) {
@@ -34,6 +71,7 @@ const Node* change_record(Arena& arena, const Change& change, const std::vector<
 
   if (change.places.size() > 1) record.list("places", change.places, site_record);
   if (change.is_caused_elsewhere()) record.list("causes", change.causes, site_record);
+  if (change.edits_items() || !change.details.empty()) record.list("details", detail_records(arena, change));
   return record.build();
 }
 

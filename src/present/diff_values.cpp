@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "present/diff_digest.hpp"
+#include "present/glance.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
 
@@ -27,23 +28,27 @@ void add_value_lines(std::vector<DiffDigest::Line>& lines, char sign, const Node
   }
 }
 
-void add_item_lines(DiffDigest::Entry& entry, const Change& change, Dialect dialect) {
+void add_item_lines(DiffDigest::Entry& entry, const Delta& change, Dialect dialect) {
   for (const Edit& edit : change.edits) {
     const char sign = edit.form == Edit::Form::moved ? '~' : edit.form == Edit::Form::added ? '+' : '-';
-    const std::size_t first = entry.lines.size();
-    add_value_lines(entry.lines, sign, *edit.value, dialect, true);
-    if (edit.form == Edit::Form::moved) entry.lines[first].text += "  (moved)";
+    if (edit.form != Edit::Form::moved) {
+      add_value_lines(entry.lines, sign, *edit.value, dialect, true);
+    } else {
+      entry.lines.push_back(
+          {sign, (edit.label.empty() ? glance(*edit.value, dialect, widest_brief) : printable(edit.label)) +
+                     "  (moved)"});
+    }
   }
 }
 
-void add_text_lines(DiffDigest::Entry& entry, const Change& change) {
+void add_text_lines(DiffDigest::Entry& entry, const Delta& change) {
   for (const Edit& edit : change.edits) {
     const char sign = edit.form == Edit::Form::added ? '+' : edit.form == Edit::Form::removed ? '-' : ' ';
     entry.lines.push_back({sign, edit.form == Edit::Form::gap ? "..." : printable(edit.value->text())});
   }
 }
 
-void add_whole_values(DiffDigest::Entry& entry, const Change& change, Dialect dialect) {
+void add_whole_values(DiffDigest::Entry& entry, const Delta& change, Dialect dialect) {
   const std::string before = change.old_value != nullptr ? to_flow(*change.old_value, dialect) : "";
   const std::string after = change.new_value != nullptr ? to_flow(*change.new_value, dialect) : "";
   const bool is_short = before.size() + after.size() <= widest_brief;
@@ -59,7 +64,7 @@ void add_whole_values(DiffDigest::Entry& entry, const Change& change, Dialect di
 
 }  // namespace
 
-DiffDigest::Entry describe_change(const Change& change, Dialect dialect) {
+DiffDigest::Entry describe_change(const Delta& change, Dialect dialect) {
   const char sign = change.old_value == nullptr ? '+' : change.new_value == nullptr ? '-' : '~';
   DiffDigest::Entry entry{sign, printable(change.key)};
   if (change.edits.empty() || change.new_value == nullptr) {

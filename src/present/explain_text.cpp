@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "present/columns.hpp"
 #include "present/glance.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -14,30 +15,7 @@ namespace {
 constexpr std::size_t explained_value_width = 72;
 constexpr std::size_t most_explained_lines = 100;
 constexpr std::size_t longest_explained_line = 1000;
-constexpr std::size_t widest_aligned_column = 48;
 constexpr std::size_t deepest_indent = 8;
-
-/// The width of a column that holds a text for each row. One long text does not push the others out.
-template <typename Rows, typename Cell>
-std::size_t column_width(const Rows& rows, Cell cell) {
-  std::size_t width = 0;
-  for (const auto& row : rows) {
-    const std::size_t own = display_width(cell(row));
-    if (own <= widest_aligned_column) width = std::max(width, own);
-  }
-  return width;
-}
-
-std::string padded(std::string text, std::size_t width) {
-  return text.append(width - std::min(width, display_width(text)), ' ');
-}
-
-/// An option has no lines to speak of.
-std::string place_of(const Origin& origin) {
-  const bool is_option =
-      origin.source != nullptr && origin.source->path.empty() && origin.source->name.starts_with("--");
-  return printable(is_option ? origin.source->name : to_string(origin));
-}
 
 /// Many files of one folder, of which the same is true, become one row.
 std::vector<Explanation::Unreadable> by_folder(const std::vector<Explanation::Unreadable>& layers) {

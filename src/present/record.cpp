@@ -1,6 +1,6 @@
 #include "present/record.hpp"
 
-#include <algorithm>
+#include <optional>
 
 #include "read/scalar.hpp"
 
@@ -11,22 +11,15 @@ namespace {
 const Node* with_json_numbers(Arena& arena, const Node& node) {
   if (node.has(unsettled) || (node.kind == Kind::real && !json_number(node)))
     return make_string(arena, node.text(), node.origin);
-  bool is_changed = false;
-  const auto convert = [&](const Node*& child) {
-    const Node* fit = with_json_numbers(arena, *child);
-    is_changed |= fit != child;
-    child = fit;
-  };
-  if (node.is_list()) {
-    std::vector<const Node*> items(node.items().begin(), node.items().end());
-    std::for_each(items.begin(), items.end(), convert);
-    if (is_changed) return make_list(arena, items, node.origin);
-  } else if (node.is_mapping()) {
-    std::vector<Entry> entries(node.entries().begin(), node.entries().end());
-    for (Entry& entry : entries) convert(entry.value);
-    if (is_changed) return make_mapping(arena, entries, node.origin);
+  if (!node.is_collection()) return &node;
+  std::optional<Draft> copy;
+  for (std::size_t at = 0; at < node.size; ++at) {
+    const Node* fit = with_json_numbers(arena, *node.child(at));
+    if (fit == node.child(at)) continue;
+    if (!copy) copy.emplace(arena, node);
+    (node.is_list() ? copy->items()[at] : copy->entries()[at].value) = fit;
   }
-  return &node;
+  return copy ? copy->seal() : &node;
 }
 
 }  // namespace

@@ -105,17 +105,18 @@ bool equivalent(const Node& left, const Node& right) {
                     [](const Node* one, const Node* other) { return equivalent(*one, *other); });
 }
 
-std::uint64_t fingerprint(const Node& node) {
+std::uint64_t fingerprint(const Node& node, SharedMemo<std::uint64_t>* memo) {
   std::uint64_t hash = static_cast<std::uint64_t>(node.kind) + 1;
+  if (!node.is_collection()) return mix_hashes(hash, hash_text(telling_text(node)));
+  if (const std::uint64_t* known = memo != nullptr ? memo->find(node) : nullptr) return *known;
   if (node.is_list()) {
-    for (const Node* item : node.items()) hash = mix_hashes(hash, fingerprint(*item));
-  } else if (node.is_mapping()) {
+    for (const Node* item : node.items()) hash = mix_hashes(hash, fingerprint(*item, memo));
+  } else {
     // A sum, so that the order does not count.
     for (const auto& [key, value] : node.entries())
-      hash += mix_hashes(hash_text(key->text()), fingerprint(*value));
-  } else {
-    hash = mix_hashes(hash, hash_text(telling_text(node)));
+      hash += mix_hashes(hash_text(key->text()), fingerprint(*value, memo));
   }
+  if (memo != nullptr) memo->add(node, hash);
   return hash;
 }
 

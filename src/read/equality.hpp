@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "value/node.hpp"
+#include "value/shared_memo.hpp"
 
 namespace lamina {
 
@@ -16,7 +16,7 @@ std::string value_key(const Node& scalar);
 /// A `!ref`, `!format` or `!required` equals one with the same text. Steering is ignored.
 bool equivalent(const Node& left, const Node& right);
 
-/// Equal for equivalent values.
-std::uint64_t fingerprint(const Node& node);
+/// Equal for equivalent values. With a memo, what hosts share is read once.
+std::uint64_t fingerprint(const Node& node, SharedMemo<std::uint64_t>* memo = nullptr);
 
 }  // namespace lamina

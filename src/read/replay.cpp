@@ -13,12 +13,6 @@ struct PipeRecordings {
   std::map<std::string, std::pair<std::string, std::error_code>> by_path;
 };
 
-bool is_read_once(const std::string& path) {
-  struct stat status {};
-  return path == standard_input || path.starts_with("/dev/fd/") ||
-         (stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode));
-}
-
 class PipeReplay final : public FileSystem {
  public:
   PipeReplay(std::shared_ptr<const FileSystem> files, std::shared_ptr<PipeRecordings> recordings)
@@ -48,6 +42,12 @@ class PipeReplay final : public FileSystem {
 };
 
 }  // namespace
+
+bool is_read_once(const std::string& path) {
+  struct stat status {};
+  return path == standard_input || path.starts_with("/dev/fd/") ||
+         (stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode));
+}
 
 std::vector<std::shared_ptr<const FileSystem>> replaying_pipes(
     const std::vector<std::shared_ptr<const FileSystem>>& file_systems) {

@@ -16,4 +16,14 @@ struct Dependencies {
 /// Every file that the picked hosts read: project file, facts, layers and includes.
 Dependencies dependencies(const Fleet& fleet, const Schedule& schedule);
 
+struct Readers {
+  std::vector<std::string> hosts;
+  FailureLog failures;  ///< hosts that may read more than is known
+};
+
+/// The picked hosts that read any of these files, or a file in any of these folders, under whatever name.
+/// A name starts from `directory`, or else from the project's folder, as those in reports do.
+Readers find_readers(const Fleet& fleet, const std::vector<std::string>& names, const std::string& directory,
+                     const Schedule& schedule);
+
 }  // namespace lamina

@@ -82,8 +82,11 @@ void mark_outcomes(std::vector<Explanation::Event>& history) {
 Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets) {
   const Host host = fleet.host(index);
   const Tree tree = fleet.model().render_key(host, key);
-  const Selection selection = fleet.model().select(host);
+  return explain(fleet, host, fleet.model().select(host), tree, key, secrets);
+}
 
+Explanation explain(const Fleet& fleet, const Host& host, const Selection& selection, const Tree& tree,
+                    const KeyPath& key, const Secrets& secrets) {
   Explanation explanation{.key = to_string(key), .host = host.name};
   Arena& arena = *explanation.arena;
   arena.keep(tree.arena);

@@ -57,6 +57,9 @@ struct Explanation {
 
 /// For the picked host with this index, after `secrets.learn(fleet)`. Fails where `get` would.
 Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets);
+/// The same, for one of many keys of a host that has been rendered.
+Explanation explain(const Fleet& fleet, const Host& host, const Selection& selection, const Tree& tree,
+                    const KeyPath& key, const Secrets& secrets);
 
 /// Hands on the explanation of each picked host, in order, and gives the errors of those that fail.
 FailureLog explain_all(const Fleet& fleet, const KeyPath& key, const Secrets& secrets,

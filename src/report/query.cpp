@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "fleet/map_hosts.hpp"
+#include "fleet/failures.hpp"
 #include "model/missing_key.hpp"
 #include "read/equality.hpp"
 #include "report/detach.hpp"
@@ -18,13 +18,18 @@ namespace {
 constexpr std::size_t most_detached_values = 256;
 constexpr std::size_t hosts_asked_for_hints = 100;
 
-/// One host's answer.
+/// A value that a host has.
 struct Sighting {
-  std::size_t host = 0;
-  std::shared_ptr<Arena> arena;
-  const Node* value = nullptr;  ///< null if it lacks the key
+  KeyPath key;
+  const Node* value = nullptr;
   const Node* shown = nullptr;
-  std::uint64_t print = 0;
+  std::uint64_t print = 0;  ///< of the key and the value
+};
+
+struct HostAnswer {
+  std::size_t host = 0;
+  std::shared_ptr<Arena> arena = std::make_shared<Arena>();
+  std::vector<Sighting> sightings;
   std::string hint;
   bool has_unreadable = false;
 };
@@ -34,36 +39,41 @@ class Tally {
  public:
   Tally(const Fleet& fleet, Census& census) : fleet_(fleet), census_(census) {}
 
-  void add(const Sighting& sighting) {
-    if (sighting.value == nullptr) {
-      census_.missing.push_back(fleet_.name(sighting.host));
-      if (census_.hint.empty()) census_.hint = sighting.hint;
-      return;
+  void add(const HostAnswer& answer) {
+    hosts_in_doubt += answer.has_unreadable ? 1 : 0;
+    if (answer.sightings.empty()) census_.missing.push_back(fleet_.name(answer.host));
+    if (census_.hint.empty()) census_.hint = answer.hint;
+    for (const Sighting& sighting : answer.sightings) {
+      const std::size_t index = group_of(sighting, answer);
+      Census::Group& group = census_.groups[index];
+      group.hosts.push_back(fleet_.name(answer.host));
+      // An equal value may be a secret on one host only.
+      if (sighting.shown == sighting.value || equivalent(*sighting.shown, *group.value)) continue;
+      group.value = group.value == values_[index] ? keep(*sighting.shown, answer)
+                                                  : make_string(*census_.arena, hidden_text);
     }
-    const std::size_t index = group_of(sighting);
-    Census::Group& group = census_.groups[index];
-    group.hosts.push_back(fleet_.name(sighting.host));
-    // An equal value may be a secret on one host only.
-    if (sighting.shown == sighting.value || equivalent(*sighting.shown, *group.value)) return;
-    group.value = group.value == values_[index] ? keep(*sighting.shown, sighting)
-                                                : make_string(*census_.arena, hidden_text);
   }
 
+  FailureLog failures;
+  std::size_t hosts_in_doubt = 0;
+
  private:
-  std::size_t group_of(const Sighting& sighting) {
+  std::size_t group_of(const Sighting& sighting, const HostAnswer& answer) {
     const auto [first, last] = by_print_.equal_range(sighting.print);
     for (auto known = first; known != last; ++known) {
-      if (equivalent(*values_[known->second], *sighting.value)) return known->second;
+      const std::size_t index = known->second;
+      if (census_.groups[index].key == sighting.key && equivalent(*values_[index], *sighting.value))
+        return index;
     }
     by_print_.emplace(sighting.print, values_.size());
-    values_.push_back(keep(*sighting.value, sighting));
-    census_.groups.push_back({values_.back()});
+    values_.push_back(keep(*sighting.value, answer));
+    census_.groups.push_back({.value = values_.back(), .key = sighting.key});
     return values_.size() - 1;
   }
 
-  const Node* keep(const Node& node, const Sighting& sighting) {
+  const Node* keep(const Node& node, const HostAnswer& answer) {
     if (node.values <= most_detached_values) return detach(*census_.arena, node, copies_);
-    census_.arena->keep(sighting.arena);
+    census_.arena->keep(answer.arena);
     return &node;
   }
 
@@ -74,50 +84,108 @@ class Tally {
   std::unordered_multimap<std::uint64_t, std::size_t> by_print_;
 };
 
-Sighting look_at_host(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets) {
-  const Host host = fleet.host(index);
-  const Tree tree = fleet.model().render_key(host, key);
-  Sighting sighting{.host = index, .value = find_path(*tree.root, key)};
-  sighting.has_unreadable =
-      fleet.model().may_have_unreadable() && !fleet.model().select(host).unreadable.empty();
-  if (sighting.value != nullptr) {
-    sighting.arena = std::make_shared<Arena>();
-    sighting.arena->keep(tree.arena);
-    sighting.shown = secrets.redact(*sighting.arena, key, *sighting.value, tree.root);
-    sighting.print = fingerprint(*sighting.value);
-  } else if (index < hosts_asked_for_hints) {
-    sighting.hint = find_path(*host.facts.root, key) != nullptr
-                        ? "that is a fact, and query looks at the configuration; `--where FACT=GLOB` "
-                          "picks hosts by a fact"
-                        : why_key_is_missing(fleet.model(), host, *tree.root, key);
+/// Goes on from a sighting to a key below it, as far as may be shown: a value that is hidden whole hides its
+/// keys too, and a key may itself be a copy of a secret.
+Sighting descend(Sighting at, const KeyPath& key) {
+  while (at.key.size() < key.size() && at.shown->kind == at.value->kind) {
+    const PathStep& step = key[at.key.size()];
+    const Node* value = find_step(*at.value, step);
+    const Node* shown = find_step(*at.shown, step);
+    at.key.push_back(step);
+    for (std::size_t position = 0; shown == nullptr; ++position) {
+      if (at.value->entries()[position].key->text() != step.key) continue;
+      at.key.back().key = at.shown->entries()[position].key->text();
+      shown = at.shown->child(position);
+    }
+    at.value = value;
+    at.shown = shown;
   }
-  return sighting;
+  return at;
 }
+
+class HostSurveyor final : public Worker {
+ public:
+  HostSurveyor(const Fleet& fleet, const KeyPattern& pattern, const Secrets& secrets, Tally& tally)
+      : fleet_(fleet), pattern_(pattern), start_(pattern.literal_start()), secrets_(secrets), tally_(tally) {}
+
+  void work(std::size_t index) override {
+    try {
+      answers_.push_back(ask(index));
+    } catch (const Failure& failure) {
+      failures_.add(index, failure);
+    }
+  }
+
+  void publish() override {
+    for (const HostAnswer& answer : answers_) tally_.add(answer);
+    answers_.clear();
+    tally_.failures.take(failures_);
+  }
+
+ private:
+  HostAnswer ask(std::size_t index) {
+    const ProjectModel& model = fleet_.model();
+    const Host host = fleet_.host(index);
+    const Tree tree = fleet_.render(host, start_);
+    HostAnswer answer{.host = index};
+    answer.has_unreadable = model.may_have_unreadable() && !model.select(host).unreadable.empty();
+    answer.arena->keep(tree.arena);
+    Sighting start{.key = start_, .value = find_path(*tree.root, start_)};
+    const auto note = [&](const KeyPath& key, const Node& /*value*/) {
+      if (start.shown == nullptr)
+        start.shown = secrets_.redact(*answer.arena, start_, *start.value, tree.root);
+      Sighting sighting = descend(start, key);
+      if (!answer.sightings.empty() && answer.sightings.back().key == sighting.key) return;
+      sighting.print = fingerprint(*sighting.value, &prints_);
+      for (const PathStep& step : sighting.key)
+        sighting.print = sighting.print * 31 + step.index.value_or(hash_key(step.key));
+      answer.sightings.push_back(std::move(sighting));
+    };
+    pattern_.find_all(*tree.root, note, &barren_);
+    if (answer.sightings.empty() && index < hosts_asked_for_hints) answer.hint = hint(host, *tree.root);
+    return answer;
+  }
+
+  [[nodiscard]] std::string hint(const Host& host, const Node& root) const {
+    if (find_path(root, start_) != nullptr)
+      return "`*` stays within one key and `[*]` is any item; `**` goes to any depth, as in `**.*port*`";
+    if (find_path(*host.facts.root, start_) == nullptr)
+      return why_key_is_missing(fleet_.model(), host, root, start_);
+    return "that is a fact, and query looks at the configuration; `--where FACT=GLOB` picks hosts by a fact";
+  }
+
+  const Fleet& fleet_;
+  const KeyPattern& pattern_;
+  KeyPath start_;
+  const Secrets& secrets_;
+  Tally& tally_;
+  SharedMemo<std::uint64_t> prints_;
+  KeyPattern::Barren barren_;
+  std::vector<HostAnswer> answers_;
+  FailureLog failures_;
+};
 
 }  // namespace
 
-Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, Secrets& secrets) {
+Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, Secrets& secrets) {
+  const KeyPattern pattern(key);
   secrets.learn(fleet, {.jobs = schedule.jobs});
-  Census census{.key = to_string(key)};
+  Census census{.key = pattern.has_wildcard() ? std::string(key) : to_string(pattern.literal_start()),
+                .is_pattern = pattern.has_wildcard()};
   Tally tally(fleet, census);
-  std::size_t in_doubt = 0;
-  const FailureLog failures = map_hosts<Sighting>(
-      fleet.size(), schedule, [&](std::size_t index) { return look_at_host(fleet, index, key, secrets); },
-      [&](const Sighting& sighting) {
-        tally.add(sighting);
-        in_doubt += sighting.has_unreadable ? 1 : 0;
-      });
-  if (in_doubt > 0) {
+  run_in_order(fleet.size(), schedule,
+               [&] { return std::make_unique<HostSurveyor>(fleet, pattern, secrets, tally); });
+  if (tally.hosts_in_doubt > 0) {
     fleet.workspace().warnings().add(
         {.title = format("an encrypted layer may set this key on {}; `explain` names it",
-                         counted(in_doubt, "host")),
+                         counted(tally.hosts_in_doubt, "host")),
          .severity = Severity::notice});
   }
   std::stable_sort(census.groups.begin(), census.groups.end(), [](const auto& left, const auto& right) {
-    return left.hosts.size() > right.hosts.size();
+    return left.key != right.key ? left.key < right.key : left.hosts.size() > right.hosts.size();
   });
   if (!census.groups.empty()) census.hint.clear();
-  census.errors = with_excerpts(fleet, failures, secrets);
+  census.errors = with_excerpts(fleet, tally.failures, secrets);
   return census;
 }
 

@@ -6,25 +6,28 @@
 
 #include "fleet/parallel.hpp"
 #include "report/quoting.hpp"
+#include "value/key_pattern.hpp"
 
 namespace lamina {
 
-/// The values that one key has across the picked hosts, redacted.
+/// The values that one key has, or each key that fits a pattern, across the picked hosts, redacted.
 struct Census {
   struct Group {
     const Node* value = nullptr;
     std::vector<std::string> hosts;
+    KeyPath key;
   };
 
   std::string key;
-  std::vector<Group> groups;         ///< commonest first, then by first host
-  std::vector<std::string> missing;  ///< the hosts that lack the key
+  bool is_pattern = false;
+  std::vector<Group> groups;         ///< by key, then commonest first, then by first host
+  std::vector<std::string> missing;  ///< the hosts that lack the key, or have none that fits
   std::string hint;                  ///< if no host has the key; may be empty
   std::vector<Diagnostic> errors;    ///< of the hosts that failed
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();
 };
 
-/// Learns the fleet's secrets itself. A failing host stops no other.
-Census query(const Fleet& fleet, const KeyPath& key, const Schedule& schedule, Secrets& secrets);
+/// `key` is a key path or a KeyPattern. Learns the fleet's secrets itself. A failing host stops no other.
+Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, Secrets& secrets);
 
 }  // namespace lamina

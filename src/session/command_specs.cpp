@@ -53,24 +53,37 @@ Examples:
 Examples:
   lamina hosts
   lamina hosts --where roles=db
+  lamina hosts --loading shared/motd.txt
 )"},
     {Command::query, run_query, all_hosts, "query", "KEY",
      "List a key's distinct values, each with its hosts", "text|json",
      R"(Looks at all hosts of the project, unless some are picked. The commonest value
-comes first.
+comes first. KEY may be a pattern, with `*` in a key, `[*]` for any item and
+`**` for any depth.
 
 Examples:
   lamina query backup.keep_daily
   lamina query nginx.version --where 'site=fra*' -o json
+  lamina query '**.*timeout*'
+)"},
+    {Command::compare, run_compare, no_host, "compare", "HOST HOST", "Show how two hosts differ, and why",
+     "text|json",
+     R"(Gives each side's value, with its line and the reason why that layer applies.
+The exit status is 1 if there is a difference.
+
+Examples:
+  lamina compare web1 web2
 )"},
     {Command::diff, run_diff, all_hosts, "diff", "[OLD [NEW]]", "Show what a change does, and to which hosts",
      "text|json|markdown",
      R"(Each side is a git revision, or else a project folder. OLD is HEAD and NEW the
-working tree, unless given. The exit status is 1 if there is a difference.
+working tree, unless given. Two files or pipes are compared as they render. The
+exit status is 1 if there is a difference.
 
 Examples:
   lamina diff
   lamina diff origin/main HEAD -o markdown
+  lamina diff old.yaml new.yaml
 )"},
     {Command::check, run_check, all_hosts, "check", "[FILE...]", "Validate every host against a JSON Schema",
      "text|json|github",
@@ -137,7 +150,8 @@ void take_operands(std::span<const std::string> operands, Request& request) {
   for (const std::string& operand : operands) {
     if (command.operands.ends_with("[FILE...]")) {
       request.inputs.files.push_back({operand});
-    } else if (request.command == Command::diff && request.operands.size() < 2) {
+    } else if ((request.command == Command::diff || request.command == Command::compare) &&
+               request.operands.size() < 2) {
       request.operands.push_back(operand);
     } else {
       fail(format("unexpected argument `{}`", operand), {}, usage());

@@ -11,6 +11,7 @@ Status run_explain(Session& session);
 Status run_deps(Session& session);
 Status run_hosts(Session& session);
 Status run_query(Session& session);
+Status run_compare(Session& session);
 Status run_diff(Session& session);
 Status run_check(Session& session);
 Status run_schema(Session& session);

@@ -1,4 +1,5 @@
 #include "present/diff_digest.hpp"
+#include "report/diff/files.hpp"
 #include "session/commands.hpp"
 
 namespace lamina {
@@ -8,7 +9,12 @@ Status run_diff(Session& session) {
   DiffOptions options{.show_secrets = request.show_secrets, .schedule = request.schedule};
   if (!request.operands.empty()) options.old_side = request.operands[0];
   if (request.operands.size() > 1) options.new_side = request.operands[1];
-  const DiffReport report = diff(request.inputs, options);
+  const bool of_files = sides_are_files(request.inputs, options);
+  const DiffReport report = of_files ? diff_files(request.inputs, options) : diff(request.inputs, options);
+  if (of_files && !report.errors.empty()) {
+    session.console.show(report.errors);
+    return Status::error;
+  }
 
   if (session.wants_tree()) {
     session.give(to_tree(report), report.dialect);

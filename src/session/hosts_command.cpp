@@ -1,7 +1,23 @@
+#include "report/deps.hpp"
 #include "session/commands.hpp"
 #include "session/results.hpp"
 
 namespace lamina {
+namespace {
+
+Status give_readers(Session& session) {
+  const Request& request = session.request;
+  const Readers readers =
+      find_readers(session.fleet(), request.loading, directory_of(request.inputs), request.schedule);
+  give_names(session, readers.hosts);
+  session.show(readers.failures);
+  if (!readers.failures.empty()) return Status::error;
+  if (!readers.hosts.empty()) return Status::success;
+  session.console.remark(request.inputs.all ? "No host loads that.\n" : "No picked host loads that.\n");
+  return Status::answer;
+}
+
+}  // namespace
 
 Status run_hosts(Session& session) {
   // A program asks in order to find out; a person is told why there are none.
@@ -12,6 +28,7 @@ Status run_hosts(Session& session) {
 
   const Fleet& fleet = session.fleet();
   if (!fleet.has_named_hosts()) return Status::success;
+  if (!session.request.loading.empty()) return give_readers(session);
   std::vector<std::string> names;
   names.reserve(fleet.size());
   for (std::size_t index = 0; index < fleet.size(); ++index) names.push_back(fleet.name(index));

@@ -17,7 +17,8 @@ constexpr unsigned most_jobs = 1024;
 
 constexpr unsigned only(Command command) { return 1U << static_cast<unsigned>(command); }
 constexpr unsigned every_command = ~0U;
-constexpr unsigned with_files = ~(only(Command::hosts) | only(Command::query) | only(Command::diff));
+constexpr unsigned with_files =
+    ~(only(Command::hosts) | only(Command::query) | only(Command::compare) | only(Command::diff));
 constexpr unsigned with_key = only(Command::get) | only(Command::explain) | only(Command::query);
 
 Value not_empty(std::string_view option, Value value) {
@@ -78,6 +79,9 @@ constexpr auto common_options = std::to_array<OptionSpec>({
      [](Request& to, Value value) { to.inputs.host = not_empty("--host", value); }},
     {"--where", "FACT=GLOB", many, every_command, "Projects", "Pick the hosts that match every --where",
      [](Request& to, Value value) { to.inputs.where.push_back(value); }},
+    {"--loading", "FILE", many, only(Command::hosts), "Projects",
+     "Keep the hosts that read a FILE, or in a folder",
+     [](Request& to, Value value) { to.loading.push_back(not_empty("--loading", value)); }},
     {"--all", "", once, every_command, "Projects", "Pick every host",
      [](Request& to, Value) { to.inputs.all = true; }},
     {"--project", "PATH", once, every_command, "Projects", "The project file or its folder",

@@ -11,7 +11,19 @@
 namespace lamina {
 
 /// In the order of the table in command_specs.cpp.
-enum class Command : std::uint8_t { render, get, explain, deps, hosts, query, diff, check, schema, lint };
+enum class Command : std::uint8_t {
+  render,
+  get,
+  explain,
+  deps,
+  hosts,
+  query,
+  compare,
+  diff,
+  check,
+  schema,
+  lint
+};
 
 /// `-o`. Each command is given only those that it has. `data` is for the libraries: the tree that JSON would
 /// be written from.
@@ -23,6 +35,7 @@ struct Request {
   Inputs inputs;
   std::string key;                    ///< of the commands that take a KEY
   std::vector<std::string> operands;  ///< that are neither the KEY nor FILEs
+  std::vector<std::string> loading;
 
   Output output = Output::data;
   bool annotate = false;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "value/failure.hpp"
+#include "value/format.hpp"
+
 namespace lamina {
 namespace {
 
@@ -54,16 +57,21 @@ KeyPattern::KeyPattern(std::string_view text, const Origin& origin) {
   }
   for (PathStep& step : parse_key_path(path, origin))
     parts_.push_back({forms.at(parts_.size()), std::move(step)});
+  find_first_wildcard(origin);
 }
 
-bool KeyPattern::has_wildcard() const { return literal_start().size() < parts_.size(); }
+void KeyPattern::find_first_wildcard(const Origin& origin) {
+  const auto is_literal = [](const Part& part) { return part.form == Form::literal; };
+  literal_parts_ = static_cast<std::size_t>(std::ranges::find_if_not(parts_, is_literal) - parts_.begin());
+  if (wild_parts().size() >= Progress().size())
+    fail(format("a pattern may have {} steps from its first wildcard on", Progress().size() - 1), {origin});
+}
+
+bool KeyPattern::has_wildcard() const { return literal_parts_ < parts_.size(); }
 
 KeyPath KeyPattern::literal_start() const {
   KeyPath path;
-  for (const Part& part : parts_) {
-    if (part.form != Form::literal) break;
-    path.push_back(part.step);
-  }
+  for (const Part& part : std::span(parts_).first(literal_parts_)) path.push_back(part.step);
   return path;
 }
 
@@ -72,61 +80,93 @@ KeyPattern KeyPattern::for_any_index() const {
   for (Part& part : wider.parts_) {
     if (part.step.index) part.form = Form::any_item;
   }
+  wider.find_first_wildcard({});
   return wider;
 }
 
-void KeyPattern::skip_any_steps(Progress& progress) const {
-  for (std::size_t at = 0; at < parts_.size(); ++at) {
-    if (progress[at] && parts_[at].form == Form::any_steps) progress[at + 1] = true;
+KeyPattern::Progress KeyPattern::skip_any_steps(Progress progress) const {
+  const std::span<const Part> parts = wild_parts();
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    if (progress[at] && parts[at].form == Form::any_steps) progress[at + 1] = true;
   }
-}
-
-KeyPattern::Progress KeyPattern::start() const {
-  Progress progress(parts_.size() + 1);
-  progress[0] = true;
-  skip_any_steps(progress);
   return progress;
 }
 
-KeyPattern::Progress KeyPattern::advance(const Progress& before, const PathStep& step) const {
-  Progress after(before.size());
-  for (std::size_t at = 0; at < parts_.size(); ++at) {
+KeyPattern::Progress KeyPattern::advance(Progress before, std::string_view key,
+                                         std::optional<std::size_t> index) const {
+  const std::span<const Part> parts = wild_parts();
+  Progress after;
+  for (std::size_t at = 0; at < parts.size(); ++at) {
     if (!before[at]) continue;
-    const auto& [form, wanted] = parts_[at];
+    const auto& [form, wanted] = parts[at];
     if (form == Form::any_steps) {
       after[at] = true;
-    } else if (form == Form::literal    ? step == wanted
-               : form == Form::any_item ? step.index.has_value()
-                                        : !step.index && matches_stars(wanted.key, step.key)) {
+    } else if (form == Form::literal    ? index == wanted.index && key == wanted.key
+               : form == Form::any_item ? index.has_value()
+                                        : !index && matches_stars(wanted.key, key)) {
       after[at + 1] = true;
     }
   }
-  skip_any_steps(after);
-  return after;
+  return skip_any_steps(after);
 }
 
 bool KeyPattern::matches(std::span<const PathStep> path) const {
-  Progress progress = start();
-  for (const PathStep& step : path) progress = advance(progress, step);
-  return progress.back();
+  if (path.size() < literal_parts_ ||
+      !std::ranges::equal(path.first(literal_parts_), std::span(parts_).first(literal_parts_), {}, {},
+                          &Part::step))
+    return false;
+  Progress progress = skip_any_steps(1);
+  for (const PathStep& step : path.subspan(literal_parts_))
+    progress = advance(progress, step.key, step.index);
+  return progress[wild_parts().size()];
 }
 
-void KeyPattern::find_all(const Node& root,
-                          const std::function<void(const KeyPath&, const Node&)>& visit) const {
-  KeyPath path;
-  find_below(root, start(), path, visit);
-}
+class KeyPattern::Search {
+ public:
+  Search(const KeyPattern& pattern, const Visitor& visit, Barren* barren)
+      : pattern_(pattern), visit_(visit), barren_(barren), end_(pattern.wild_parts().size()) {}
 
-void KeyPattern::find_below(const Node& node, const Progress& progress, KeyPath& path,
-                            const std::function<void(const KeyPath&, const Node&)>& visit) const {
-  if (progress.back()) visit(path, node);
-  const auto last = std::prev(progress.end());
-  if (!node.is_collection() || std::find(progress.begin(), last, true) == last) return;
-  for (std::size_t at = 0; at < node.size; ++at) {
-    path.push_back(node.is_list() ? PathStep{{}, at} : PathStep{std::string(node.entries()[at].key->text())});
-    find_below(*node.child(at), advance(progress, path.back()), path, visit);
-    path.pop_back();
+  /// Whether it found any.
+  bool find_at(const Node& node, Progress progress) {
+    const bool is_match = progress[end_];
+    if (is_match) visit_(path(), node);
+    progress.reset(end_);
+    return (node.is_collection() && progress.any() && find_below(node, progress)) || is_match;
   }
+
+ private:
+  bool find_below(const Node& node, Progress progress) {
+    if (barren_ != nullptr && barren_->find(node, progress.to_ullong()) != nullptr) return false;
+    bool found = false;
+    for (std::size_t at = 0; at < node.size; ++at) {
+      way_.emplace_back(&node, at);
+      found |= find_at(*node.child(at), node.is_list()
+                                            ? pattern_.advance(progress, {}, at)
+                                            : pattern_.advance(progress, node.entries()[at].key->text(), {}));
+      way_.pop_back();
+    }
+    if (!found && barren_ != nullptr) barren_->add(node, true, progress.to_ullong());
+    return found;
+  }
+
+  [[nodiscard]] KeyPath path() const {
+    KeyPath path = pattern_.literal_start();
+    for (const auto& [parent, at] : way_)
+      path.push_back(parent->is_list() ? PathStep{{}, at}
+                                       : PathStep{std::string(parent->entries()[at].key->text())});
+    return path;
+  }
+
+  const KeyPattern& pattern_;
+  const Visitor& visit_;
+  Barren* barren_;
+  std::size_t end_;
+  std::vector<std::pair<const Node*, std::size_t>> way_;  ///< each parent, and a position in it
+};
+
+void KeyPattern::find_all(const Node& root, const Visitor& visit, Barren* barren) const {
+  if (const Node* start = find_path(root, literal_start()))
+    Search(*this, visit, barren).find_at(*start, skip_any_steps(1));
 }
 
 }  // namespace lamina

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <functional>
 
 #include "value/key_path.hpp"
+#include "value/shared_memo.hpp"
 
 namespace lamina {
 
@@ -11,6 +13,10 @@ namespace lamina {
 /// of steps, or none. A quoted key, as in `."*"`, is literal.
 class KeyPattern {
  public:
+  using Visitor = std::function<void(const KeyPath&, const Node&)>;
+  /// For one pattern: the shared values in which it finds nothing.
+  using Barren = SharedMemo<bool>;
+
   /// Fails, at `origin`, if the text is no pattern.
   explicit KeyPattern(std::string_view text, const Origin& origin = {});
 
@@ -23,7 +29,7 @@ class KeyPattern {
 
   [[nodiscard]] bool matches(std::span<const PathStep> path) const;
   /// Visits each value that matches, once, in written order and parents first.
-  void find_all(const Node& root, const std::function<void(const KeyPath&, const Node&)>& visit) const;
+  void find_all(const Node& root, const Visitor& visit, Barren* barren = nullptr) const;
 
  private:
   enum class Form : std::uint8_t { literal, key_glob, any_item, any_steps };
@@ -31,16 +37,18 @@ class KeyPattern {
     Form form;
     PathStep step;
   };
-  /// For each number of parts, whether that many can have matched the steps so far.
-  using Progress = std::vector<bool>;
+  /// For each number of parts after the literal start, whether that many can have matched the steps so far.
+  using Progress = std::bitset<64>;
+  class Search;
 
-  [[nodiscard]] Progress start() const;
-  [[nodiscard]] Progress advance(const Progress& before, const PathStep& step) const;
-  void skip_any_steps(Progress& progress) const;
-  void find_below(const Node& node, const Progress& progress, KeyPath& path,
-                  const std::function<void(const KeyPath&, const Node&)>& visit) const;
+  void find_first_wildcard(const Origin& origin);
+  [[nodiscard]] std::span<const Part> wild_parts() const { return std::span(parts_).subspan(literal_parts_); }
+  [[nodiscard]] Progress skip_any_steps(Progress progress) const;
+  [[nodiscard]] Progress advance(Progress before, std::string_view key,
+                                 std::optional<std::size_t> index) const;
 
   std::vector<Part> parts_;
+  std::size_t literal_parts_ = 0;
 };
 
 }  // namespace lamina

@@ -220,12 +220,12 @@ def test_settings(write):
 
 def test_warnings_point_to_the_caller():
     with pytest.warns(lamina.ConfigWarning, match="confg") as caught:
-        assert lamina.load_settings("foo", {"confg": {"a": 1}}) == {}
+        assert lamina.load_settings("foo", {}, {"foo": {"confg": {"a": 1}}}) == {}
     assert caught[0].filename == __file__
 
 
 def test_warnings_come_with_an_error_too(write):
-    write({"a.yaml": "confg: {a: 1}\nconfig: {b: !ref a}"})
+    write({"a.yaml": "confg: {}\nconfig: {b: !ref a}"})
     with pytest.warns(lamina.ConfigWarning, match="confg"):
         assert error_of(lamina.load_settings, "foo", "a.yaml").line == 2
 

@@ -56,6 +56,14 @@ def test_reports(project, command):
     assert project.lint(ignore=["no-effect"]) == []
 
 
+def test_finding_and_comparing(project, command, tmp_path):
+    assert project.hosts(loading=tmp_path / "roles/web.yaml") == ["web1", "web2"]
+    assert [group["key"] for group in project.query("po*")] == ["port", "port"]
+    assert project.compare("web1", "db1") == command("compare", "web1", "db1")
+    (change,) = project.diff(tmp_path / "roles/web.yaml", tmp_path / "roles/db.yaml")["changes"]
+    assert (change["old"], change["new"]) == (80, 5432)
+
+
 def test_reports_hide_secrets(project, tmp_path):
     assert project.query("password")[0]["value"] == "<hidden>"
     assert "hunter2" not in repr(project.explain(".", "db1"))

@@ -197,7 +197,10 @@ def test_listed_grains_choose_layers_but_never_the_id(pillar):
 
 
 def test_the_pillar_is_read_as_salt_reads_unless_the_project_names_a_dialect(pillar):
-    files = {"config/lamina.yaml": "layers: [common.yaml]", "config/common.yaml": "{allow_root: no, mode: 0644}"}
+    files = {
+        "config/lamina.yaml": "layers: [common.yaml]",
+        "config/common.yaml": "{allow_root: no, mode: 0644}",
+    }
     assert pillar(files) == {"allow_root": False, "mode": 644}
     files["config/lamina.yaml"] += "\ndialect: yaml"
     assert pillar(files) == {"allow_root": "no", "mode": 644}

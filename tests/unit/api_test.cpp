@@ -110,6 +110,8 @@ TEST_F(Api, ProjectsReportAsData) {
   EXPECT_EQ(project.render_all().at("db1.port").origin().file, "db.yaml");
   EXPECT_EQ(project.explain("port", "db1").at("history[1].file").as_string(), "db.yaml");
   EXPECT_EQ(project.query("password").at("[0].value").as_string(), "<hidden>");
+  EXPECT_EQ(project.hosts({}, {"db.yaml"}), std::vector<std::string>{"db1"});
+  EXPECT_EQ(project.compare("web1", "db1").at("differences[0].right.file").as_string(), "db.yaml");
   EXPECT_EQ(project.lint().at("[0].rule").as_string(), "no-effect");
 
   std::filesystem::create_directory("old");

@@ -28,6 +28,18 @@ struct Contribution {
   }
 };
 
+std::string_view file_of_value(const Node& value) {
+  return value.origin.source != nullptr ? std::string_view(value.origin.source->name) : "";
+}
+
+std::size_t times_within(const Node& tree, const Node& value) {
+  if (file_of_value(tree) == file_of_value(value) && equivalent(tree, value)) return 1;
+  std::size_t times = 0;
+  for (std::size_t at = 0; tree.is_collection() && at < tree.size; ++at)
+    times += times_within(*tree.child(at), value);
+  return times;
+}
+
 /// One host on one side.
 class TracedHost {
  public:
@@ -72,6 +84,15 @@ class TracedHost {
     return found;
   }
 
+  /// How often a key's history has this value in this value's file.
+  [[nodiscard]] std::size_t times_written(const KeyPath& key, const Node& value) const {
+    std::size_t times = 0;
+    for (const Step& step : model_.history(host_, selection_, key)) {
+      if (step.value != nullptr) times += times_within(*step.value, value);
+    }
+    return times;
+  }
+
  private:
   const ProjectModel& model_;
   Host host_;
@@ -112,6 +133,22 @@ class CauseSearch {
     } else if (new_value->origin.source != nullptr && followed_.size() > 1) {
       add({new_value->origin.source->name, new_value->origin.line});
     }
+  }
+
+  /// For a field inside a list, unless its own line is what changed.
+  void follow_field(const KeyPath& list, const Node& old_value, const Node& new_value) {
+    const Node* old_formula = old_value.formula();
+    const Node* new_formula = new_value.formula();
+    const bool was_rewritten =
+        old_formula != nullptr && new_formula != nullptr && old_formula->text() != new_formula->text();
+    if (compare_text_files(before_.text_file_of(&old_value), after_.text_file_of(&new_value))) return;
+    followed_.insert(to_string(Reference{list}));
+    if (old_value.is_computed() && new_value.is_computed() && !was_rewritten)
+      return follow_references(new_value);
+    const bool has_lost_override =
+        file_of_value(old_value) != file_of_value(new_value) && old_value.origin.source != nullptr &&
+        after_.times_written(list, new_value) <= before_.times_written(list, new_value);
+    if (has_lost_override) add({old_value.origin.source->name, old_value.origin.line, true});
   }
 
   std::vector<ChangeSite> take() { return std::move(sites_); }
@@ -162,6 +199,30 @@ class CauseSearch {
   std::vector<ChangeSite> sites_;
 };
 
+void find_causes_of_details(const TracedHost& before, const TracedHost& after, const KeyPath& key,
+                            Change& change) {
+  const Node* old_list = before.find({key});
+  const Node* new_list = after.find({key});
+  if (old_list == nullptr || new_list == nullptr) return;
+  std::vector<ChangeSite> of_whole_items = change.causes;
+  for (Detail& detail :
+       std::span(change.details).first(std::min(change.details.size(), most_changes_traced))) {
+    if (detail.new_way.empty()) continue;
+    for (const bool is_old : {true, false}) {
+      const Node& item =
+          *find_step(*(is_old ? old_list : new_list), (is_old ? detail.old_way : detail.new_way).front());
+      std::erase(of_whole_items, ChangeSite{std::string(file_of_value(item)), item.origin.line, is_old});
+    }
+    if (detail.old_value == nullptr || detail.new_value == nullptr || detail.edits_items()) continue;
+    CauseSearch search(before, after);
+    search.follow_field(key, *find_path(*old_list, detail.old_way), *find_path(*new_list, detail.new_way));
+    detail.causes = search.take();
+  }
+  // The line of an item that goes says less than that of the `!omit` which takes it.
+  Detail& own = change.details.front();
+  if (own.new_way.empty()) own.causes = std::move(of_whole_items);
+}
+
 }  // namespace
 
 void find_causes(const DiffSides& sides, std::vector<Change>& changes, unsigned jobs) {
@@ -180,8 +241,10 @@ void find_causes(const DiffSides& sides, std::vector<Change>& changes, unsigned 
     for (Change* change : work[index].second) {
       CauseSearch search(before, after);
       try {
-        search.follow({parse_key_path(change->key)});
+        const KeyPath key = parse_key_path(change->key);
+        search.follow({key});
         change->causes = search.take();
+        if (!change->details.empty()) find_causes_of_details(before, after, key, *change);
       } catch (const Failure&) {
         return;  // A history is past a limit, and so may the next be. The changes keep their values' places.
       }

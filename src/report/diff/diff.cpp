@@ -10,7 +10,6 @@
 #include "report/diff/groups.hpp"
 #include "report/diff/sides.hpp"
 #include "report/diff/unreadable.hpp"
-#include "secrets/text.hpp"
 
 // A diff goes over the hosts twice. The first pass learns the secrets, and settles each host whose inputs
 // are the same on both sides. The second compares the others, and can redact as it goes, so that no host's
@@ -104,16 +103,6 @@ class HostScreener final : public Worker {
   FailureLog failures_;
 };
 
-/// What takes the place of a secret is most likely its successor, even if only one side copies it by `!ref`.
-Veiled veil_like(const Veiled& side, const Veiled& other) {
-  const bool is_secret =
-      other.shown != other.value && other.shown->is_scalar() && other.shown->text() == hidden_text;
-  if (!is_secret || side.value == nullptr || side.value->is_null() || side.value->kind == Kind::boolean)
-    return side;
-  const bool is_veiled_inside = !side.value->is_scalar() && side.shown != side.value;
-  return is_veiled_inside ? side : Veiled{side.value, other.shown};
-}
-
 class HostComparer final : public Worker {
  public:
   HostComparer(DiffRun& run, const std::vector<std::uint32_t>& hosts) : run_(run), hosts_(hosts) {}
@@ -134,17 +123,10 @@ class HostComparer final : public Worker {
       }
       return;
     }
-    results_.compare(*before.root, *after.root, [&](Hops hops, const Node* from, const Node* to) {
-      KeyPath path;
-      for (const auto& hop : hops) path.push_back({std::string(hop.key->text())});
-      const Veiled old_side = veil(path, from, before);
-      const Veiled new_side = veil(path, to, after);
-      for (std::size_t at = 0; at < hops.size(); ++at) {
-        if (is_copied_key(*hops[at].key)) path[at].key = veil_key(hops[at], before, after);
-      }
-      found_.emplace_back(host, to_string(path), veil_like(old_side, new_side),
-                          veil_like(new_side, old_side));
-    });
+    find_differences(results_, run_.secrets, *arena_, *before.root, *after.root,
+                     [&](const KeyPath& /*path*/, std::string key, const Veiled& from, const Veiled& to) {
+                       found_.emplace_back(host, std::move(key), from, to);
+                     });
     arena_->keep(before.arena);
     arena_->keep(after.arena);
   }
@@ -157,18 +139,6 @@ class HostComparer final : public Worker {
   }
 
  private:
-  using Hops = std::span<const ResultComparer::Hop>;
-
-  std::string_view veil_key(ResultComparer::Hop hop, const Tree& before, const Tree& after) {
-    for (const Tree* result : {&before, &after})
-      hop.key = run_.secrets.redact_key(*arena_, *hop.key, hop.position, result->root);
-    return hop.key->text();
-  }
-
-  Veiled veil(const KeyPath& path, const Node* value, const Tree& result) {
-    return {value, value != nullptr ? run_.secrets.redact(*arena_, path, *value, result.root) : nullptr};
-  }
-
   DiffRun& run_;
   const std::vector<std::uint32_t>& hosts_;
   ResultComparer results_;
@@ -242,7 +212,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   list_diff_hosts(run, report);
   for (auto& [what, hosts] : run.unreadable)
     report.unreadable.push_back({what.first, what.second, std::move(hosts)});
-  run.groups.finish(report, options.schedule.jobs);
+  run.groups.finish(report);
   find_causes(sides, report.changes, options.schedule.jobs);
   report.errors = describe_diff_failures(run, report.hosts);
   for (const Diagnostic& fault : sides.before.faults)

@@ -13,7 +13,7 @@
 namespace lamina {
 
 struct DiffOptions {
-  /// Each side is a git revision, else a project folder.
+  /// Each side is a git revision, else a project folder; or both are files.
   std::optional<std::string> old_side;  ///< `HEAD` if not given
   std::optional<std::string> new_side;  ///< the working tree if not given
   bool show_secrets = false;
@@ -33,25 +33,42 @@ struct ChangeSite {
 struct Edit {
   enum class Form : std::uint8_t { removed, added, moved, context, gap };
   Form form;
-  const Node* value;  ///< an item, or a line as a string; null for a gap between runs of lines
+  const Node* value;      ///< an item, or a line as a string; null for a gap between runs of lines
+  std::size_t index = 0;  ///< of an item: in the old list if it is removed, else in the new one
+  std::string label;      ///< of a moved item, if a field names it: `[name=mail]`
+  ChangeSite site;        ///< of an item, for the first host; it has no file if that is not known
 };
 
-/// What happens to one key, alike on some hosts. Its values are redacted.
-struct Change {
+/// What happens to one value. Its values are redacted.
+struct Delta {
   std::string key;
   const Node* old_value = nullptr;  ///< null where there is none
   const Node* new_value = nullptr;
-  std::vector<Edit> edits;           ///< if both values are lists, or strings of which one has several lines
-  std::vector<std::uint32_t> hosts;  ///< indexes in DiffReport::hosts, ascending
+  std::vector<Edit> edits;  ///< if both values are lists, or strings of which one has several lines
   /// The new value's place, or the old one's for a removed key. Hosts may differ: the first host's is first.
   std::vector<ChangeSite> places;
   /// The lines that changed for the first host, if they are known: the value, a list item, an `!omit`, an
   /// override that went, the target of a reference.
   std::vector<ChangeSite> causes;
 
+  [[nodiscard]] bool edits_items() const { return !edits.empty() && new_value->is_list(); }
   [[nodiscard]] bool is_caused_elsewhere() const {
     return causes.size() > 1 || (!causes.empty() && (places.empty() || causes.front() != places.front()));
   }
+};
+
+/// A part of what happens to a list: to its own items, or inside an item that both sides have. Its key names
+/// items for people: `workers[name=mail].threads`.
+struct Detail : Delta {
+  std::string path;  ///< the key with the new side's indexes: `workers[2].threads`
+  KeyPath old_way;   ///< from the list to the value. Not for showing: a key may be a secret
+  KeyPath new_way;
+};
+
+/// What happens to one key, alike on some hosts.
+struct Change : Delta {
+  std::vector<Detail> details;       ///< in place of the edits, if something changes inside an item
+  std::vector<std::uint32_t> hosts;  ///< indexes in DiffReport::hosts, ascending
 };
 
 /// What happens to a layer that is encrypted as a whole, of which only the bytes can be compared.

@@ -2,96 +2,17 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "read/equality.hpp"
+#include "report/diff/alignment.hpp"
+#include "report/diff/item_pairs.hpp"
 #include "value/build.hpp"
+#include "value/format.hpp"
 
 namespace lamina {
 namespace {
 
-using Symbols = std::vector<std::uint64_t>;
-/// Indexes in the old and the new sequence.
-using Matches = std::vector<std::pair<std::size_t, std::size_t>>;
-
-constexpr std::size_t most_edits_sought = 512;
 constexpr std::size_t context_lines = 2;
-
-/// A longest common subsequence by Myers's greedy search, or none if that needs too many edits.
-Matches common_subsequence(const Symbols& left, const Symbols& right) {
-  // reach[d][r]: how much of `left` is covered by d edits, of which r are removals.
-  std::vector<std::vector<std::size_t>> reach;
-  const auto adds = [&](std::size_t d, std::size_t r) {
-    return r == 0 || (r != d && reach[d - 1][r - 1] < reach[d - 1][r]);
-  };
-  const auto start = [&](std::size_t d, std::size_t r) -> std::size_t {
-    if (d == 0) return 0;
-    return adds(d, r) ? reach[d - 1][r] : reach[d - 1][r - 1] + 1;
-  };
-  const auto trace_back = [&](std::size_t d, std::size_t r) {
-    Matches matches;
-    for (;; --d) {
-      for (std::size_t x = reach[d][r]; x > start(d, r); --x) matches.emplace_back(x - 1, x - 1 + d - 2 * r);
-      if (d == 0) break;
-      if (!adds(d, r)) --r;
-    }
-    std::reverse(matches.begin(), matches.end());
-    return matches;
-  };
-  for (std::size_t d = 0; d <= most_edits_sought; ++d) {
-    reach.emplace_back();
-    for (std::size_t r = 0; r <= d; ++r) {
-      std::size_t x = start(d, r);
-      std::size_t y = x + d - 2 * r;
-      for (; x < left.size() && y < right.size() && left[x] == right[y]; ++y) ++x;
-      reach[d].push_back(x);
-      if (x >= left.size() && y >= right.size()) return trace_back(d, r);
-    }
-  }
-  return {};
-}
-
-/// What stays in place, ending with the two sizes.
-Matches align_symbols(const Symbols& before, const Symbols& after) {
-  // What only one side has cannot match, so it need not use up the search.
-  const auto also_in = [](const Symbols& own, const Symbols& other) {
-    const std::unordered_set<std::uint64_t> known(other.begin(), other.end());
-    std::pair<Symbols, std::vector<std::size_t>> kept;
-    for (std::size_t index = 0; index < own.size(); ++index) {
-      if (!known.contains(own[index])) continue;
-      kept.first.push_back(own[index]);
-      kept.second.push_back(index);
-    }
-    return kept;
-  };
-  const auto [left, left_indexes] = also_in(before, after);
-  const auto [right, right_indexes] = also_in(after, before);
-  Matches matches = common_subsequence(left, right);
-  for (auto& [x, y] : matches) {
-    x = left_indexes[x];
-    y = right_indexes[y];
-  }
-  matches.emplace_back(before.size(), after.size());
-  return matches;
-}
-
-struct Alignment {
-  Edit::Form form;
-  std::size_t index;  ///< in the old sequence if removed, else in the new one
-};
-
-std::vector<Alignment> edit_script(const Symbols& before, const Symbols& after) {
-  std::vector<Alignment> script;
-  std::size_t x = 0;
-  std::size_t y = 0;
-  for (const auto& [next_x, next_y] : align_symbols(before, after)) {
-    while (x < next_x) script.push_back({Edit::Form::removed, x++});
-    while (y < next_y) script.push_back({Edit::Form::added, y++});
-    if (y < after.size()) script.push_back({Edit::Form::context, y++});
-    ++x;
-  }
-  return script;
-}
 
 Symbols item_symbols(const Veiled& list) {
   Symbols symbols;
@@ -99,27 +20,25 @@ Symbols item_symbols(const Veiled& list) {
   return symbols;
 }
 
-std::vector<Edit> edit_items(const Veiled& before, const Veiled& after) {
-  const Symbols old_symbols = item_symbols(before);
-  const Symbols new_symbols = item_symbols(after);
-  const std::vector<Alignment> script = edit_script(old_symbols, new_symbols);
+/// What a script removes and adds. An item that it does both to has moved.
+std::vector<Alignment> item_moves(const Symbols& before, const Symbols& after) {
+  const std::vector<Alignment> script = edit_script(before, after);
   std::unordered_map<std::uint64_t, std::size_t> leaving;
   std::unordered_map<std::uint64_t, std::size_t> arriving;
   for (const auto& [form, index] : script) {
-    if (form == Edit::Form::removed) ++leaving[old_symbols[index]];
-    if (form == Edit::Form::added) ++arriving[new_symbols[index]];
+    if (form == Edit::Form::removed) ++leaving[before[index]];
+    if (form == Edit::Form::added) ++arriving[after[index]];
   }
   const auto take = [](std::size_t& count) { return count > 0 && count-- > 0; };
-  std::vector<Edit> edits;
+  std::vector<Alignment> moves;
   for (const auto& [form, index] : script) {
-    if (form == Edit::Form::removed && !take(arriving[old_symbols[index]])) {
-      edits.push_back({form, before.shown->items()[index]});
+    if (form == Edit::Form::removed && !take(arriving[before[index]])) {
+      moves.push_back({form, index});
     } else if (form == Edit::Form::added) {
-      edits.push_back(
-          {take(leaving[new_symbols[index]]) ? Edit::Form::moved : form, after.shown->items()[index]});
+      moves.push_back({take(leaving[after[index]]) ? Edit::Form::moved : form, index});
     }
   }
-  return edits;
+  return moves;
 }
 
 /// Marks a missing final newline, if the other text has one.
@@ -166,21 +85,113 @@ std::vector<Edit> edit_lines(Arena& arena, const Veiled& before, const Veiled& a
   return edits;
 }
 
+/// Walks down two values that differ, and through the items that their lists both have.
+class DetailSearch {
+ public:
+  DetailSearch(Arena& arena, const std::string& key) : arena_(arena) { here_.key = here_.path = key; }
+
+  void compare(const Veiled& before, const Veiled& after) {
+    if (before.is_open(Kind::list) && after.is_open(Kind::list)) return compare_items(before, after);
+    if (before.is_open(Kind::mapping) && after.is_open(Kind::mapping)) return compare_fields(before, after);
+    const bool are_strings = before.is_open(Kind::string) && after.is_open(Kind::string);
+    const bool has_lines = are_strings && (before.shows_lines() || after.shows_lines());
+    add(before, after, has_lines ? edit_lines(arena_, before, after) : std::vector<Edit>{});
+  }
+
+  std::vector<Detail> take() { return std::move(found_); }
+
+ private:
+  void add(const Veiled& before, const Veiled& after, std::vector<Edit> edits) {
+    Detail& detail = found_.emplace_back(here_);
+    detail.old_value = before.shown;
+    detail.new_value = after.shown;
+    detail.edits = std::move(edits);
+  }
+
+  void compare_items(const Veiled& before, const Veiled& after) {
+    Symbols old_symbols = item_symbols(before);
+    Symbols new_symbols = item_symbols(after);
+    std::vector<Alignment> moves = item_moves(old_symbols, new_symbols);
+    const ItemPairs items(before, after);
+    const std::vector<ItemPairs::Pair> pairs = items.pair_up(moves);
+    // With one symbol for both, a pair is aligned like an item that did not change.
+    for (const auto [old_index, new_index] : pairs)
+      old_symbols[old_index] = new_symbols[new_index] += new_index + 1;
+    if (!pairs.empty()) moves = item_moves(old_symbols, new_symbols);
+
+    std::vector<Edit> edits;
+    edits.reserve(moves.size());
+    for (const auto [form, index] : moves) {
+      edits.push_back({form, (form == Edit::Form::removed ? before : after).shown->items()[index], index,
+                       form == Edit::Form::moved ? items.moved_label(index) : ""});
+    }
+    if (!edits.empty()) add(before, after, std::move(edits));
+    for (const ItemPairs::Pair& pair : pairs) {
+      const std::string label = items.label(pair);
+      const std::string index = format("[{}]", pair.new_index);
+      step_in({{}, pair.old_index}, {{}, pair.new_index}, label.empty() ? index : label, index,
+              before.child(pair.old_index), after.child(pair.new_index));
+    }
+  }
+
+  void compare_fields(const Veiled& before, const Veiled& after) {
+    std::unordered_map<std::string_view, std::size_t> old_positions;
+    for (std::size_t at = 0; at < before.value->size; ++at)
+      old_positions.emplace(before.value->entries()[at].key->text(), at);
+    for (std::size_t at = 0; at < after.value->size; ++at) {
+      const auto old = old_positions.find(after.value->entries()[at].key->text());
+      if (old == old_positions.end()) {
+        step_to_field(after, at, {}, after.child(at));
+      } else if (!equivalent(*before.value->child(old->second), *after.value->child(at))) {
+        const bool was_hidden = before.shown->entries()[old->second].key->text() != old->first;
+        step_to_field(was_hidden ? before : after, was_hidden ? old->second : at, before.child(old->second),
+                      after.child(at));
+      }
+    }
+    for (std::size_t at = 0; at < before.value->size; ++at) {
+      if (after.value->find(*before.value->entries()[at].key) == nullptr)
+        step_to_field(before, at, before.child(at), {});
+    }
+  }
+
+  void step_to_field(const Veiled& mapping, std::size_t at, const Veiled& before, const Veiled& after) {
+    const PathStep step{std::string(mapping.value->entries()[at].key->text())};
+    // After an index, a key has the spelling that it has anywhere but at the start.
+    const KeyPath shown{{{}, 0}, {std::string(mapping.shown->entries()[at].key->text())}};
+    const std::string text = to_string(shown).substr(to_string(std::span(shown).first(1)).size());
+    step_in(step, step, text, text, before, after);
+  }
+
+  void step_in(PathStep old_step, PathStep new_step, std::string_view label, std::string_view path,
+               const Veiled& before, const Veiled& after) {
+    const std::string key_above = here_.key;
+    const std::string path_above = here_.path;
+    here_.key = format("{}{}", key_above == "." ? "" : key_above, label);
+    here_.path = format("{}{}", path_above == "." ? "" : path_above, path);
+    here_.old_way.push_back(std::move(old_step));
+    here_.new_way.push_back(std::move(new_step));
+    compare(veil_like(before, after), veil_like(after, before));
+    here_.old_way.pop_back();
+    here_.new_way.pop_back();
+    here_.key = key_above;
+    here_.path = path_above;
+  }
+
+  Arena& arena_;
+  Detail here_;
+  std::vector<Detail> found_;
+};
+
 }  // namespace
 
-std::vector<Edit> find_edits(Arena& arena, const Veiled& before, const Veiled& after) {
-  if (before.value == nullptr || after.value == nullptr) return {};
-  const auto shows_items = [](const Veiled& side) {
-    return side.value->is_list() && side.shown->is_list() && side.value->size == side.shown->size;
-  };
-  if (shows_items(before) && shows_items(after)) return edit_items(before, after);
-
-  const auto has_lines = [](const Veiled& side) {
-    return side.shown->text().find('\n') != std::string::npos;
-  };
-  const bool strings = before.value->kind == Kind::string && after.value->kind == Kind::string;
-  if (strings && (has_lines(before) || has_lines(after))) return edit_lines(arena, before, after);
-  return {};
+void find_edits(Arena& arena, const Veiled& before, const Veiled& after, Change& change) {
+  if (!before.is_open(Kind::list) && !before.shows_lines() && !after.shows_lines()) return;
+  DetailSearch search(arena, change.key);
+  search.compare(before, after);
+  change.details = search.take();
+  if (change.details.size() != 1 || !change.details.front().new_way.empty()) return;
+  change.edits = std::move(change.details.front().edits);
+  change.details.clear();
 }
 
 }  // namespace lamina

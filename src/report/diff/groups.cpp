@@ -25,6 +25,39 @@ void drop_repeated_places(std::vector<ChangeSite>& places) {
   places.erase(std::unique(places.begin(), places.end()), places.end());
 }
 
+void add_place(std::vector<ChangeSite>& places, const Origin& origin, bool on_old_side) {
+  if (origin.source == nullptr) return;
+  if (places.empty() || places.back().line != origin.line || places.back().file != origin.source->name)
+    places.push_back({origin.source->name, origin.line, on_old_side});
+}
+
+/// Where a host has the items that come, move or go. One that goes is no place beside one that comes.
+std::vector<ChangeSite> locate_items(std::vector<Edit>& edits, const Node& before, const Node& after) {
+  std::vector<ChangeSite> sites;
+  for (Edit& edit : edits) {
+    const bool goes = edit.form == Edit::Form::removed;
+    const Origin& origin = (goes ? before : after).child(edit.index)->origin;
+    if (origin.source == nullptr) continue;
+    sites.push_back({origin.source->name, origin.line, goes});
+    if (edit.site.file.empty()) edit.site = sites.back();
+  }
+  const auto is_old = [](const ChangeSite& site) { return site.on_old_side; };
+  if (!std::ranges::all_of(sites, is_old)) std::erase_if(sites, is_old);
+  return sites;
+}
+
+void add_detail_places(Detail& detail, const Difference& difference) {
+  const Node* before = find_path(*difference.before.value, detail.old_way);
+  const Node* after = find_path(*difference.after.value, detail.new_way);
+  if (!detail.edits_items())
+    return add_place(detail.places, (after != nullptr ? after : before)->origin, after == nullptr);
+  const std::vector<ChangeSite> sites = locate_items(detail.edits, *before, *after);
+  // Most hosts have them where the host before does.
+  if (sites.size() > detail.places.size() ||
+      !std::equal(sites.rbegin(), sites.rend(), detail.places.rbegin()))
+    detail.places.insert(detail.places.end(), sites.begin(), sites.end());
+}
+
 }  // namespace
 
 Difference::Difference(std::uint32_t host_index, std::string key_text, Veiled old_side, Veiled new_side)
@@ -54,46 +87,28 @@ ChangeGroups::Group& ChangeGroups::group_of(const Difference& difference) {
   by_hash_.emplace(difference.hash, groups_.size());
   const Veiled before = copy(difference.before);
   const Veiled after = copy(difference.after);
-  groups_.push_back({{difference.key, before.shown, after.shown}, before, after});
-  return groups_.back();
+  Group& group = groups_.emplace_back(Group{{{difference.key, before.shown, after.shown}}, before, after});
+  find_edits(*arena_, before, after, group.change);
+  if (group.change.edits_items())
+    locate_items(group.change.edits, *difference.before.value, *difference.after.value);
+  return group;
 }
 
 void ChangeGroups::add(const Difference& difference) {
   Change& change = group_of(difference).change;
   change.hosts.push_back(difference.host);
-
   const bool removed = difference.after.value == nullptr;
-  const Origin& place = (removed ? difference.before : difference.after).value->origin;
-  if (place.source == nullptr) return;
-  if (change.places.empty() || change.places.back().line != place.line ||
-      change.places.back().file != place.source->name) {
-    change.places.push_back({place.source->name, place.line, removed});
-  }
+  add_place(change.places, (removed ? difference.before : difference.after).value->origin, removed);
+  for (Detail& detail : change.details) add_detail_places(detail, difference);
 }
 
-void ChangeGroups::finish(DiffReport& report, unsigned jobs) {
-  class Editor final : public Worker {
-   public:
-    Editor(std::vector<Group>& groups, Arena& arena) : groups_(groups), arena_(arena) {}
-    void work(std::size_t index) override {
-      Group& group = groups_[index];
-      group.change.edits = find_edits(arena_, group.before, group.after);
-      drop_repeated_places(group.change.places);
-    }
-    void publish() override {}
-
-   private:
-    std::vector<Group>& groups_;
-    Arena& arena_;
-  };
-  run_in_order(groups_.size(), {jobs}, [&] {
-    const auto arena = std::make_shared<Arena>();
-    arena_->keep(arena);
-    return std::make_unique<Editor>(groups_, *arena);
-  });
-
+void ChangeGroups::finish(DiffReport& report) {
   report.arena = arena_;
-  for (Group& group : groups_) report.changes.push_back(std::move(group.change));
+  for (Group& group : groups_) {
+    drop_repeated_places(group.change.places);
+    for (Detail& detail : group.change.details) drop_repeated_places(detail.places);
+    report.changes.push_back(std::move(group.change));
+  }
   std::stable_sort(report.changes.begin(), report.changes.end(), [](const Change& left, const Change& right) {
     return left.key != right.key ? left.key < right.key : left.hosts.size() > right.hosts.size();
   });

@@ -27,8 +27,8 @@ class ChangeGroups {
  public:
   /// Hosts must come in order.
   void add(const Difference& difference);
-  /// Fills in the report's changes, with their edits, and its arena.
-  void finish(DiffReport& report, unsigned jobs);
+  /// Fills in the report's changes and its arena.
+  void finish(DiffReport& report);
 
  private:
   struct Group {

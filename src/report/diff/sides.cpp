@@ -87,8 +87,8 @@ class SideFinder {
     DiffSide side{name, inputs_};
     side.inputs.project = name;
     if (inputs_.file_system->kind(absolute(name)) == FileKind::file && !is_project_file(side.inputs)) {
-      fail(format("`{}` is a file, but diff compares whole projects", name), {},
-           "give git revisions or project folders; with neither, it compares HEAD with the working tree");
+      fail(format("`{}` is a file, which diff compares only with another file", name), {},
+           "give two files, or git revisions or project folders; the default is HEAD and the working tree");
     }
     if (project_file_ && inputs_.file_system->kind(absolute(*inputs_.project)) == FileKind::file) {
       const std::string file = join_path(name, base_name(*project_file_));

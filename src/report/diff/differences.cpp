@@ -1,0 +1,40 @@
+#include "report/diff/differences.hpp"
+
+#include "read/equality.hpp"
+#include "secrets/text.hpp"
+
+namespace lamina {
+
+Veiled veil_like(const Veiled& side, const Veiled& other) {
+  const bool is_secret =
+      other.shown != other.value && other.shown->is_scalar() && other.shown->text() == hidden_text;
+  if (!is_secret || side.value == nullptr || side.value->is_null() || side.value->kind == Kind::boolean)
+    return side;
+  const bool is_veiled_inside = !side.value->is_scalar() && !equivalent(*side.shown, *side.value);
+  return is_veiled_inside ? side : Veiled{side.value, other.shown};
+}
+
+void find_differences(ResultComparer& comparer, const Secrets& secrets, Arena& arena, const Node& before,
+                      const Node& after, const DifferenceVisitor& visit) {
+  comparer.compare(
+      before, after, [&](std::span<const ResultComparer::Hop> hops, const Node* from, const Node* to) {
+        KeyPath path;
+        for (const auto& hop : hops) path.push_back({std::string(hop.key->text())});
+        const auto veil = [&](const Node* value, const Node& root) {
+          return Veiled{value, value != nullptr ? secrets.redact(arena, path, *value, &root) : nullptr};
+        };
+        const Veiled old_side = veil(from, before);
+        const Veiled new_side = veil(to, after);
+        KeyPath shown = path;
+        for (std::size_t at = 0; at < hops.size(); ++at) {
+          const Node* key = hops[at].key;
+          if (!is_copied_key(*key)) continue;
+          for (const Node* root : {&before, &after})
+            key = secrets.redact_key(arena, *key, hops[at].position, root);
+          shown[at].key = key->text();
+        }
+        visit(path, to_string(shown), veil_like(old_side, new_side), veil_like(new_side, old_side));
+      });
+}
+
+}  // namespace lamina
