@@ -10,6 +10,7 @@ import yaml
 GOOD = [
     "layers: [a.yaml]",
     "layers: []",
+    "{layers: [], schema: s.json, facts_schema: [a.json, {file: '${fact:id}.json', optional: true}]}",
     "{hosts: hosts.yaml, dialect: salt, lists: append, layers: ['*.yml', 'x/${fact:id}.yaml']}",
     "layers: [{file: a.yaml, when: {id: [h*, x], cores: 8, virtual: true}}]",
     "layers: [{file: '${fact:rack}.yaml', optional: true, required: true}]",
@@ -21,6 +22,8 @@ BAD = [
     "hosts: hosts.yaml",
     "layer: [a.yaml]",
     "layers: a.yaml",
+    "{layers: [], schema: {type: object}}",
+    "{layers: [], facts_schema: {file: a.json, when: {id: h}}}",
     "layers: [[a.yaml]]",
     "layers: ['']",
     "layers: [{when: {id: h}}]",

@@ -74,6 +74,8 @@ KEYWORDS = [
     (f"oneOf: [{S3}, {DISK}]", "{kind: s3, bucket: b}", "{kind: disk}", "required", "`k.path` is missing"),
     (f"oneOf: [{S3}, {DISK}]", "{kind: disk, path: p}", "{kind: nfs}", "oneOf",
      "`k.kind` must be `s3` or `disk`"),
+    ("anyOf: [{required: [a], additionalProperties: false}, {properties: {b: {const: 1}}}]", "{b: 1}",
+     "{b: 2}", "const", "`k.b` must be `1`"),
     ("$ref: '#/properties/k/$defs/a~1b', $defs: {a/b: {minimum: 1}}", "1", "0", "minimum",
      "`k` must be at least 1"),
     ("$ref: '#n', $defs: {x: {$anchor: n, minimum: 1}}", "1", "0", "minimum", "`k` must be at least 1"),

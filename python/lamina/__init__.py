@@ -7,7 +7,7 @@ Every call reads its files afresh, releases the GIL while it works, and returns 
 """
 
 from lamina._errors import Cancelled, ConfigWarning, Error, Problem
-from lamina._load import explain, load, load_settings
+from lamina._load import check, explain, load, load_settings
 from lamina._native import version as __version__
 from lamina._project import Project
 
@@ -18,6 +18,7 @@ __all__ = [
     "Problem",
     "Project",
     "__version__",
+    "check",
     "explain",
     "load",
     "load_settings",

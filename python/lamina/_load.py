@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lamina import _native
-from lamina._reports import Explanation
-from lamina._request import Dialect, Layer, Lists, Request, to_fact_files, to_input
+from lamina._reports import Explanation, Violation
+from lamina._request import Dialect, Layer, Lists, Path, Request, to_fact_files, to_input, to_options
 
 
 def load(
@@ -36,6 +36,22 @@ def explain(
     request = _stack(layers, dialect, lists, facts, show_secrets)
     explanation: Explanation = _native.ask(replace(request, command="explain", operands=[key]))
     return explanation
+
+
+def check(
+    *layers: Layer,
+    schema: Path,
+    dialect: Dialect = "yaml",
+    lists: Lists = "replace",
+    facts: Layer | None = None,
+    show_secrets: bool = False,
+) -> list[Violation]:
+    """The ways in which what `load` gives breaks the JSON Schema in the file `schema`."""
+    request = _stack(layers, dialect, lists, facts, show_secrets)
+    violations: list[Violation] = _native.ask(
+        replace(request, command="check", options=to_options({"schema": schema}))
+    )
+    return violations
 
 
 def load_settings(

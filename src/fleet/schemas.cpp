@@ -21,8 +21,9 @@ const Node& facts_to_check(Arena& arena, const Node& facts, const Schema& schema
 
 bool is_unknown_value(const ProjectModel& model, const Node& text) {
   const std::string_view value = text.text();
-  return value.starts_with("ENC[") || value.starts_with("-----BEGIN PGP MESSAGE-----") ||
-         text.tag() == vault_tag || model.is_template(text);
+  return value.find(']', value.find("ENC[")) != std::string_view::npos ||
+         value.starts_with("-----BEGIN PGP MESSAGE-----") || text.tag() == vault_tag ||
+         model.is_template(text);
 }
 
 const Schema& Schemas::compiled(const DocumentPtr& document, Schema::Author author) const {

@@ -94,10 +94,6 @@ const Subschema* Compiler::referred(const Node& reference, const Subschema& pare
   return nullptr;
 }
 
-void Compiler::advise(Diagnostic advice) {
-  if (author_ == Schema::Author::user) warnings_.add(std::move(advice));
-}
-
 void Compiler::run(const DocumentPtr& document) {
   schedule(resolver_.add_document(document, Edition::unstated));
   // NOLINTNEXTLINE(modernize-loop-convert): reading one adds more

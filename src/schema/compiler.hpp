@@ -25,16 +25,21 @@ class Compiler {
   /// Null if it is on the network, and may go unchecked.
   const Subschema* referred(const Node& reference, const Subschema& parent);
   void note_dynamic_reference() { compiled_.is_dynamic = true; }
+  /// Whether to look at one more unusual keyword. A vendor gets no advice, and a huge schema only some.
+  bool may_advise() { return author_ == Schema::Author::user && ++advice_count_ <= most_advice; }
   /// About something that the author may have meant otherwise.
-  void advise(Diagnostic advice);
+  void advise(Diagnostic advice) { warnings_.add(std::move(advice)); }
 
  private:
+  static constexpr std::size_t most_advice = 2000;
+
   const Subschema* schedule(const Target& target);
 
   Resolver resolver_;
   Compiled& compiled_;
   Warnings& warnings_;
   Schema::Author author_;
+  std::size_t advice_count_ = 0;
   std::unordered_map<const Node*, const Subschema*> scheduled_;
 };
 

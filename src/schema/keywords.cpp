@@ -174,7 +174,7 @@ void advise_on_unknown(const Entry& entry, Compiler& compiler) {
   constexpr auto comments =
       std::to_array<std::string_view>({"description", "title", "default", "$defs", "$id"});
   const std::string_view name = entry.key->text();
-  if (std::ranges::count(comments, name) != 0) return;
+  if (std::ranges::count(comments, name) != 0 || !compiler.may_advise()) return;
   std::vector<std::string_view> names;
   for (const Keyword& keyword : keywords) {
     // `note` and `when` are no misspellings of `not` and `then`.
@@ -204,6 +204,7 @@ void read_keywords(Subschema& schema, Compiler& compiler) {
     if (keyword == keywords.end()) {
       advise_on_unknown(entry, compiler);
     } else if (keyword->since > edition) {
+      if (!compiler.may_advise()) continue;
       compiler.advise({format("`{}` checks nothing in the draft that `$schema` names", keyword->name),
                        {entry.value->origin},
                        "name a later one"});

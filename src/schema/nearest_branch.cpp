@@ -8,6 +8,7 @@ namespace lamina::schema {
 namespace {
 
 constexpr std::size_t most_parts_searched = 1000;
+constexpr std::size_t most_branches_compared = 200;
 
 /// A gathered fault is judged by its first part.
 const Fault& first_part(const Fault& fault) {
@@ -47,13 +48,28 @@ std::optional<Fault> gather(const Fault& choice, const std::vector<const Faults*
   return std::nullopt;
 }
 
-/// Less is nearer. A key with a fixed value, as in `kind: s3`, tells branches apart best.
-auto distance(const Fault& choice, const Subschema& branch, const Faults& faults) {
+/// A branch that takes the value's kind.
+struct NearBranch {
+  const Faults* faults;
+  std::vector<std::string_view> keys;
+
+  [[nodiscard]] bool takes(std::string_view key, const Node& value) const {
+    return std::ranges::count(keys, key) != 0 && std::ranges::count(*faults, &value, &Fault::value) == 0;
+  }
+};
+
+/// Less is nearer. A key with a fixed value that another branch takes, as in `kind: s3`, tells them apart
+/// best.
+auto distance(const Fault& choice, const NearBranch& branch, const std::vector<NearBranch>& all) {
+  const Faults& faults = *branch.faults;
   const auto wrong_tags = std::ranges::count_if(faults, [&](const Fault& fault) {
-    return fault.path.size() == choice.path.size() + 1 && wants_certain_values(fault);
+    if (fault.path.size() != choice.path.size() + 1 || !wants_certain_values(fault)) return false;
+    if (!choice.value->is_mapping()) return true;
+    const std::string_view key = choice.value->entries()[fault.path.back().position].key->text();
+    return std::ranges::any_of(all, [&](const NearBranch& other) { return other.takes(key, *fault.value); });
   });
   const auto known_keys = std::ranges::count_if(
-      declared_keys(branch), [&](std::string_view key) { return choice.value->find(key) != nullptr; });
+      branch.keys, [&](std::string_view key) { return choice.value->find(key) != nullptr; });
   return std::tuple(wrong_tags, -known_keys, faults.size(), -std::ssize(faults.front().path));
 }
 
@@ -81,9 +97,13 @@ Faults explain_choice(const Fault& choice, const Subschemas& branches, std::vect
       if (std::optional<Fault> kinds = gather(choice, near, wants_other_value)) return {std::move(*kinds)};
     }
   }
-  const Faults* nearest = *std::ranges::min_element(near, {}, [&](const Faults* of_branch) {
-    return distance(choice, *branches[of_branch - faults.data()], *of_branch);
-  });
+  near.resize(std::min(near.size(), most_branches_compared));
+  std::vector<NearBranch> rivals;
+  rivals.reserve(near.size());
+  for (const Faults* of_branch : near)
+    rivals.push_back({of_branch, declared_keys(*branches[of_branch - faults.data()])});
+  const auto how_far = [&](const NearBranch& branch) { return distance(choice, branch, rivals); };
+  const Faults* nearest = std::ranges::min_element(rivals, {}, how_far)->faults;
   Faults chosen = std::move(faults[nearest - faults.data()]);
   for (Fault& fault : chosen) {
     if (!fault.choice.empty()) continue;
