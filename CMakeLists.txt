@@ -36,7 +36,7 @@ add_library(lamina STATIC ${library_sources})
 add_library(lamina::lamina ALIAS lamina)
 target_compile_features(lamina PUBLIC cxx_std_20)
 target_include_directories(lamina PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(lamina PRIVATE $<BUILD_INTERFACE:lamina_internals> lamina::yaml lamina::pcre2
+target_link_libraries(lamina PRIVATE $<BUILD_INTERFACE:lamina_internals> lamina::yaml lamina::pcre2 lamina::archive lamina::z
                                      Threads::Threads)
 lamina_unity_by_folder(lamina)
 

@@ -114,7 +114,16 @@ def test_salt_example(render):
 
 
 def test_helm_example(render):
-    assert render("helm", "values.yaml prod.yaml eu.yaml") == {
+    registry = {"registry": "eu.registry.example.org"}
+    assert render("helm", "--host shop-eu") == {
+        "global": registry,
+        "replicaCount": 3,
+        "cache": {"memory": "1Gi", "port": 6379, "enabled": True, "global": registry},
+    }
+
+
+def test_stack_example(render):
+    assert render("stack", "values.yaml prod.yaml eu.yaml") == {
         "replicaCount": 5,
         "image": {"repository": "registry.example.org/shop", "tag": "1.10"},
         "ingress": {"enabled": True, "hosts": ["shop.example.org", "eu.shop.example.org"]},

@@ -55,9 +55,9 @@ def test_a_program_builds_against_the_installed_library(build, root, tmp_path):
         f"-DCMAKE_PREFIX_PATH={prefix}",
     )
     output("cmake", "--build", tmp_path / "build")
-    helm = root / "examples/helm"
-    assert output(tmp_path / "build/consumer", cwd=helm) == "3 from prod.yaml\n"
-    assert output(prefix / "bin/lamina", "get", "replicaCount", "values.yaml", cwd=helm) == "1\n"
+    stack = root / "examples/stack"
+    assert output(tmp_path / "build/consumer", cwd=stack) == "3 from prod.yaml\n"
+    assert output(prefix / "bin/lamina", "get", "replicaCount", "values.yaml", cwd=stack) == "1\n"
     assert (prefix / "share/zsh/site-functions/_lamina").is_file()
 
 

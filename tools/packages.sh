@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2034
 # What each of ./dev's commands needs, and how it is installed.
 
-debian_build=(g++ cmake ninja-build libyaml-dev libpcre2-dev rapidjson-dev libfmt-dev libcli11-dev)
+debian_build=(g++ cmake ninja-build libyaml-dev libpcre2-dev rapidjson-dev libfmt-dev libcli11-dev libarchive-dev
+  zlib1g-dev)
 debian_python=(python3 python3-venv python3-dev)
 debian_clang=(clang libclang-rt-dev libgtest-dev)
 debian_format=("${debian_python[@]}" git clang-format)
@@ -25,6 +26,7 @@ conda_test=(
   age=1.3.1
   go-sops=3.13.1
   actionlint
+  kubernetes-helm=4.2.0
 )
 
 need_debian() {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "frontends/ansible/ansible.hpp"
+#include "frontends/helm/helm.hpp"
 #include "frontends/hiera/hiera.hpp"
 #include "frontends/native/native.hpp"
 
@@ -13,6 +14,7 @@ std::span<const FrontEnd* const> built_in_front_ends() {
       &native_front_end,
       &hiera::front_end,
       &ansible::front_end,
+      &helm::front_end,
   };
   return all;
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "merge/fold.hpp"
+#include "read/helm_yaml.hpp"
 #include "read/paths.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
@@ -46,11 +47,24 @@ class Composer {
   };
 
   const Node* compose_anew(const Node& node, std::size_t depth) {
+    if (node.is_number()) return number_as_helm(arena_, node);
+    if (depth == 0 && node.tag() == documents_tag) return documents(node);
     const Node* result = node.is_list()      ? list(node, depth)
                          : node.is_mapping() ? mapping(node, depth)
                                              : included(node, depth);
     if (depth > 0 || !syntax_.unlimited)
       check_limits(result->values, result->bytes, depth + result->depth, node.origin);
+    return result;
+  }
+
+  /// The mappings that they merge get no sources, which would be folded again by the rules of includes.
+  const Node* documents(const Node& list) {
+    Sources sources;
+    Fold fold(arena_);
+    for (const Node* document : list.items())
+      fold.add(sources.operands.emplace_back(Operand{compose(*document, 0), Rules::merging}));
+    Node* result = shallow_copy(arena_, *fold.result());
+    edit_extra(arena_, *result).sources = arena_.make(std::move(sources));
     return result;
   }
 
@@ -137,8 +151,8 @@ class Composer {
       if (key->has(has_merge_key) && is_include(*value)) {
         add_includes(*value, depth, parts.includes);
       } else if (key->has(has_merge_key)) {
-        // For Ruby, a `<<` beats the keys written above it.
-        const bool in_place = syntax_.dialect == Dialect::puppet;
+        // For Ruby and Go, a `<<` beats the keys written above it.
+        const bool in_place = syntax_.dialect == Dialect::puppet || syntax_.dialect == Dialect::helm;
         if (in_place && !run.empty()) end_run();
         add_anchors(*value, depth, in_place ? parts.own : parts.anchors);
       } else {

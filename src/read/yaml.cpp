@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "read/ansible_tags.hpp"
+#include "read/helm_yaml.hpp"
 #include "read/scalar.hpp"
 #include "read/tags.hpp"
 #include "read/tree_builder.hpp"
@@ -34,18 +35,22 @@ Style style_of(yaml_scalar_style_t style) {
 /// A file's anchors. A name that is defined again takes its new meaning.
 class Anchors {
  public:
-  void define(std::string_view name, const Node& node) { by_name_[*make_key(arena_, name)] = &node; }
+  void define(std::string_view name, const Node& node) {
+    by_name_[*make_key(arena_, name)] = {document_, &node};
+  }
+  void forget() { ++document_; }
   /// For a list or mapping that is still being read.
   void open(std::string_view name) { define(name, unfinished_); }
   [[nodiscard]] bool is_open(std::string_view name) const { return find(name) == &unfinished_; }
   [[nodiscard]] const Node* find(std::string_view name) const {
-    const Node* const* anchor = by_name_.find(name);
-    return anchor != nullptr ? *anchor : nullptr;
+    const auto* anchor = by_name_.find(name);
+    return anchor != nullptr && anchor->first == document_ ? anchor->second : nullptr;
   }
 
  private:
   Arena arena_;
-  KeyTable<const Node*> by_name_{arena_};
+  KeyTable<std::pair<std::size_t, const Node*>> by_name_{arena_};
+  std::size_t document_ = 0;
   Node unfinished_;
 };
 
@@ -55,8 +60,17 @@ class YamlReader {
       : arena_(arena), source_(source), syntax_(syntax), events_(source, part), tree_(arena, syntax) {}
 
   const Node* stream() {
-    const Node* root = nullptr;
     events_.next();
+    if (const Node* root = is_helm_ ? all_documents() : only_document()) return root;
+    Node* nothing = make_scalar(arena_, Kind::null, "", {&source_, 1, 1});
+    nothing->style = Style::plain;
+    nothing->dialect = syntax_.dialect;
+    return nothing;
+  }
+
+ private:
+  const Node* only_document() {
+    const Node* root = nullptr;
     while (events_.next() == YAML_DOCUMENT_START_EVENT) {
       const Origin start = events_.origin();
       const yaml_version_directive_t* version = events_->data.document_start.version_directive;
@@ -77,14 +91,24 @@ class YamlReader {
       events_.next();
       if (syntax_.is_psych()) break;
     }
-    if (root != nullptr) return root;
-    Node* nothing = make_scalar(arena_, Kind::null, "", {&source_, 1, 1});
-    nothing->style = Style::plain;
-    nothing->dialect = syntax_.dialect;
-    return nothing;
+    return root;
   }
 
- private:
+  /// Helm cuts the text at each `---` line before it parses.
+  const Node* all_documents() {
+    std::vector<const Node*> documents;
+    for (; events_.next() == YAML_DOCUMENT_START_EVENT; events_.next()) {
+      const bool is_marked = events_->data.document_start.implicit == 0;
+      const std::size_t marker_line = events_->end_mark.line;
+      events_.next();
+      if (is_marked && events_->start_mark.line == marker_line && !events_.is_at_empty_scalar())
+        fail("Helm takes only a comment on the line of a `---`", {events_.origin()}, "start a new line");
+      anchors_.forget();
+      documents.push_back(node(Standing::root, events_.origin()));
+    }
+    return join_documents(arena_, documents);
+  }
+
   /// Reads the node that starts at the current event, and stops at its last event.
   Node* node(Standing standing, const Origin& origin) {
     const Origin at = events_.origin();
@@ -107,7 +131,11 @@ class YamlReader {
     if (style == Style::double_quoted) keep_escapes(*node);
     if (asks_for_old_yaml_ && style == Style::plain) reject_if_version_matters(text);
     if (data.tag != nullptr || data.anchor != nullptr) events_.check_properties();
-    if (data.tag != nullptr) apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
+    if (is_helm_) {
+      read_scalar_as_helm(arena_, *node, yaml_text(data.tag), events_.origin());
+    } else if (data.tag != nullptr) {
+      apply_tag(arena_, *node, yaml_text(data.tag), events_.origin(), syntax_);
+    }
     if (syntax_.dialect == Dialect::ansible) write_time_as_ansible(*node);
     if (node->kind == Kind::integer && syntax_.assumes_dialect && has_leading_zero(text) &&
         dialects_disagree(text))
@@ -158,7 +186,7 @@ class YamlReader {
     std::vector<const Node*> omits;
     tree_.open(at);
     Node* node = is_list ? list(origin, omits) : mapping(origin);
-    if (!tag.empty()) apply_tag(arena_, *node, tag, at, syntax_);
+    if (!tag.empty() && !is_helm_) apply_tag(arena_, *node, tag, at, syntax_);
     if (!omits.empty()) steer_by_omits(arena_, *node, omits);
     // An anchor that was defined again inside this node keeps that later meaning.
     if (!anchor.empty() && anchors_.is_open(anchor)) define_anchor(anchor, *node);
@@ -188,6 +216,7 @@ class YamlReader {
       if (key->tag() == unsafe_tag) edit_extra(arena_, *key).tag = {};
       // Keys match by their text, and to Ansible `on` and `true` are one key.
       if (syntax_.dialect == Dialect::ansible && key->kind != Kind::string) respell(*key, json_key(*key));
+      if (is_helm_) read_key_as_helm(arena_, *key);
       key->hash = hash_key(key->text());
       tree_.add_key(key);
       const bool is_alias = events_.next() == YAML_ALIAS_EVENT;
@@ -236,6 +265,7 @@ class YamlReader {
   YamlEvents events_;
   TreeBuilder tree_;
   bool asks_for_old_yaml_ = false;
+  bool is_helm_ = syntax_.foreign_tags && syntax_.dialect == Dialect::helm;
   Anchors anchors_;
 };
 

@@ -16,14 +16,14 @@ RUNTIMES = {"libc", "libm", "libpthread", "libgcc_s", "libstdc++"}
 SCRIPT = """
 import json, lamina, lamina.borgmatic
 print(json.dumps([
-    lamina.load("helm/values.yaml", "helm/prod.yaml", "helm/eu.yaml"),
+    lamina.load("stack/values.yaml", "stack/prod.yaml", "stack/eu.yaml"),
     lamina.borgmatic.load_configuration("backup/home.yaml"),
     lamina.load_settings("apache", "salt/apache", "salt/pillar.sls", facts="salt/grains.json"),
     lamina.Project("fleet").render_all(),
 ]))
 """
 COMMANDS = [
-    "helm/values.yaml helm/prod.yaml helm/eu.yaml",
+    "stack/values.yaml stack/prod.yaml stack/eu.yaml",
     "--dialect borgmatic backup/home.yaml",
     "--module apache salt/apache salt/pillar.sls --facts salt/grains.json",
     "--project fleet --all",

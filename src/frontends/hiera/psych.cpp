@@ -8,7 +8,7 @@
 #include "frontends/hiera/rebuild.hpp"
 #include "frontends/hiera/ruby_text.hpp"
 #include "merge/fold.hpp"
-#include "read/encoding.hpp"
+#include "read/binary.hpp"
 #include "read/scalar.hpp"
 #include "value/format.hpp"
 
@@ -45,22 +45,6 @@ std::string_view symbol_name(const Node& symbol) {
 bool is_encrypted(std::string_view text) {
   const std::size_t start = text.find("ENC[");
   return start != std::string_view::npos && text.find(']', start) != std::string_view::npos;
-}
-
-/// Like Ruby's, it passes over what is not base64.
-std::string decode_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t buffer = 0;
-  unsigned bits = 0;
-  for (const char letter : text.substr(0, text.find('='))) {
-    const std::size_t digit = digits.find(letter);
-    if (digit == std::string_view::npos) continue;
-    buffer = buffer << 6U | digit;
-    bits += 6;
-    if (bits >= 8) bytes += static_cast<char>(buffer >> (bits -= 8));
-  }
-  return bytes;
 }
 
 /// Whether Ruby's `Float()` takes it. That reads `1e3`, though Psych alone does not.
@@ -242,15 +226,7 @@ class RubyView {
 }  // namespace
 
 const Node* decode_binary(Arena& arena, const Node& scalar) {
-  if (tag_name(scalar) != "binary") return &scalar;
-  const auto decoded = std::make_shared<Source>();
-  decoded->text = decode_base64(scalar.text());
-  try {
-    check_utf8(*decoded);
-  } catch (const Failure&) {
-    fail("binary data that is not UTF-8 is not supported", {scalar.origin});
-  }
-  return make_string(arena, decoded->text, scalar.origin);
+  return tag_name(scalar) == "binary" ? make_string(arena, decoded_text(scalar), scalar.origin) : &scalar;
 }
 
 void check_loadable(const Node& node) {

@@ -1,4 +1,4 @@
-# A chart's defaults: lamina render values.yaml prod.yaml eu.yaml
+# Defaults: lamina render values.yaml prod.yaml eu.yaml
 replicaCount: 1
 image:
   repository: registry.example.org/shop

@@ -1,0 +1,2 @@
+memory: 64Mi
+port: 6379

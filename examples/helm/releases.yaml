@@ -1,0 +1,3 @@
+shop-eu: {chart: shop, stage: prod}
+shop-us: {chart: shop, stage: prod}
+shop-test: {chart: shop, stage: test}

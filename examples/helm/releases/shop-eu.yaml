@@ -1,0 +1,2 @@
+global:
+  registry: eu.registry.example.org

@@ -1,0 +1,4 @@
+replicaCount: 3
+debug: null
+cache:
+  memory: 1Gi
