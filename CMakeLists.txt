@@ -1,13 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
-project(lamina VERSION 0.1.0 DESCRIPTION "Layered YAML configuration for one host or a fleet" LANGUAGES CXX)
+include(cmake/compiler.cmake)
+project(lamina VERSION 0.2.0 DESCRIPTION "Layered YAML configuration for one host or a fleet" LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug, RelWithDebInfo or None" FORCE)
 endif()
 string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
 
-option(LAMINA_STATIC "Link the command statically, which halves its start-up time" ${is_release})
+include(CMakeDependentOption)
+cmake_dependent_option(LAMINA_STATIC "Link the command statically, which halves its start-up time" ${is_release}
+                       "NOT APPLE" OFF)
 option(LAMINA_UNITY "Compile each folder as one unit" ${is_release})
+option(LAMINA_PRECOMPILE "Precompile the standard headers" OFF)
 option(LAMINA_WERROR "Treat compiler warnings as errors" OFF)
 option(LAMINA_TESTS "Build the unit tests" OFF)
 option(LAMINA_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
@@ -16,11 +20,7 @@ set(LAMINA_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,un
 
 include(cmake/flags.cmake)
 include(cmake/unity.cmake)
-include(cmake/lamina-dependencies.cmake)
-# These are needed only as headers, and only to build lamina itself.
-find_package(CLI11 2.1 CONFIG REQUIRED)
-find_path(FMT_INCLUDE_DIR fmt/core.h REQUIRED)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+include(cmake/build-dependencies.cmake)
 
 # What code needs in order to use the headers under src/.
 add_library(lamina_internals INTERFACE)
@@ -39,6 +39,7 @@ target_include_directories(lamina PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_link_libraries(lamina PRIVATE $<BUILD_INTERFACE:lamina_internals> lamina::yaml lamina::pcre2 lamina::archive lamina::z
                                      Threads::Threads)
 lamina_unity_by_folder(lamina)
+lamina_precompile_headers(lamina)
 
 add_executable(lamina_command ${command_sources})
 set_target_properties(lamina_command PROPERTIES OUTPUT_NAME lamina)
@@ -53,6 +54,7 @@ if(LAMINA_TESTS)
   file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*_test.cpp)
   add_executable(lamina_tests ${test_sources})
   target_link_libraries(lamina_tests PRIVATE lamina lamina_internals GTest::gtest_main)
+  target_compile_options(lamina_tests PRIVATE -O0) # optimising GoogleTest's macros takes a minute
   lamina_unity_by_folder(lamina_tests)
   enable_testing()
   add_test(NAME unit COMMAND lamina_tests)

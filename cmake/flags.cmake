@@ -21,7 +21,7 @@ if(LAMINA_WERROR)
 endif()
 
 add_compile_options("$<$<CONFIG:Release>:-ffunction-sections;-fdata-sections>")
-add_link_options($<$<CONFIG:Release>:LINKER:--gc-sections>)
+add_link_options($<$<CONFIG:Release>:LINKER:$<IF:$<PLATFORM_ID:Darwin>,-dead_strip,--gc-sections>>)
 
 if(LAMINA_SANITIZE)
   add_compile_options(-fsanitize=${LAMINA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -17,3 +17,13 @@ function(lamina_unity_by_folder target)
     endif()
   endforeach()
 endfunction()
+
+# This halves an unoptimised build, and hides a missing #include, so the builds that users make do without.
+function(lamina_precompile_headers target)
+  if(LAMINA_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <charconv> <chrono> <cmath>
+                              <condition_variable> <deque> <filesystem> <functional> <map> <memory> <mutex>
+                              <optional> <set> <shared_mutex> <span> <string> <thread> <unordered_map>
+                              <unordered_set> <variant> <vector>)
+  endif()
+endfunction()

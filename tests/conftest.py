@@ -21,6 +21,27 @@ def binary():
     return Path(os.environ.get("LAMINA", ROOT / "build/release/lamina")).resolve(strict=True)
 
 
+@pytest.fixture(scope="session")
+def git():
+    """git(folder, "commit", ...) gives git's output."""
+
+    def run_git(folder, *arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        return subprocess.check_output(["git", *identity, *arguments], cwd=folder, text=True).strip()
+
+    return run_git
+
+
+@pytest.fixture(scope="session")
+def source_repository(git, tmp_path_factory):
+    """The working tree, committed in a repository of its own, so that tests see what is not yet committed."""
+    folder = tmp_path_factory.mktemp("source") / "lamina.git"
+    git(folder.parent, "init", "--quiet", "--bare", folder)
+    git(ROOT, f"--git-dir={folder}", "--work-tree=.", "add", ".")
+    git(ROOT, f"--git-dir={folder}", "--work-tree=.", "commit", "-m", "Start")
+    return folder
+
+
 @pytest.fixture
 def write(tmp_path):
     """write({"a/b.yaml": "x: 1"}) makes files, from text or bytes, in tmp_path, which it returns."""

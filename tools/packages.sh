@@ -1,23 +1,27 @@
 # shellcheck shell=bash disable=SC2034
 # What each of ./dev's commands needs, and how it is installed.
 
-debian_build=(g++ cmake ninja-build libyaml-dev libpcre2-dev rapidjson-dev libfmt-dev libcli11-dev libarchive-dev
-  zlib1g-dev)
+debian_libraries=(libyaml-dev libpcre2-dev libarchive-dev zlib1g-dev rapidjson-dev libfmt-dev libcli11-dev)
+debian_build=(g++ cmake ninja-build "${debian_libraries[@]}")
 debian_python=(python3 python3-venv python3-dev)
 debian_clang=(clang libclang-rt-dev libgtest-dev)
 debian_format=("${debian_python[@]}" git clang-format)
 debian_lint=("${debian_build[@]}" "${debian_format[@]}" "${debian_clang[@]}" clang-tidy shellcheck)
 debian_fuzz=("${debian_build[@]}" "${debian_clang[@]}")
+debian_dist=("${debian_build[@]}" "${debian_python[@]}" git ccache)
+debian_portable=(cmake ninja-build "${debian_python[@]}")
 debian_bench=("${debian_build[@]}" "${debian_python[@]}" git ccache hyperfine time puppet-agent)
 debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent ruby borgbackup
-  groff-base zsh strace acl)
+  groff-base zsh strace acl jq)
 
 # Their versions are pinned in tools/constraints.txt.
 pypi_module=(nanobind scikit-build-core)
 pypi_format=(ruff)
 pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs jsonschema-rs ruamel.yaml)
+pypi_dist=("${pypi_module[@]}" build auditwheel patchelf)
+pypi_portable=(nanobind ziglang)
 pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs jsonschema-rs ansible-core pytest)
-pypi_test=("${pypi_module[@]}" pytest pytest-xdist PyYAML ruamel.yaml jsonschema markdown-it-py mypy borgmatic salt ansible-core)
+pypi_test=("${pypi_module[@]}" pytest pytest-xdist pre-commit PyYAML ruamel.yaml jsonschema markdown-it-py mypy borgmatic salt ansible-core)
 
 say() { printf 'dev: %s\n' "$*" >&2; }
 
@@ -28,6 +32,11 @@ conda_test=(
   actionlint
   kubernetes-helm=4.2.0
 )
+
+conda_manylinux=(gxx_impl_linux-64=16.2.0 sysroot_linux-64=2.28)
+# Current compilers, with current versions of the libraries, whose headers are here apart from a C library's.
+conda_portable=("${conda_manylinux[@]}" clangxx=22.1.0 libcxx-devel=22.1.2 python=3.14 cli11=2.7.2 fmt=12.2.0
+  gtest=1.18.0 rapidjson=1.1.0.post20250205 yaml=0.2.5 pcre2=10.47 libarchive=3.8.9 zlib=1.3.2)
 
 need_debian() {
   if ! command -v apt-get >/dev/null; then

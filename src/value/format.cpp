@@ -1,6 +1,8 @@
 #define FMT_HEADER_ONLY
 #include "value/format.hpp"
 
+#include <fmt/format.h>
+
 namespace lamina {
 
 std::string format_packed(fmt::string_view pattern, fmt::format_args arguments) {

@@ -12,7 +12,11 @@ std::string format_packed(fmt::string_view pattern, fmt::format_args arguments);
 struct Formatter {
   template <typename... Arguments>
   std::string operator()(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) const {
+#if FMT_VERSION < 100000
     return format_packed(pattern, fmt::make_format_args(arguments...));
+#else
+    return format_packed(pattern.get(), fmt::make_format_args(arguments...));
+#endif
   }
 };
 

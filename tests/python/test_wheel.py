@@ -82,17 +82,27 @@ def test_from_the_wheel(wheel, check_install):
     check_install(wheel)
 
 
-def test_from_a_git_url(root, tmp_path, check_install):
-    # The working tree, committed in a repository of its own, so that the test sees what is not yet committed.
-    git = [
-        "git",
-        f"--git-dir={tmp_path}/lamina.git",
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.org",
-    ]
-    output(*git, "init", "--bare")
-    output(*git, "--work-tree=.", "add", ".", cwd=root)
-    output(*git, "--work-tree=.", "commit", "-m", "Start", cwd=root)
-    check_install(f"git+file://{tmp_path}/lamina.git")
+def test_from_a_git_url(source_repository, check_install):
+    check_install(f"git+{source_repository.as_uri()}")
+
+
+def failed_build(root, tmp_path, *settings, **options):
+    pip = [sys.executable, "-m", "pip", "wheel", "--no-build-isolation", f"--wheel-dir={tmp_path}", root]
+    pip += [f"--config-settings={setting}" for setting in (f"build-dir={tmp_path}/build", *settings)]
+    done = subprocess.run(pip, capture_output=True, text=True, **options)
+    assert done.returncode != 0
+    assert "Building CXX" not in done.stderr
+    return set(re.search(r"sudo apt install ([^*]*)", done.stderr)[1].split())
+
+
+def test_all_missing_packages_are_named_before_anything_is_compiled(root, tmp_path):
+    searches = [f"cmake.define.CMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("INCLUDE", "PACKAGE")]
+    named = failed_build(root, tmp_path, f"cmake.define.CMAKE_FIND_ROOT_PATH={tmp_path}", *searches)
+    listed = re.search(r"debian_libraries=\((.*?)\)", (root / "tools/packages.sh").read_text(), re.S)[1]
+    assert named >= set(listed.split())
+
+
+def test_a_missing_compiler_is_named_with_the_rest(root, tmp_path):
+    for program in ("cmake", "ninja"):
+        (tmp_path / program).symlink_to(shutil.which(program))
+    assert failed_build(root, tmp_path, env={"PATH": tmp_path}) >= {"g++", "python3-dev", "libyaml-dev"}

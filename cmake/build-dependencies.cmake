@@ -1,0 +1,25 @@
+# What only building lamina needs. lamina-dependencies.cmake then names all that is missing in one error.
+
+set(lamina_missing "")
+macro(lamina_expect found debian_package)
+  if(NOT ${found})
+    list(APPEND lamina_missing ${debian_package})
+  endif()
+endmacro()
+
+find_package(CLI11 2.1 CONFIG QUIET)
+lamina_expect(CLI11_FOUND libcli11-dev)
+find_path(FMT_INCLUDE_DIR fmt/format.h)
+lamina_expect(FMT_INCLUDE_DIR libfmt-dev)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h)
+lamina_expect(RAPIDJSON_INCLUDE_DIR rapidjson-dev)
+if(LAMINA_TESTS)
+  find_package(GTest QUIET)
+  lamina_expect(GTest_FOUND libgtest-dev)
+endif()
+if(LAMINA_PYTHON OR SKBUILD)
+  find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+  lamina_expect(Python_FOUND python3-dev)
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/lamina-dependencies.cmake)
