@@ -60,6 +60,8 @@ DiffReport diff_files(const Inputs& inputs, const DiffOptions& options) {
   DiffReport report{options.old_side.value_or("-"), options.new_side.value_or("-")};
   if (report.old_side == "-" && report.new_side == "-") fail("standard input (`-`) can be read only once");
   std::array sides{inputs, inputs};
+  // The libraries always name a project.
+  for (Inputs& side : sides) side.project.reset();
   sides[0].files = {{report.old_side}};
   sides[1].files = {{report.new_side}};
   const TwoResults results(std::move(sides), options.show_secrets);

@@ -117,9 +117,10 @@ ItemPairs::ItemPairs(const Veiled& before, const Veiled& after) : before_(before
 
 std::string ItemPairs::label(const Pair& pair) const {
   const std::optional<Name>& name = after_.names[pair.new_index];
-  std::string text = after_.label(pair.new_index);
-  return name && after_.is_unique(*name) && text == before_.label(pair.old_index) ? std::move(text)
-                                                                                  : std::string();
+  const std::string old_label = before_.label(pair.old_index);
+  const std::string new_label = moved_label(pair.new_index);
+  const bool is_renamed = name && name->is_sure && !old_label.empty();
+  return is_renamed || new_label == old_label ? new_label : "";
 }
 
 std::string ItemPairs::moved_label(std::size_t new_index) const {

@@ -21,7 +21,7 @@ class ItemPairs {
   /// Pairs items that are removed with items that are added, in the order of the new list. Among very many
   /// that have no names, only those of about the same rank are compared.
   [[nodiscard]] std::vector<Pair> pair_up(const std::vector<Alignment>& moves) const;
-  /// `[name=mail]`. Empty unless both items show that name, and no other item of the new list has it.
+  /// `[name=mail]`. Empty if either item hides its name, or another item of the new list has it too.
   [[nodiscard]] std::string label(const Pair& pair) const;
   [[nodiscard]] std::string moved_label(std::size_t new_index) const;
 
