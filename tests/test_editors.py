@@ -10,6 +10,7 @@ import yaml
 GOOD = [
     "layers: [a.yaml]",
     "layers: []",
+    "{as: lamina, layers: [/etc/app/a.yaml], map: {/etc/app: .}}",
     "{layers: [], schema: s.json, facts_schema: [a.json, {file: '${fact:id}.json', optional: true}]}",
     "{hosts: hosts.yaml, dialect: salt, lists: append, layers: ['*.yml', 'x/${fact:id}.yaml']}",
     "layers: [{file: a.yaml, when: {id: [h*, x], cores: 8, virtual: true}}]",
@@ -22,6 +23,8 @@ BAD = [
     "hosts: hosts.yaml",
     "layer: [a.yaml]",
     "layers: a.yaml",
+    "{layers: [a.yaml], map: {etc: .}}",
+    "{as: borgmatic, jobs: {a.yaml: x}}",
     "{layers: [], schema: {type: object}}",
     "{layers: [], facts_schema: {file: a.json, when: {id: h}}}",
     "layers: [[a.yaml]]",

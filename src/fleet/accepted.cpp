@@ -54,7 +54,7 @@ void check_accepted(const FrontEnd& front_end, const Inputs& inputs) {
 void check_project_keys(const FrontEnd& front_end, const Node& project_file) {
   Words keys;
   for (const FrontEndOption& option : front_end.options) keys.push_back(option.key);
-  keys.insert(keys.end(), {"as", "hosts", "lint", "secrets", "schema", "facts_schema"});
+  keys.insert(keys.end(), {"as", "hosts", "lint", "map", "secrets", "schema", "facts_schema"});
   expect_keys(project_file, "a project file", keys);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fleet/accepted.hpp"
+#include "fleet/path_map.hpp"
 #include "fleet/picking.hpp"
 #include "fleet/project_search.hpp"
 #include "fleet/schemas.hpp"
@@ -64,6 +65,7 @@ void Fleet::find_files(const Inputs& inputs) {
          "give a stack of files its facts with --facts or --fact");
   }
   workspace_ = std::make_unique<Workspace>(files_of(inputs), directory_, std::vector<std::string>{});
+  map_given_paths(*workspace_, inputs);
   loader_ = std::make_unique<Loader>(*workspace_, loader_options(inputs));
 }
 
@@ -71,6 +73,7 @@ void Fleet::find_project_files(const Inputs& inputs) {
   const auto [folder, name] = find_project(inputs);
   workspace_ = std::make_unique<Workspace>(files_of(inputs), folder, find_boundary(inputs, folder),
                                            inputs.is_secret_file);
+  map_given_paths(*workspace_, inputs);
   loader_ = std::make_unique<Loader>(*workspace_, loader_options(inputs));
   if (name.empty()) return;
 
@@ -81,6 +84,7 @@ void Fleet::find_project_files(const Inputs& inputs) {
     project_document_ = loader_->require(file, {}, {});
     front_end_ = &declared_front_end(inputs, *project_document_->root);
     check_project_keys(*front_end_, *project_document_->root);
+    map_written_paths(*workspace_, *project_document_->root);
     for (const std::string_view marker : front_end_->markers) {
       if (!marker_ && workspace_->exists(workspace_->locate(marker))) marker_ = workspace_->locate(marker);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fleet/path_map.hpp"
 #include "frontends/registry.hpp"
 #include "model/shapes.hpp"
 #include "value/format.hpp"
@@ -126,6 +127,12 @@ std::vector<std::string> find_boundary(const Inputs& inputs, const std::string& 
   std::vector<std::string> boundary{find_work_tree(*files, folder).value_or(folder)};
   for (const std::string& allowed : inputs.allowed)
     boundary.push_back(real_folder(*files, join_path(directory_of(inputs), allowed), allowed));
+  for (const std::string& text : inputs.mapped) {
+    std::error_code error;  // If it is missing, so are the files that are looked for in it.
+    std::string target =
+        files->real_path(join_path(directory_of(inputs), parse_mapped_path(text).target), error);
+    if (!error && !is_within(target, boundary.front())) boundary.push_back(std::move(target));
+  }
   return boundary;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "merge/borgmatic_order.hpp"
 #include "merge/fold.hpp"
 #include "read/helm_yaml.hpp"
 #include "read/paths.hpp"
@@ -269,7 +270,8 @@ class Composer {
 }  // namespace
 
 const Node* compose(Arena& arena, const Node& written, const Syntax& syntax, Includes& includes) {
-  return Composer(arena, syntax, includes).compose(written, 0);
+  return Composer(arena, syntax, includes)
+      .compose(syntax.has_borgmatic_order ? in_borgmatic_order(arena, written) : written, 0);
 }
 
 }  // namespace lamina

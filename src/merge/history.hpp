@@ -22,6 +22,7 @@ struct Step {
   std::optional<std::size_t> parent;
   bool replaces_parent = false;  ///< a `remove`, by giving that parent a value without the key
   bool did_nothing = false;      ///< a removal that found nothing to remove
+  std::string reason;            ///< why it bears on the key, where its layer's reason does not say
 };
 
 /// All that set, extended, omitted or deleted a key, or replaced or deleted a parent of it, lowest first.

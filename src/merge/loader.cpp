@@ -165,7 +165,10 @@ class Loader::Loading final : public Includes {
       const std::string note = "tried " + file.name;
       if (missing.notes.empty() || missing.notes.back() != note) missing.notes.push_back(note);
     }
-    if (!is_glob(written)) fail(std::move(missing));
+    if (!is_glob(written)) {
+      missing.hint = workspace.suggest_map(name, request_.file);
+      fail(std::move(missing));
+    }
     if (!has_folder) {
       workspace.fail_missing_folder(
           workspace.locate(folder, request_.file), at,

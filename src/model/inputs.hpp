@@ -48,6 +48,7 @@ struct Inputs {
   std::optional<std::string> project;    ///< a project file or its folder; else the nearest is used
   std::optional<std::string> inventory;  ///< `--hosts`
   std::vector<std::string> allowed;      ///< `--allow`
+  std::vector<std::string> mapped;       ///< `--map PATH=DIR`
   std::optional<std::string> front_end;  ///< `--as`
   std::vector<GivenOption> options;
   std::optional<std::string> schema;  ///< `--schema`, in place of the project's and its program's
@@ -61,6 +62,7 @@ struct Inputs {
   bool may_pick_none = false;
   enum class Side : std::uint8_t { only, old_of_diff, new_of_diff };
   Side side = Side::only;
+  std::optional<std::string> other_folder;  ///< of the project on a diff's other side, if that is another
   /// For render and get, which print values as they are: what is encrypted must be decrypted, or fail.
   bool needs_plain_values = false;
   /// For render: a host that breaks a schema which the project names fails, as on the new side of a diff.

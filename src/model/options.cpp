@@ -12,10 +12,23 @@ namespace lamina {
 FileName named_by_user(const Workspace& workspace, const std::string& directory, const std::string& name) {
   if (name == "-") return {"<stdin>", std::string(standard_input), true};
   const bool is_from_here = workspace.folder() == directory || name.starts_with('/');
-  FileName file = workspace.locate(is_from_here ? name : join_path(directory, name));
+  FileName file = workspace.locate_unmapped(is_from_here ? name : join_path(directory, name));
   if (!is_from_here && file.name.starts_with('/')) file.name = relative_path(file.name, workspace.folder());
   file.named_by_user = true;
   return file;
+}
+
+FileName named_in_project(const Workspace& workspace, const Inputs& inputs, const std::string& name) {
+  FileName file = named_by_user(workspace, directory_of(inputs), name);
+  if (!inputs.other_folder) return file;
+  const std::string& other = *inputs.other_folder;
+  const std::string path = fold_path(file.path);
+  const bool is_own = is_within(path, workspace.folder());
+  // One side may lie inside the other.
+  if (is_within(path, other) && (!is_own || other.size() > workspace.folder().size()))
+    return workspace.locate_unmapped(relative_path(path, other));
+  FileName own = workspace.locate_unmapped(fold_path(name));
+  return !is_own && !name.starts_with('/') && workspace.exists(own) ? own : file;
 }
 
 const std::string& choose_among(std::string_view option, const std::string& value, std::string_view choices,
@@ -76,8 +89,15 @@ std::optional<std::string> OptionValues::text(std::string_view key) const {
 
 std::vector<std::string> OptionValues::texts(std::string_view key) const {
   std::vector<std::string> all;
+  for (NamedText& value : named_texts(key)) all.push_back(std::move(value.text));
+  return all;
+}
+
+std::vector<NamedText> OptionValues::named_texts(std::string_view key) const {
+  std::vector<NamedText> all;
   for (const Value& value : values_) {
-    if (value.key == key) all.push_back(value.text);
+    if (value.key == key)
+      all.push_back({value.text, value.written != nullptr ? value.written->origin : Origin{}});
   }
   return all;
 }

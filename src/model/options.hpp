@@ -36,8 +36,17 @@ struct NamedFile {
   Origin asked_at;
 };
 
+/// A text, and the line that gives it, if any.
+struct NamedText {
+  std::string text;
+  Origin asked_at;
+};
+
 /// A file that a caller names: from `directory`, and free of the boundary. `-` is standard input.
 FileName named_by_user(const Workspace& workspace, const std::string& directory, const std::string& name);
+
+/// The same, for a part of the project. Each side of a diff of two folders takes its own.
+FileName named_in_project(const Workspace& workspace, const Inputs& inputs, const std::string& name);
 
 /// Gives back a value that is among `a|b|c`, or fails.
 const std::string& choose_among(std::string_view option, const std::string& value, std::string_view choices,
@@ -53,6 +62,7 @@ class OptionValues {
   [[nodiscard]] bool flag(std::string_view key) const;
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
+  [[nodiscard]] std::vector<NamedText> named_texts(std::string_view key) const;
   /// The caller's names start from the working directory, and the project file's from its folder.
   [[nodiscard]] std::optional<NamedFile> file(std::string_view key) const;
   [[nodiscard]] std::vector<NamedFile> files(std::string_view key) const;

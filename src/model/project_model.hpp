@@ -75,6 +75,8 @@ class ProjectModel {
   [[nodiscard]] virtual bool is_vendored(const std::string& /*path*/) const { return false; }
   /// Whether the program may also read a layer's file by its name, so that what others override still counts.
   [[nodiscard]] virtual bool is_read_directly(const std::string& /*path*/) const { return false; }
+  /// Files that lie among the layers though no host gets them. A diff names those that change.
+  [[nodiscard]] virtual std::vector<FileName> stray_files() const { return {}; }
   /// The groups by which the program picks a host for its work. A diff says who joins and leaves them.
   [[nodiscard]] virtual std::vector<std::string> groups_of(const Host& /*host*/) const { return {}; }
   /// Whether the project file, a host's facts and the sequence of its Selection::files decide its result.

@@ -19,6 +19,8 @@ struct Syntax {
   /// A front end may decide this, whatever a file is called.
   enum class Notation : std::uint8_t { by_name, yaml, json, json_if_valid };
   Notation notation = Notation::by_name;
+  bool rejects_repeated_keys = false;  ///< even in a dialect whose reader takes them
+  bool has_borgmatic_order = false;    ///< see merge/borgmatic_order.hpp
 
   /// Ruby's reader has a `<<` of its own, and reads no document after the first.
   [[nodiscard]] bool is_psych() const { return foreign_tags && dialect == Dialect::puppet; }

@@ -28,6 +28,12 @@ std::string_view folder_of(std::string_view path) {
 
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+std::string_view extension_of(std::string_view path) {
+  const std::string_view name = base_name(path);
+  const std::size_t dot = name.rfind('.');
+  return dot != std::string_view::npos && dot > name.find_first_not_of('.') ? name.substr(dot) : "";
+}
+
 std::string fold_path(std::string_view path) {
   // std::filesystem allocates for each component, and nearly every path is folded already.
   const bool is_folded = !path.starts_with('.') && !path.ends_with('/') &&

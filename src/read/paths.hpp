@@ -10,6 +10,8 @@ std::string join_path(std::string_view folder, std::string_view name);
 /// All before the last slash: empty for `a`, and `/` for `/a`.
 std::string_view folder_of(std::string_view path);
 std::string_view base_name(std::string_view path);
+/// As Python's `splitext`: `.yml` for `a.yml`, and nothing for `a` or `.a`.
+std::string_view extension_of(std::string_view path);
 /// Folds `.`, `..` and doubled slashes, without looking at any file.
 std::string fold_path(std::string_view path);
 /// The way from one absolute, folded path to another.

@@ -35,7 +35,8 @@ Node* TreeBuilder::close_mapping(const Origin& origin) {
     if (key->has(has_merge_key)) {
       flags |= has_merge_key | holds_uncomposed;
     } else if (const Entry* first = mapping.find(*key); first != nullptr && !first->key->has(has_merge_key)) {
-      if (syntax_.dialect == Dialect::yaml || syntax_.dialect == Dialect::salt) {
+      if (syntax_.rejects_repeated_keys || syntax_.dialect == Dialect::yaml ||
+          syntax_.dialect == Dialect::salt) {
         fail(format("duplicate key `{}`", name_of(*key)),
              {{key->origin, "set again here"}, {first->key->origin, "first set here"}},
              "keep one of the two");

@@ -58,10 +58,62 @@ Workspace::Workspace(std::shared_ptr<const FileSystem> files, std::string folder
       boundary_(std::move(boundary)),
       is_secret_(std::move(is_secret)) {}
 
-FileName Workspace::locate(std::string_view name) const { return resolve(name, join_path(folder_, name)); }
+void Workspace::map(std::string_view path, const FileName& target) {
+  mapped_.try_emplace(fold_path(path), FileName{target.name, fold_path(target.path)});
+}
+
+FileName Workspace::locate(std::string_view name) const {
+  std::optional<FileName> mapped = find_mapped(name);
+  return mapped ? std::move(*mapped) : locate_unmapped(name);
+}
+
+std::string Workspace::mapped_path(const std::string& path) const {
+  const std::optional<FileName> mapped = find_mapped(path);
+  return mapped ? mapped->path : path;
+}
+
+std::optional<FileName> Workspace::find_mapped(std::string_view name) const {
+  if (mapped_.empty() || !name.starts_with('/')) return std::nullopt;
+  const std::string folded = fold_path(name);
+  for (const auto& [path, target] : mapped_) {
+    // `--map /=root` must not move the project's own files, nor those that it has led to.
+    const auto lies_in = [&, size = path.size()](std::string_view inner) {
+      return size < inner.size() && is_within(folded, inner);
+    };
+    if (!is_within(folded, path) || lies_in(folder_) || lies_in(target.path)) continue;
+    if (folded == path) return target;
+    const std::string inside = relative_path(folded, path);
+    return resolve(join_path(target.name, inside), join_path(target.path, inside));
+  }
+  return std::nullopt;
+}
+
+FileName Workspace::locate_unmapped(std::string_view name) const {
+  return resolve(name, join_path(folder_, name));
+}
+
+std::string Workspace::suggest_map(std::string_view name, const FileName& beside) const {
+  if (!name.starts_with('/') || find_mapped(name)) return {};
+  const auto advice = [](std::string_view path, std::string_view target) {
+    return format("in a checkout, say where it is with `--map {}={}`, or with `map:` in lamina.yaml", path,
+                  target);
+  };
+  // The longest end of the name that is in a folder at or above the file that asks.
+  for (std::size_t slash = name.find('/', 1); slash != std::string_view::npos;
+       slash = name.find('/', slash + 1)) {
+    for (std::string_view folder = beside.name; !folder.empty() && folder != "/";) {
+      folder = folder_of(folder);
+      const FileName file = locate_unmapped(join_path(folder, name.substr(slash + 1)));
+      if (file.path == beside.path || !allows(file.path) || !exists(file)) continue;
+      return advice(name.substr(0, slash), folder.empty() ? "." : folder);
+    }
+  }
+  return advice(folder_of(name), "DIR");
+}
 
 FileName Workspace::locate(std::string_view name, const FileName& beside) const {
-  if (beside.path.empty() || beside.path.starts_with("/dev/fd/") || beside.path == standard_input)
+  if (name.starts_with('/') || beside.path.empty() || beside.path.starts_with("/dev/fd/") ||
+      beside.path == standard_input)
     return locate(name);
   return resolve(join_path(folder_of(beside.name), name), join_path(folder_of(beside.path), name));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <shared_mutex>
@@ -33,9 +34,18 @@ class Workspace {
   Workspace(std::shared_ptr<const FileSystem> files, std::string folder, std::vector<std::string> boundary,
             SecretFiles is_secret = {});
 
+  /// From now on, an absolute name at or below `path` leads into `target`. The longest path wins, and then
+  /// the first that was given. Only for before other threads use the workspace.
+  void map(std::string_view path, const FileName& target);
+
   /// `name` from the workspace's folder, or from the folder that holds `beside`. Does not expand `~`.
   [[nodiscard]] FileName locate(std::string_view name) const;
   [[nodiscard]] FileName locate(std::string_view name, const FileName& beside) const;
+  [[nodiscard]] FileName locate_unmapped(std::string_view name) const;
+  /// Where an absolute path leads: itself, unless it is mapped.
+  [[nodiscard]] std::string mapped_path(const std::string& path) const;
+  /// For an absolute name that was not found: how `--map` could find it from `beside`. Else empty.
+  [[nodiscard]] std::string suggest_map(std::string_view name, const FileName& beside) const;
 
   /// The files that fit a glob (see matches_file_name), in byte order.
   [[nodiscard]] std::vector<FileName> glob(std::string_view pattern, const Origin& asked_at) const;
@@ -78,6 +88,7 @@ class Workspace {
  private:
   std::shared_ptr<const void> recall_any(const FileName& file, std::string_view purpose,
                                          const std::function<Made<void>()>& make) const;
+  [[nodiscard]] std::optional<FileName> find_mapped(std::string_view name) const;
   [[nodiscard]] FileName resolve(std::string_view name, const std::string& path) const;
   [[nodiscard]] std::string suggest_name(const FileName& file) const;
   [[nodiscard]] std::string real_folder(const std::string& folder) const;
@@ -88,6 +99,7 @@ class Workspace {
   std::string folder_;
   std::vector<std::string> boundary_;
   SecretFiles is_secret_;
+  std::map<std::string, FileName, std::greater<>> mapped_;  ///< so a path comes before its parents
   mutable Warnings warnings_;
   mutable std::shared_mutex mutex_;
   mutable std::unordered_map<std::string, std::string> real_folders_;

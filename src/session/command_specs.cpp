@@ -147,8 +147,10 @@ void take_operands(std::span<const std::string> operands, Request& request) {
     request.key = operands.front();
     operands = operands.subspan(1);
   }
+  // A front end's files may be hosts.
+  const bool is_about_hosts = request.command == Command::hosts || request.command == Command::query;
   for (const std::string& operand : operands) {
-    if (command.operands.ends_with("[FILE...]")) {
+    if (command.operands.ends_with("[FILE...]") || (is_about_hosts && request.inputs.front_end)) {
       request.inputs.files.push_back({operand});
     } else if ((request.command == Command::diff || request.command == Command::compare) &&
                request.operands.size() < 2) {

@@ -92,6 +92,8 @@ constexpr auto common_options = std::to_array<OptionSpec>({
      [](Request& to, Value value) { to.inputs.inventory = not_empty("--hosts", value); }},
     {"--allow", "DIR", many, every_command, "Projects", "Let the project read in DIR too",
      [](Request& to, Value value) { to.inputs.allowed.push_back(not_empty("--allow", value)); }},
+    {"--map", "PATH=DIR", many, every_command, "Projects", "Find the absolute PATH's files in DIR",
+     [](Request& to, Value value) { to.inputs.mapped.push_back(value); }},
     {"--jobs", "N", once, every_command, "Projects", "Use N threads (default: all cores)", set_jobs},
 });
 

@@ -8,6 +8,7 @@
 #include "frontends/ansible/jinja.hpp"
 #include "frontends/ansible/precedence.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::ansible {
 namespace {
@@ -26,39 +27,14 @@ constexpr auto options = std::to_array<FrontEndOption>({
 });
 
 /// Ansible sets these itself, and `ansible-inventory` leaves them out even where a file sets them.
-constexpr auto internal_variables = std::to_array<std::string_view>({"ansible_async_path",
-                                                                     "ansible_collection_name",
-                                                                     "ansible_config_file",
-                                                                     "ansible_dependent_role_names",
-                                                                     "ansible_diff_mode",
-                                                                     "ansible_facts",
-                                                                     "ansible_forks",
-                                                                     "ansible_inventory_sources",
-                                                                     "ansible_limit",
-                                                                     "ansible_play_batch",
-                                                                     "ansible_play_hosts",
-                                                                     "ansible_play_hosts_all",
-                                                                     "ansible_play_role_names",
-                                                                     "ansible_playbook_python",
-                                                                     "ansible_role_name",
-                                                                     "ansible_role_names",
-                                                                     "ansible_run_tags",
-                                                                     "ansible_skip_tags",
-                                                                     "ansible_verbosity",
-                                                                     "ansible_version",
-                                                                     "group_names",
-                                                                     "groups",
-                                                                     "hostvars",
-                                                                     "inventory_dir",
-                                                                     "inventory_file",
-                                                                     "inventory_hostname",
-                                                                     "inventory_hostname_short",
-                                                                     "play_hosts",
-                                                                     "playbook_dir",
-                                                                     "role_name",
-                                                                     "role_names",
-                                                                     "role_path",
-                                                                     "role_uuid"});
+constexpr std::string_view internal_variables =
+    "ansible_async_path ansible_collection_name ansible_config_file ansible_dependent_role_names "
+    "ansible_diff_mode ansible_facts ansible_forks ansible_inventory_sources ansible_limit "
+    "ansible_play_batch ansible_play_hosts ansible_play_hosts_all ansible_play_role_names "
+    "ansible_playbook_python ansible_role_name ansible_role_names ansible_run_tags ansible_skip_tags "
+    "ansible_verbosity ansible_version group_names groups hostvars inventory_dir inventory_file "
+    "inventory_hostname inventory_hostname_short play_hosts playbook_dir role_name role_names role_path "
+    "role_uuid";
 
 /// Each host's facts are `id` and `groups`.
 class Members final : public HostSource {
@@ -131,6 +107,8 @@ class AnsibleProject final : public Layered {
     return other_uses().may_name(path);
   }
 
+  [[nodiscard]] std::vector<FileName> stray_files() const override { return layout_->stray_files(); }
+
   [[nodiscard]] std::vector<std::string> groups_of(const Host& host) const override {
     const Member* member = layout_->groups.find_host(host.name);
     return member != nullptr ? layout_->groups.names_of_groups(*member) : std::vector<std::string>{};
@@ -148,7 +126,14 @@ class AnsibleProject final : public Layered {
   }
 
   [[nodiscard]] std::vector<KeyPath> mentions(const Node& text) const override {
-    return text.tag().empty() || text.tag() == "!!str" ? jinja_names(text.text()) : std::vector<KeyPath>{};
+    return is_template(text) ? jinja_names(text.text()) : std::vector<KeyPath>{};
+  }
+
+  [[nodiscard]] bool is_template(const Node& text) const override {
+    const auto holds = [&](std::string_view opener) {
+      return text.text().find(opener) != std::string_view::npos;
+    };
+    return (text.tag().empty() || text.tag() == "!!str") && (holds("{{") || holds("{%"));
   }
 
  private:
@@ -167,8 +152,9 @@ class AnsibleProject final : public Layered {
 
   const Node* finish(Arena& arena, const Node& folded, const Host& /*host*/,
                      const Selection& /*selection*/) const override {
+    static const std::vector<std::string_view> names = split(internal_variables, ' ');
     std::optional<Draft> result;
-    for (const std::string_view name : internal_variables) {
+    for (const std::string_view name : names) {
       if (folded.find(name) == nullptr) continue;
       if (!result) result.emplace(arena, folded);
       result->find(*make_key(arena, name))->value = nullptr;

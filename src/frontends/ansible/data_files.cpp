@@ -5,29 +5,11 @@
 #include "frontends/ansible/text.hpp"
 #include "os/process.hpp"
 #include "read/paths.hpp"
-#include "read/scalar.hpp"
 #include "value/cancel.hpp"
 #include "value/format.hpp"
-#include "value/key_path.hpp"
 
 namespace lamina::ansible {
 namespace {
-
-constexpr Syntax data_syntax{.dialect = Dialect::ansible, .notation = Syntax::Notation::json_if_valid};
-
-void reject_duplicate_keys(const Node& node) {
-  if (!node.has(holds_uncomposed) || node.has(aliased) || !node.is_collection()) return;
-  for (std::size_t at = 0; at < node.size; ++at) reject_duplicate_keys(*node.child(at));
-  if (!node.has(repeats_key)) return;
-  std::map<std::string_view, const Node*> keys;
-  for (const Entry& entry : node.entries()) {
-    const auto [first, is_new] = keys.try_emplace(entry.key->text(), entry.key);
-    if (is_new || entry.key->has(has_merge_key)) continue;
-    fail(format("duplicate key `{}`", name_of(*entry.key)),
-         {{entry.key->origin, "set again here"}, {first->second->origin, "first set here"}},
-         "keep one of the two, since ansible.cfg has `duplicate_dict_key = error`");
-  }
-}
 
 std::vector<std::string> complaints_in(std::string_view errors) {
   std::vector<std::string> lines;
@@ -41,11 +23,6 @@ std::vector<std::string> complaints_in(std::string_view errors) {
 
 bool is_vault(const Source& source) { return source.text.starts_with("$ANSIBLE_VAULT"); }
 
-bool is_falsy(const Node& node) {
-  if (node.is_number()) return to_double(node) == 0;
-  return node.kind == Kind::boolean ? !is_true(node) : node.is_null() || node.size == 0;
-}
-
 std::vector<FolderEntry> sorted_entries(const Workspace& workspace, const FileName& folder) {
   std::vector<FolderEntry> entries = workspace.list(folder, {});
   std::sort(entries.begin(), entries.end(), [](auto& one, auto& other) { return one.name < other.name; });
@@ -58,21 +35,16 @@ FileName file_in(const Workspace& workspace, const FileName& folder, std::string
   return file;
 }
 
-DocumentPtr DataFiles::checked(DocumentPtr document) const {
-  if (rejects_duplicate_keys_) reject_duplicate_keys(*document->written);
-  return document;
-}
-
 DocumentPtr DataFiles::parse(std::shared_ptr<const Source> source) const {
-  Syntax syntax = data_syntax;
+  Syntax syntax = syntax_;
   syntax.unlimited = true;
-  return checked(loader_.load(std::move(source), syntax));
+  return loader_.load(std::move(source), syntax);
 }
 
 DocumentPtr DataFiles::load(const FileName& file, Arena::Use use) const {
-  DocumentPtr document = loader_.load(file, data_syntax, {}, use);
+  DocumentPtr document = loader_.load(file, syntax_, {}, use);
   if (document == nullptr) workspace().fail_missing(file, {});
-  if (!password_file_ || !is_vault(*document->source)) return checked(std::move(document));
+  if (!password_file_ || !is_vault(*document->source)) return document;
 
   Opened* vault = nullptr;
   {
@@ -82,7 +54,7 @@ DocumentPtr DataFiles::load(const FileName& file, Arena::Use use) const {
   const std::lock_guard lock(vault->mutex);
   try {
     if (vault->document == nullptr && vault->errors.empty())
-      vault->document = checked(loader_.load(decrypted(document->source), data_syntax));
+      vault->document = loader_.load(decrypted(document->source), syntax_);
   } catch (const Failure& failure) {
     vault->errors = failure.diagnostics;
   }

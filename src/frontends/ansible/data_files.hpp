@@ -10,8 +10,6 @@ namespace lamina::ansible {
 
 /// Whether the file is a vault: encrypted as a whole.
 bool is_vault(const Source& source);
-/// Python's falsehood, by which Ansible takes a file or a host's variables for empty.
-bool is_falsy(const Node& node);
 
 /// A folder's entries in byte order.
 std::vector<FolderEntry> sorted_entries(const Workspace& workspace, const FileName& folder);
@@ -22,7 +20,9 @@ class DataFiles {
  public:
   DataFiles(const Loader& loader, bool rejects_duplicate_keys, std::optional<std::string> password_file)
       : loader_(loader),
-        rejects_duplicate_keys_(rejects_duplicate_keys),
+        syntax_{.dialect = Dialect::ansible,
+                .notation = Syntax::Notation::json_if_valid,
+                .rejects_repeated_keys = rejects_duplicate_keys},
         password_file_(std::move(password_file)) {}
 
   /// A vault stays one unless there is a password. Fails if there is no such file.
@@ -32,7 +32,7 @@ class DataFiles {
   [[nodiscard]] std::shared_ptr<const Source> decrypted(std::shared_ptr<const Source> source) const;
 
   [[nodiscard]] DataFiles without_password() const {
-    return {loader_, rejects_duplicate_keys_, std::nullopt};
+    return {loader_, syntax_.rejects_repeated_keys, std::nullopt};
   }
   [[nodiscard]] const Workspace& workspace() const { return loader_.workspace(); }
 
@@ -43,10 +43,8 @@ class DataFiles {
     std::vector<Diagnostic> errors;
   };
 
-  [[nodiscard]] DocumentPtr checked(DocumentPtr document) const;
-
   const Loader& loader_;
-  bool rejects_duplicate_keys_;
+  Syntax syntax_;
   std::optional<std::string> password_file_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, Opened> opened_;  ///< the vaults, by name

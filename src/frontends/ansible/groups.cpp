@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "frontends/ansible/text.hpp"
+#include "read/python.hpp"
 #include "read/scalar.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
@@ -22,11 +23,9 @@ std::int64_t read_priority(const Node& value) {
   if (value.kind == Kind::boolean) return is_true(value) ? 1 : 0;
   if (value.is_number() && std::abs(to_double(value)) < 1e18)
     return static_cast<std::int64_t>(to_double(value));
-  std::string_view text = value.kind == Kind::string ? strip(value.text()) : "";
-  if (text.starts_with('+')) text.remove_prefix(1);
+  const std::string text = python_int(value.kind == Kind::string ? value.text() : "").value_or("");
   std::int64_t priority = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), priority);
-  if (error != std::errc{} || end != text.data() + text.size())
+  if (std::from_chars(text.data(), text.data() + text.size(), priority).ec != std::errc{})
     fail(format("`{}` must be a whole number", priority_variable), {value.origin});
   return priority;
 }
@@ -43,7 +42,7 @@ std::size_t Groups::add_group(std::string_view name) {
   std::string valid(name);
   if (corrects_names_) {
     std::replace_if(
-        valid.begin(), valid.end(), [](char c) { return !is_word_byte(c); }, '_');
+        valid.begin(), valid.end(), [](char c) { return !is_name_byte(c); }, '_');
     if (valid[0] >= '0' && valid[0] <= '9') valid[0] = '_';
   }
   const auto [entry, is_new] = group_indexes_.try_emplace(valid, groups_.size());

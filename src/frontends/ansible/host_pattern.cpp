@@ -38,7 +38,7 @@ bool is_address(std::string_view text) {
   const std::vector<std::string_view> labels = split(name, '.');
   return std::all_of(labels.begin(), labels.end(), [](std::string_view label) {
     return !label.empty() && label.front() != '-' && label.back() != '-' && label.back() != '_' &&
-           std::all_of(label.begin(), label.end(), [](char c) { return c == '-' || is_word_byte(c); });
+           std::all_of(label.begin(), label.end(), [](char c) { return c == '-' || is_name_byte(c); });
   });
 }
 

@@ -78,7 +78,7 @@ class IniReader {
     if (line.text[0] != '[' || close == std::string_view::npos || name_end == 1) return false;
     const std::string_view kind = line.text.substr(name_end, close - name_end);
     const bool has_kind =
-        kind.size() > 1 && kind[0] == ':' && std::all_of(kind.begin() + 1, kind.end(), is_word_byte);
+        kind.size() > 1 && kind[0] == ':' && std::all_of(kind.begin() + 1, kind.end(), is_name_byte);
     if (!(kind.empty() || has_kind) || !is_blank_or_comment(line.text.substr(close + 1))) return false;
     if (has_kind && kind != ":hosts" && kind != ":children" && kind != ":vars")
       fail("a section is `[name]`, `[name:children]` or `[name:vars]`", {line.origin_of(kind)});

@@ -9,7 +9,7 @@ namespace {
 
 std::string_view take_word(std::string_view& rest) {
   const std::string_view word =
-      rest.substr(0, std::find_if_not(rest.begin(), rest.end(), is_word_byte) - rest.begin());
+      rest.substr(0, std::find_if_not(rest.begin(), rest.end(), is_name_byte) - rest.begin());
   rest.remove_prefix(word.size());
   return word;
 }

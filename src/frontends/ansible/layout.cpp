@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "frontends/ansible/text.hpp"
 #include "value/format.hpp"
@@ -16,7 +17,7 @@ std::string expand_variables(std::string_view text) {
     const bool is_braced = text.substr(at).starts_with("${");
     const std::size_t start = at + (is_braced ? 2 : 1);
     std::size_t end = start;
-    while (text[at] == '$' && end < text.size() && is_word_byte(text[end])) ++end;
+    while (text[at] == '$' && end < text.size() && is_name_byte(text[end])) ++end;
     const bool is_variable = end > start && (!is_braced || text.substr(end).starts_with('}'));
     // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment
     const char* value =
@@ -37,15 +38,13 @@ NamedFile configured_file(const Workspace& workspace, const Setting& setting) {
   return {std::move(file), setting.origin};
 }
 
-/// What lies in the project stays within its boundary, though the caller names it. And a diff of two folders
-/// takes each side's own.
+/// What lies in the project stays within its boundary, though the caller names it.
 NamedFile given_file(const Opening& opening, NamedFile named, const std::string& text) {
   const Workspace& workspace = opening.loader.workspace();
   if (!named.file.named_by_user) return named;
+  named.file = named_in_project(workspace, opening.inputs, text);
   const FileName own = workspace.locate(fold_path(text));
-  const bool prefers_own = opening.inputs.side != Inputs::Side::only || !workspace.exists(named.file);
-  if (prefers_own && !is_within(named.file.path, workspace.folder()) && workspace.exists(own))
-    named.file = own;
+  if (!workspace.exists(named.file) && workspace.exists(own)) named.file = own;
   std::error_code error;
   const std::string real = workspace.files().real_path(named.file.path, error);
   named.file.named_by_user = !workspace.allows(error ? named.file.path : real);
@@ -97,6 +96,27 @@ Layout::Layout(const Opening& opening)
   }
   read_sources(opening);
   if (settings.reads_vars_folders) find_bases(opening);
+}
+
+std::vector<FileName> Layout::stray_files() const {
+  std::vector<std::size_t> direct{Groups::ungrouped};
+  for (const Member& host : groups.hosts())
+    direct.insert(direct.end(), host.groups.begin(), host.groups.end());
+  std::set<std::string_view> filled;
+  for (const Membership& one : groups.with_ancestors(direct)) filled.insert(groups.groups()[one.group].name);
+  std::vector<FileName> strays;
+  const auto add = [&](const VarsFolder& vars, const auto& is_used) {
+    for (const FolderEntry& entry : vars.entries()) {
+      const std::string_view owner = vars.owner_of(entry.name);
+      if (is_used(owner) || is_used(entry.name) || entry.name.starts_with('.')) continue;
+      std::ranges::move(vars.files_for(owner), std::back_inserter(strays));
+    }
+  };
+  for (const Base& base : bases) {
+    add(base.group_vars, [&](std::string_view name) { return filled.contains(name); });
+    add(base.host_vars, [&](std::string_view name) { return groups.find_host(name) != nullptr; });
+  }
+  return strays;
 }
 
 void Layout::read_sources(const Opening& opening) {

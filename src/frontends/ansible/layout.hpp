@@ -20,6 +20,9 @@ struct Base {
 struct Layout {
   explicit Layout(const Opening& opening);
 
+  /// The files of variables that are for no host: of an empty group, or of a name that the inventory lacks.
+  [[nodiscard]] std::vector<FileName> stray_files() const;
+
   Settings settings;
   Omissions omissions;
   DataFiles files;

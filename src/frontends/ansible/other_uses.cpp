@@ -26,7 +26,7 @@ std::string glob_at(std::string_view text) {
 std::optional<std::string_view> value_in(std::string_view line, std::string_view key) {
   for (std::size_t at = line.find(key); at != std::string_view::npos; at = line.find(key, at + 1)) {
     const std::string_view rest = line.substr(at + key.size());
-    if ((at > 0 && is_word_byte(line[at - 1])) || !(rest.starts_with(':') || rest.starts_with('='))) continue;
+    if ((at > 0 && is_name_byte(line[at - 1])) || !(rest.starts_with(':') || rest.starts_with('='))) continue;
     return rest.substr(std::min(rest.find_first_not_of(" \"'[", 1), rest.size()));
   }
   return std::nullopt;
@@ -122,7 +122,7 @@ void OtherUses::read_playbook(const Source& source) {
 void OtherUses::read_play_hosts(std::string_view pattern) {
   std::string names(pattern.substr(0, std::min(pattern.find('#'), pattern.find('{'))));
   std::replace_if(
-      names.begin(), names.end(), [](char c) { return !is_word_byte(c) && c != '.' && c != '-'; }, ' ');
+      names.begin(), names.end(), [](char c) { return !is_name_byte(c) && c != '.' && c != '-'; }, ' ');
   for (const std::string_view name : split(names, ' ')) {
     if (!name.empty() && !layout_.groups.find_group(name) && layout_.groups.find_host(name) == nullptr)
       add_stranger(name);

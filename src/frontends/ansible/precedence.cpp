@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "read/python.hpp"
 #include "value/format.hpp"
 
 namespace lamina::ansible {
@@ -115,7 +116,7 @@ class Precedence {
   void add_file(const FileName& name, Arena::Use use, const std::string& reason) {
     const DocumentPtr file = layout_.omissions.has(name.name) ? nullptr : layout_.files.load(name, use);
     if (file != nullptr && !is_vault(*file->source))
-      return is_falsy(*file->root) ? chooser_.note_read(file) : chooser_.add_file(file, reason);
+      return is_truthy(file->root) ? chooser_.add_file(file, reason) : chooser_.note_read(file);
 
     // Reports take a file that is left out for one that cannot be read, since it may override all the same.
     const bool is_left_out = file == nullptr || layout_.omissions.vaults;

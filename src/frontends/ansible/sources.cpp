@@ -5,6 +5,7 @@
 #include "frontends/ansible/ini_inventory.hpp"
 #include "frontends/ansible/text.hpp"
 #include "frontends/ansible/yaml_inventory.hpp"
+#include "read/python.hpp"
 #include "read/regex.hpp"
 #include "value/format.hpp"
 
@@ -81,8 +82,7 @@ void SourceReader::read_file(std::shared_ptr<const Source> source, const Origin&
   }
   if (document != nullptr && document->root->is_null()) return;
   if (document != nullptr && document->root->is_mapping()) {
-    const Node* plugin = document->root->find("plugin");
-    if (plugin != nullptr && !is_falsy(*plugin)) refuse_to_run(name, "for an inventory plugin", asked_at);
+    if (is_truthy(document->root->find("plugin"))) refuse_to_run(name, "for an inventory plugin", asked_at);
     return read_yaml_inventory(document, groups, warnings_);
   }
   try {

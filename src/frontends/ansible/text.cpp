@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "read/encoding.hpp"
-#include "read/paths.hpp"
 #include "value/failure.hpp"
 
 namespace lamina::ansible {
@@ -16,22 +15,6 @@ std::string_view strip(std::string_view text) {
   while (!text.empty() && (is_space(text.back()) || text.ends_with(no_break_space)))
     text.remove_suffix(is_space(text.back()) ? 1 : no_break_space.size());
   return text;
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    parts.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return parts;
-}
-
-std::string_view extension_of(std::string_view path) {
-  const std::string_view name = base_name(path);
-  const std::size_t dot = name.rfind('.');
-  return dot != std::string_view::npos && dot > name.find_first_not_of('.') ? name.substr(dot) : "";
 }
 
 Origin Line::origin_of(std::string_view part) const {

@@ -1,6 +1,6 @@
 #include "frontends/ansible/yaml_inventory.hpp"
 
-#include "frontends/ansible/data_files.hpp"
+#include "read/python.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
 
@@ -49,12 +49,12 @@ class YamlInventoryReader {
   }
 
   void read_hosts(std::size_t group, const Node& pattern, const Node& variables) {
-    if (!variables.is_mapping() && !is_falsy(variables)) {
+    if (!variables.is_mapping() && is_truthy(&variables)) {
       fail(format("a host's variables must be a mapping, but this is {}", describe(variables)),
            {variables.origin}, "write each as `key: value`, on a line of its own below the host");
     }
     groups_.add_hosts(group, expand_host_pattern(name_in(pattern, "a host"), pattern.origin),
-                      is_falsy(variables) ? nullptr : &variables, pattern.origin);
+                      is_truthy(&variables) ? &variables : nullptr, pattern.origin);
   }
 
   /// A string stands for a mapping with that one key.

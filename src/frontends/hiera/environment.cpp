@@ -50,7 +50,7 @@ Environment::Environment(const Loader& loader, const FileName& file, const Hiera
 Environment::Folder Environment::folder(const std::string& path) const {
   return folders_.get(path, [&] {
     const FileSystem& files = workspace().files();
-    Folder folder{from_server_path(fold_path(path), workspace().folder())};
+    Folder folder{from_server_path(fold_path(workspace().mapped_path(path)), workspace().folder())};
     folder.exists = files.kind(folder.path) == FileKind::folder;
     std::error_code error;
     folder.allowed = workspace().allows(folder.exists ? files.real_path(folder.path, error) : folder.path);

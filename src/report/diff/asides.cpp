@@ -19,7 +19,42 @@ void add_differing_keys(const Node& own, const Node* other, std::set<std::string
   }
 }
 
+/// By name.
+std::map<std::string, std::shared_ptr<const Source>> read_strays(const Fleet& fleet) {
+  std::map<std::string, std::shared_ptr<const Source>> strays;
+  try {
+    for (const FileName& file : fleet.model().stray_files())
+      strays[file.name] = fleet.workspace().read(file, {});
+  } catch (const Failure&) {
+    return {};  // No host needs them, so a broken one must not stop the diff.
+  }
+  return strays;
+}
+
 }  // namespace
+
+std::optional<Diagnostic> notice_of_strays(const Fleet& before, const Fleet& after) {
+  const auto old_ones = read_strays(before);
+  const auto new_ones = read_strays(after);
+  const auto is_missing = [](const Fleet& side, const std::string& name) {
+    return !side.workspace().exists(side.workspace().locate(name));
+  };
+  std::set<std::string> changed;
+  for (const auto& [name, source] : new_ones) {
+    const auto old = old_ones.find(name);
+    if (old == old_ones.end() ? is_missing(before, name)
+                              : source && old->second && source->text != old->second->text)
+      changed.insert(name);
+  }
+  for (const auto& [name, source] : old_ones) {
+    if (is_missing(after, name)) changed.insert(name);
+  }
+  if (changed.empty()) return std::nullopt;
+  return Diagnostic{
+      .title = format("no host loads these changed files, but the project may read them by name: {}",
+                      list_hosts({changed.begin(), changed.end()}, most_named_aside)),
+      .severity = Severity::notice};
+}
 
 void Asides::note_groups(const std::string& host, std::vector<std::string> before,
                          std::vector<std::string> after) {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "model/project_model.hpp"
+#include "fleet/fleet.hpp"
 #include "report/diff/diff.hpp"
 
 namespace lamina {
@@ -31,5 +31,8 @@ class Asides {
   std::map<std::string, EditedFile> edited_;  ///< by name
   std::set<std::uint32_t> compared_;          ///< shared files' arenas
 };
+
+/// Names the changed files that lie among the layers, though no host gets them on either side.
+std::optional<Diagnostic> notice_of_strays(const Fleet& before, const Fleet& after);
 
 }  // namespace lamina

@@ -218,6 +218,9 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   for (const Diagnostic& fault : sides.before.faults)
     report.warnings.emplace_back(with_excerpts(fault, run.secrets)).severity = Severity::warning;
   report.notices = sides.notices();
+  if (auto strays =
+          sides.before.fleet ? notice_of_strays(*sides.before.fleet, *sides.after.fleet) : std::nullopt)
+    report.notices.push_back(std::move(*strays));
   for (Diagnostic& notice : report.notices) notice.severity = Severity::notice;
   for (Diagnostic& aside : run.asides.notices(sides.after.fleet->model(), report.changes))
     report.notices.push_back(std::move(aside));

@@ -170,6 +170,10 @@ DiffSides::DiffSides(const Inputs& inputs, const DiffOptions& options) {
   before = finder.named(options.old_side.value_or("HEAD"));
   before.inputs.side = Inputs::Side::old_of_diff;
   after.inputs.side = Inputs::Side::new_of_diff;
+  if (!before.absence && before.inputs.project != after.inputs.project) {
+    before.inputs.other_folder = find_project(after.inputs).folder;
+    after.inputs.other_folder = find_project(before.inputs).folder;
+  }
   open_side_fleets(before, after, options.schedule.jobs);
   if (before.fleet && !inputs.where.empty()) {
     // A host whose facts stop or start matching is neither removed nor added.
