@@ -71,7 +71,19 @@ class FailingHost(TypedDict):
     error: str
 
 
-class Diff(TypedDict):
+class Unloaded(TypedDict):
+    file: str
+    change: str
+    keys: list[str]
+    may_matter: bool
+
+
+class _DiffAsides(TypedDict, total=False):
+    unloaded: list[Unloaded]
+    notices: list[dict[str, Any]]
+
+
+class Diff(_DiffAsides):
     changes: list[Change]
     added_hosts: list[str]
     removed_hosts: list[str]

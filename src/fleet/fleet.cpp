@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fleet/accepted.hpp"
+#include "fleet/open_levels.hpp"
 #include "fleet/path_map.hpp"
 #include "fleet/picking.hpp"
 #include "fleet/project_search.hpp"
@@ -11,6 +12,7 @@
 #include "model/facts.hpp"
 #include "model/inventory.hpp"
 #include "model/shapes.hpp"
+#include "read/git/checkout.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
@@ -19,6 +21,23 @@ namespace {
 
 Loader::Options loader_options(const Inputs& inputs) {
   return {.decrypts = inputs.needs_plain_values, .guards_layers = inputs.side != Inputs::Side::old_of_diff};
+}
+
+std::shared_ptr<const FileSystem> files_around(const Inputs& inputs, const std::string& folder) {
+  return inputs.shows_all_tracked ? files_of(inputs) : with_left_out(files_of(inputs), folder);
+}
+
+/// Then the facts that were given are one host's, and all that it has.
+bool describes_one_host(const Inputs& inputs, const std::vector<LevelPath>& levels) {
+  const auto gives_name = [&](const LevelPath::Part& part) {
+    const std::string start = to_string(part.fact) + '=';
+    return (part.holds == LevelPath::Holds::name || part.holds == LevelPath::Holds::short_name) &&
+           std::ranges::any_of(inputs.facts,
+                               [&](const std::string& fact) { return fact.starts_with(start); });
+  };
+  return !inputs.fact_files.empty() || std::ranges::any_of(levels, [&](const LevelPath& level) {
+    return std::ranges::any_of(level.parts, gives_name);
+  });
 }
 
 }  // namespace
@@ -55,8 +74,9 @@ Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)), is_projec
   schemas_ = std::make_shared<const Schemas>(std::move(schema_rules), *loader_, *model_);
   if (needs_valid_hosts_) schemas_->compile_common();
   facts_format_ = model_->facts_format();
-  open_inventory(inputs, std::move(inventory));
+  open_inventory(opening, std::move(inventory));
   read_facts(inputs);
+  if (lacks_facts()) tell_what_is_unknown();
 }
 
 void Fleet::find_files(const Inputs& inputs) {
@@ -64,15 +84,16 @@ void Fleet::find_files(const Inputs& inputs) {
     fail("--project, --hosts, --host, --where and --all are for a project, but files were named", {},
          "give a stack of files its facts with --facts or --fact");
   }
-  workspace_ = std::make_unique<Workspace>(files_of(inputs), directory_, std::vector<std::string>{});
+  workspace_ =
+      std::make_unique<Workspace>(files_around(inputs, directory_), directory_, std::vector<std::string>{});
   map_given_paths(*workspace_, inputs);
   loader_ = std::make_unique<Loader>(*workspace_, loader_options(inputs));
 }
 
 void Fleet::find_project_files(const Inputs& inputs) {
   const auto [folder, name] = find_project(inputs);
-  workspace_ = std::make_unique<Workspace>(files_of(inputs), folder, find_boundary(inputs, folder),
-                                           inputs.is_secret_file);
+  workspace_ = std::make_unique<Workspace>(files_around(inputs, folder), folder,
+                                           find_boundary(inputs, folder), inputs.is_secret_file);
   map_given_paths(*workspace_, inputs);
   loader_ = std::make_unique<Loader>(*workspace_, loader_options(inputs));
   if (name.empty()) return;
@@ -97,7 +118,8 @@ const Node* Fleet::project_setting(std::string_view key) const {
   return project_document_ != nullptr ? given(*project_document_->root, key) : nullptr;
 }
 
-void Fleet::open_inventory(const Inputs& inputs, std::optional<NamedFile> file) {
+void Fleet::open_inventory(const Opening& opening, std::optional<NamedFile> file) {
+  const Inputs& inputs = opening.inputs;
   const std::string_view usual_folder = facts_format_.usual_folder;
   if (!own_inventory_ && !usual_folder.empty()) {
     own_inventory_ = workspace_->locate(usual_folder);
@@ -106,9 +128,14 @@ void Fleet::open_inventory(const Inputs& inputs, std::optional<NamedFile> file) 
   const ProjectModel::Picks usual = model_->usual_picks();
   if (!inputs.picks_hosts() && !inputs.all_by_default && usual == ProjectModel::Picks::none) return;
 
-  std::unique_ptr<HostSource> hosts =
+  std::shared_ptr<const HostSource> hosts =
       file ? std::make_unique<Inventory>(*loader_, file->file, file->asked_at, facts_format_)
            : model_->own_hosts();
+  if (hosts == nullptr && inputs.infers_hosts) infer_hosts(opening);
+  if (inferred_ != nullptr) {
+    const bool has_any = inputs.host ? inferred_->find(*inputs.host).has_value() : inferred_->size() > 0;
+    if (has_any || (inputs.may_pick_none && inputs.picks_hosts())) hosts = inferred_;
+  }
   const bool asks_if_listed = inputs.host && inputs.may_pick_none && inputs.side == Inputs::Side::only;
   if (hosts == nullptr && (!inputs.picks_hosts() || asks_if_listed)) return;
   if (hosts == nullptr) {
@@ -118,8 +145,42 @@ void Fleet::open_inventory(const Inputs& inputs, std::optional<NamedFile> file) 
              : format("put each host's facts in {}/, or name them with --hosts", usual_folder));
   }
   inventory_ = std::move(hosts);
+  pick(inputs);
+}
+
+void Fleet::pick(const Inputs& inputs) {
   picked_ = pick_hosts(*inventory_, inputs, model_->dialect());
-  by_host_ = inputs.picks_hosts() ? !inputs.host : usual != ProjectModel::Picks::the_only_one;
+  by_host_ = inputs.picks_hosts() ? !inputs.host : model_->usual_picks() != ProjectModel::Picks::the_only_one;
+}
+
+void Fleet::infer_hosts(const Opening& opening) {
+  std::optional<std::vector<LevelPath>> levels = model_->levels();
+  if (!levels || describes_one_host(opening.inputs, *levels)) return;
+  std::vector<std::string> own_paths = opening.own_paths;
+  if (marker_) own_paths.push_back(marker_->path);
+  inferred_ = std::make_shared<InferredHosts>(*workspace_, *std::move(levels), own_paths);
+}
+
+void Fleet::also_infer(const Fleet& other, const Inputs& inputs) {
+  if (!lacks_facts() || !other.lacks_facts() || other.inferred_->size() == 0) return;
+  inferred_->add(*other.inferred_);
+  inventory_ = inferred_;
+  pick(inputs);
+}
+
+void Fleet::tell_what_is_unknown() {
+  std::vector<Diagnostic> notices = OpenLevels(*this).notices();
+  is_incomplete_ = !notices.empty();
+  const std::string_view folder = facts_format_.usual_folder;
+  if (inferred_->size() > 0 || !notices.empty()) {
+    notices.push_back({.title = inferred_->size() > 0
+                                    ? "hosts are inferred from file names, and unknown facts stay as written"
+                                    : "facts are not known, and stay as written",
+                       .hint = folder.empty() ? "`hosts:` or --hosts names an inventory"
+                                              : format("save facts in {}/", folder),
+                       .severity = Severity::notice});
+  }
+  for (Diagnostic& notice : notices) workspace_->warnings().add(std::move(notice));
 }
 
 void Fleet::read_facts(const Inputs& inputs) {
@@ -166,26 +227,32 @@ Host Fleet::host(std::size_t index) const {
     fail(format("the host's name `{}` is not one plain file name", name(index)), {},
          "a name holds no `/`, and is not empty, `.` or `..`");
   }
-  Host host = picked_ ? inventory_->host((*picked_)[index]) : Host{};
+  return picked_ ? with_given_facts(inventory_->host((*picked_)[index])) : nameless_host();
+}
+
+Host Fleet::with_given_facts(Host host) const {
+  const bool is_listed = host.facts.root != nullptr;
+  if (!is_listed && !fact_files_.empty()) host.record = fact_files_.front()->root;
   for (const DocumentPtr& file : fact_files_) {
     if (!file->includes.empty()) host.including_files.push_back(file);
   }
-  if (picked_ && fact_overrides_.empty()) return host;
-  if (picked_) host.merged_facts.push_back(host.facts.root);
+  if (is_listed && fact_overrides_.empty()) return host;
+  if (is_listed) host.merged_facts.push_back(host.facts.root);
   const auto arena = std::make_shared<Arena>();
   arena->keep(host.facts.arena);
-  const Node* facts = picked_ ? host.facts.root : make_mapping(*arena, {});
+  const Node* facts = is_listed ? host.facts.root : make_mapping(*arena, {});
   for (const Tree& overrides : fact_overrides_) {
     arena->keep(overrides.arena);
     host.merged_facts.push_back(overrides.root);
     facts = override_facts(*arena, *facts, *overrides.root);
   }
-  host.facts = {picked_ && facts_format_.sets_id ? with_id(*arena, *facts, host.name) : facts, arena};
+  host.facts = {is_listed && facts_format_.sets_id ? with_id(*arena, *facts, host.name) : facts, arena};
   return host;
 }
 
 Tree Fleet::validated(const Host& host, Tree tree) const {
-  if (needs_valid_hosts_) schemas_->require_valid(host, tree);
+  // What is not known may be just what the schema asks for.
+  if (needs_valid_hosts_ && !is_incomplete_) schemas_->require_valid(host, tree);
   return tree;
 }
 

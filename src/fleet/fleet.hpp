@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/front_end.hpp"
+#include "model/inferred_hosts.hpp"
 
 namespace lamina {
 
@@ -20,12 +21,22 @@ class Fleet {
 
   /// Adds to the picked hosts those of another fleet that this inventory has too.
   void also_pick(const Fleet& other);
+  /// If both lack facts: takes in the hosts that have a file only in the other, and picks again.
+  void also_infer(const Fleet& other, const Inputs& inputs);
 
   /// The picked hosts, in byte order of name.
   [[nodiscard]] std::size_t size() const { return picked_ ? picked_->size() : 1; }
   [[nodiscard]] std::string name(std::size_t index) const;
   /// With `--facts` and `--fact` applied. Fails if its facts are unreadable or its name is no file name.
   [[nodiscard]] Host host(std::size_t index) const;
+  /// A host of which nothing is known but `--facts` and `--fact`.
+  [[nodiscard]] Host nameless_host() const { return with_given_facts({.lacks_facts = lacks_facts()}); }
+  /// Whether there is no inventory, and its hosts are inferred. See Host::lacks_facts.
+  [[nodiscard]] bool lacks_facts() const { return inferred_ != nullptr; }
+  /// False for a host that only `also_infer` brought.
+  [[nodiscard]] bool is_own_host(std::size_t index) const {
+    return inferred_ == nullptr || !picked_ || inferred_->has_own_file((*picked_)[index]);
+  }
   /// What render and get hand out: a host's configuration, or a tree in which `key` has its value.
   [[nodiscard]] Tree render(const Host& host, const KeyPath& key = {}) const {
     return key.empty() ? validated(host, model_->render(host)) : model_->render_key(host, key);
@@ -58,7 +69,11 @@ class Fleet {
  private:
   void find_files(const Inputs& inputs);
   void find_project_files(const Inputs& inputs);
-  void open_inventory(const Inputs& inputs, std::optional<NamedFile> file);
+  void open_inventory(const Opening& opening, std::optional<NamedFile> file);
+  void infer_hosts(const Opening& opening);
+  void pick(const Inputs& inputs);
+  void tell_what_is_unknown();
+  [[nodiscard]] Host with_given_facts(Host host) const;
   void read_facts(const Inputs& inputs);
   [[nodiscard]] DocumentPtr load_facts(const Input& input) const;
 
@@ -74,7 +89,9 @@ class Fleet {
   bool needs_valid_hosts_ = false;
   FactsFormat facts_format_;
   std::optional<FileName> own_inventory_;
-  std::unique_ptr<HostSource> inventory_ = std::make_unique<HostNames>();
+  std::shared_ptr<const HostSource> inventory_ = std::make_shared<HostNames>();
+  std::shared_ptr<InferredHosts> inferred_;
+  bool is_incomplete_ = false;  ///< a level cannot be judged
   std::optional<std::vector<std::size_t>> picked_;
   bool by_host_ = false;
   std::vector<DocumentPtr> fact_files_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "merge/history.hpp"
 #include "merge/required.hpp"
@@ -20,8 +21,8 @@ class Resolver {
  public:
   using Layers = std::function<std::vector<Operand>()>;
 
-  Resolver(Arena& arena, const Node& root, const Node& facts, const Layers& layers)
-      : arena_(arena), root_(root), facts_(facts), layers_(layers) {}
+  Resolver(Arena& arena, const Node& root, const Node& facts, const Layers& layers, Unknown unknown)
+      : arena_(arena), root_(root), facts_(facts), layers_(layers), unknown_(unknown) {}
 
   /// A node, and the longest chain of references that it took.
   struct Resolved {
@@ -31,7 +32,10 @@ class Resolver {
 
   Resolved resolve(const Node& node, std::size_t depth) {
     if (!node.has(holds_deferred)) return {&node};
-    if (node.kind == Kind::required) fail_required(root_);
+    if (node.kind == Kind::required) {
+      if (unknown_ != Unknown::facts_and_keys) fail_required(root_);
+      return {make_string(arena_, "!required", node.origin)};
+    }
     if (depth > limits::nesting) check_limits(0, 0, depth, node.origin);
     return once(resolved_, node, [&] {
       return node.kind == Kind::ref      ? ref(node, depth)
@@ -162,10 +166,14 @@ class Resolver {
     KeyPathReader path(text, asker.origin);
     for (std::size_t at = 0; const PathStep* step = path.next(); ++at) {
       const Resolved parent = follow(*found.node);
-      if (parent.node->kind == Kind::required) fail_required(root_);
+      if (parent.node->kind == Kind::required && unknown_ != Unknown::facts_and_keys) fail_required(root_);
       found = {find_step(*parent.node, *step), std::max(found.chain, parent.chain)};
-      if (found.node == nullptr)
+      if (found.node != nullptr) continue;
+      const bool is_of_facts = placeholder.is_fact || unfilled_.contains(parent.node);
+      if (unknown_ == Unknown::nothing || (unknown_ == Unknown::facts && !is_of_facts))
         fail_missing({parse_key_path(text), placeholder.is_fact}, at, *parent.node, asker);
+      const std::string written = format("${{{}{}}}", placeholder.is_fact ? "fact:" : "", text);
+      return {*unfilled_.insert(make_string(arena_, written, asker.origin)).first};
     }
     return found;
   }
@@ -205,6 +213,8 @@ class Resolver {
   const Node& root_;
   const Node& facts_;
   const Layers& layers_;
+  Unknown unknown_;
+  std::unordered_set<const Node*> unfilled_;
   Visits resolved_;
   Visits followed_;
   std::unordered_map<const void*, Resolved> by_format_text_;
@@ -215,8 +225,8 @@ class Resolver {
 }  // namespace
 
 const Node* resolve_references(Arena& arena, const Node& root, const Node& facts,
-                               const std::function<std::vector<Operand>()>& layers) {
-  return Resolver(arena, root, facts, layers).resolve(root, 0).node;
+                               const std::function<std::vector<Operand>()>& layers, Unknown unknown) {
+  return Resolver(arena, root, facts, layers, unknown).resolve(root, 0).node;
 }
 
 }  // namespace lamina

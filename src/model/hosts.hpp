@@ -15,6 +15,9 @@ struct Host {
   std::vector<const Node*> merged_facts;  ///< what `facts` were merged from, if any were overridden
   const Node* inventory = nullptr;  ///< all hosts' facts, if they are one YAML file and so share anchors
   std::vector<DocumentPtr> including_files;  ///< the files of its facts that include others
+  const Node* record = nullptr;  ///< what its facts were unwrapped from. Their arena keeps it alive
+  /// There is no inventory, so a missing fact is not known. What needs one is left out, or stays as written.
+  bool lacks_facts = false;
 };
 
 /// The hosts of a project, in byte order of name. Any thread may use it.

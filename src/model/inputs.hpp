@@ -67,6 +67,9 @@ struct Inputs {
   bool needs_plain_values = false;
   /// For render: a host that breaks a schema which the project names fails, as on the new side of a diff.
   bool needs_valid_hosts = false;
+  /// For reports: with no inventory, the hosts are those that have a file of their own.
+  bool infers_hosts = false;
+  bool shows_all_tracked = false;  ///< so `file_system` needs no `with_left_out`
 
   std::span<const FrontEnd* const> front_ends;    ///< the built-in ones if empty
   std::shared_ptr<const FileSystem> file_system;  ///< the disk if not given

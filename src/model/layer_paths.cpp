@@ -69,6 +69,11 @@ class PathExpansion {
   const Node* ask(const KeyPath& name, const Origin& origin) {
     const Node* fact = find_path(chooser_.facts, name);
     if (chooser_.explains) chooser_.selection.questions.push_back({to_string(name), origin, fact != nullptr});
+    if (fact == nullptr && chooser_.host.lacks_facts) {
+      chooser_.selection.is_partial = true;
+      if (chooser_.explains) skip(format("the fact {} is not known", to_string(name)));
+      return nullptr;
+    }
     // With no facts at all, a further error would only repeat the advice to pick a host.
     const bool is_repeat = chooser_.facts.size == 0 && !chooser_.selection.errors.empty();
     if (fact == nullptr && !rule_.optional && !is_repeat) {
@@ -100,7 +105,7 @@ class PathExpansion {
     const bool hold = std::all_of(rule_.when.begin(), rule_.when.end(),
                                   [&](const Condition& condition) { return holds(condition); });
     if (!hold && is_guarded_) check_missed_conditions(rule_, chooser_, dialect_);
-    if (chooser_.explains) {
+    if (chooser_.explains && !(chooser_.host.lacks_facts && !hold)) {
       chooser_.selection.choices.push_back({Selection::Choice::Form::when, rule_.when_origin, hold});
     }
     return hold;
@@ -159,13 +164,20 @@ std::vector<LayerPath> paths_for_host(const LayerRule& rule, Chooser& chooser, D
   return PathExpansion(rule, chooser, dialect, is_guarded).expand();
 }
 
-std::string pattern_of(const LayerRule& rule) {
-  std::string pattern;
+LevelPath level_of(const LayerRule& rule) {
+  LevelPath level{.level = format("the layer {}", rule.written->text())};
   for (const auto& [literal, reference] : rule.path.parts) {
-    pattern += rule.is_glob ? literal : escape_glob(literal);
-    if (reference) pattern += '*';
+    level.end += rule.is_glob ? literal : escape_glob(literal);
+    if (!reference) continue;
+    const bool is_name = reference->path == KeyPath{{"id"}};
+    level.parts.push_back({std::exchange(level.end, {}), reference->path,
+                           is_name ? LevelPath::Holds::name : LevelPath::Holds::fact});
   }
-  return pattern;
+  // A file's name is compared with its glob.
+  std::string& start = level.parts.empty() ? level.end : level.parts.front().glob;
+  while (start.starts_with("./")) start.erase(0, 2);
+  for (const Condition& condition : rule.when) level.conditions.push_back(condition.fact);
+  return level;
 }
 
 }  // namespace lamina

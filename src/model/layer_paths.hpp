@@ -19,7 +19,6 @@ struct LayerPath {
 std::vector<LayerPath> paths_for_host(const LayerRule& rule, Chooser& chooser, Dialect dialect,
                                       bool is_guarded);
 
-/// A glob that fits the rule's path for any host.
-std::string pattern_of(const LayerRule& rule);
+LevelPath level_of(const LayerRule& rule);
 
 }  // namespace lamina

@@ -15,14 +15,16 @@ std::vector<Operand> operands_of(const Selection& selection) {
 
 }  // namespace
 
+void require_layer(const Node& root) {
+  if (!root.is_blank() && !root.is_mapping())
+    fail(format("a layer must hold a mapping or be empty, but this is {}", describe(root)), {root.origin});
+}
+
 void Chooser::add_file(const DocumentPtr& file, std::string reason) {
   note_read(file);
-  const Node& root = *file->root;
-  if (root.is_blank()) return;
-  if (!root.is_mapping()) {
-    fail(format("a layer must hold a mapping or be empty, but this is {}", describe(root)), {root.origin});
-  }
-  add({.operand = {&root, rules}, .file = file, .reason = std::move(reason)});
+  require_layer(*file->root);
+  if (!file->root->is_blank())
+    add({.operand = {file->root, rules}, .file = file, .reason = std::move(reason)});
 }
 
 void Chooser::note_read(const DocumentPtr& file) {
@@ -78,12 +80,22 @@ FactsFormat Layered::facts_format() const {
 
 const Node* Layered::finish(Arena& arena, const Node& folded, const Host& host,
                             const Selection& selection) const {
-  return resolve_references(arena, folded, *host.facts.root, [&] { return operands_of(selection); });
+  const Unknown unknown = selection.is_partial ? Unknown::facts_and_keys
+                          : host.lacks_facts   ? Unknown::facts
+                                               : Unknown::nothing;
+  return resolve_references(
+      arena, folded, *host.facts.root, [&] { return operands_of(selection); }, unknown);
 }
 
 void Layered::audit(const Host& host, const Selection& selection, MergeAudit& audit) const {
   try {
     if (!selection.errors.empty()) throw Failure(selection.errors);
+    if (selection.is_partial || (host.lacks_facts && !host.name.empty())) {
+      // A layer that is left out may need any line, and hosts that are not known any line of a shared file.
+      for (const Document* file : with_includes(selection.files)) {
+        if (selection.is_partial || file->arena->id() != 0) audit.keep(*file->source);
+      }
+    }
     Arena arena;
     // A file that cannot be read may set anything, so the layers on its two sides are never compared.
     const std::span<const Layer> layers = selection.layers;

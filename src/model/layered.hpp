@@ -18,6 +18,9 @@ struct Layering {
   [[nodiscard]] Syntax syntax() const { return {.dialect = dialect, .assumes_dialect = assumes_dialect}; }
 };
 
+/// Fails unless a file's root is a mapping, or empty.
+void require_layer(const Node& root);
+
 /// Gathers one host's selection.
 class Chooser {
  public:

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "merge/history.hpp"
 #include "model/hosts.hpp"
+#include "model/levels.hpp"
 #include "model/selection.hpp"
 
 namespace lamina {
@@ -71,6 +73,12 @@ class ProjectModel {
 
   /// Globs, from the workspace's folder, that fit every file which a layer could name for some host.
   [[nodiscard]] virtual std::vector<std::string> patterns() const { return {}; }
+  /// The same paths with their placeholders, if facts fill them in. With no inventory, reports take their
+  /// hosts from these, and give `Host::lacks_facts`.
+  [[nodiscard]] virtual std::optional<std::vector<LevelPath>> levels() const { return std::nullopt; }
+  /// Reads a file that fits a pattern, without a host. Fails if it would break any host that loaded it. Null
+  /// if that cannot be told.
+  [[nodiscard]] virtual DocumentPtr read_unloaded(const FileName& /*file*/) const { return nullptr; }
   /// Whether a file serves other projects too, so that none of it is dead and it is never edited.
   [[nodiscard]] virtual bool is_vendored(const std::string& /*path*/) const { return false; }
   /// Whether the program may also read a layer's file by its name, so that what others override still counts.

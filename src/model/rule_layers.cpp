@@ -48,16 +48,26 @@ RuleLayers::RuleLayers(const Opening& opening, const Node& layers, Syntax syntax
   }
 }
 
-std::vector<std::string> RuleLayers::patterns() const {
-  std::vector<std::string> patterns;
-  patterns.reserve(rules_.size());
+std::vector<LevelPath> RuleLayers::levels() const {
+  std::vector<LevelPath> levels;
   for (const LayerRule& rule : rules_) {
-    const std::string pattern = pattern_of(rule);
-    patterns.push_back(pattern);
+    const LevelPath level = levels.emplace_back(level_of(rule));
     if (!rule.is_settings) continue;
-    for (const char* name : {"/settings.yml", "/defaults.yml"}) patterns.push_back(pattern + name);
+    for (const char* name : {"/settings.yml", "/defaults.yml"}) levels.emplace_back(level).end += name;
   }
-  return patterns;
+  return levels;
+}
+
+std::vector<std::string> RuleLayers::patterns() const { return globs_of(levels()); }
+
+DocumentPtr RuleLayers::read_unloaded(const FileName& file) const {
+  if (std::ranges::find(own_paths_, file.path) != own_paths_.end()) return nullptr;
+  const bool may_be_settings =
+      std::ranges::any_of(rules_, &LayerRule::is_settings) && file.name.ends_with(".yml");
+  DocumentPtr document =
+      loader_.load(file, may_be_settings ? Syntax{Dialect::salt} : syntax_, {}, Arena::Use::once);
+  if (document != nullptr) require_layer(*document->root);
+  return document;
 }
 
 void RuleLayers::choose(Chooser& chooser) const {

@@ -20,6 +20,8 @@ class RuleLayers {
 
   void choose(Chooser& chooser) const;
   [[nodiscard]] std::vector<std::string> patterns() const;
+  [[nodiscard]] std::vector<LevelPath> levels() const;
+  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const;
 
  private:
   /// What a rule's path leads to: one file, none, or a glob's matches.

@@ -62,6 +62,7 @@ struct Selection {
   std::vector<Choice> choices;
   std::vector<Question> questions;
   std::vector<Unreadable> unreadable;
+  bool is_partial = false;           ///< a layer may be missing, for want of a fact that is not known
   std::vector<Diagnostic> findings;  ///< for lint, which reports equal ones once
   /// Top-level keys that are secret in every layer, though no tag says so.
   std::vector<std::string_view> secret_keys;

@@ -15,6 +15,9 @@ std::string to_text(const Diagnostic& diagnostic, bool colour = false);
 /// With an empty line between two errors.
 std::string to_text(std::span<const Diagnostic> diagnostics, bool colour = false);
 
+/// A pull-request comment, for errors that leave no report to give.
+std::string to_markdown(const std::vector<Diagnostic>& errors);
+
 /// GitHub's workflow commands: `::warning file=a.yaml,line=1::text`. File names start from `folder`.
 std::string to_annotations(std::span<const Diagnostic> diagnostics, const std::string& folder);
 

@@ -46,13 +46,16 @@ class Digester {
     }
     digest_.summary = summarise_changes();
     add_unreadable();
+    add_unloaded();
     std::set<std::string> failing;
     for (const Diagnostic& error : report_.errors) failing.insert(error.hosts.begin(), error.hosts.end());
     add_hosts("Added hosts", "added", report_.added_hosts);
     add_hosts("Removed hosts", "removed", report_.removed_hosts);
     add_hosts("Fixed hosts", "fixed", report_.fixed_hosts);
     add_hosts("Failing hosts", "failing", {failing.begin(), failing.end()});
-    if (failing.empty() && !report_.errors.empty()) digest_.summary += "; the configuration fails";
+    if (failing.empty() && !report_.errors.empty() &&
+        std::ranges::none_of(report_.unloaded, &UnloadedChange::is_broken))
+      digest_.summary += "; the configuration fails";
     return std::move(digest_);
   }
 
@@ -65,6 +68,7 @@ class Digester {
       for (const std::uint32_t host : change.hosts) reached[host] = true;
     }
     std::string changes = variants_ == 0 ? "No changes" : counted(variants_, "change");
+    if (variants_ == 0 && report_.is_in_doubt()) return "No change that can be judged without facts";
     if (!has_hosts()) return changes;
     const std::string all = counted(report_.hosts.size(), "host");
     if (variants_ > 0) {
@@ -92,6 +96,24 @@ class Digester {
       files.insert(file);
     }
     if (!files.empty()) digest_.summary += format("; {} changed", counted(files.size(), "encrypted layer"));
+  }
+
+  void add_unloaded() {
+    constexpr std::string_view signs = "~+-";
+    for (const UnloadedChange& change : report_.unloaded) {
+      std::string brief = change.is_broken ? "a broken file" : "a file";
+      if (!change.keys.empty())
+        brief += format(" that differs in {}", list_hosts(change.keys, most_places_named));
+      digest_.shortened |= change.keys.size() > most_places_named;
+      DiffDigest::Entry& entry = digest_.entries.emplace_back(DiffDigest::Entry{
+          signs[static_cast<std::size_t>(change.form)], printable(change.file), std::move(brief)});
+      entry.reach = change.may_matter ? "hosts that are not known" : "no known host";
+    }
+    if (report_.unloaded.empty()) return;
+    digest_.summary +=
+        format("; {} that no known host loads", counted(report_.unloaded.size(), "changed file"));
+    if (const auto broken = std::ranges::count_if(report_.unloaded, &UnloadedChange::is_broken))
+      digest_.summary += format(", {} broken", with_commas(broken));
   }
 
   void add_hosts(std::string title, std::string_view state, const std::vector<std::string>& names) {

@@ -36,18 +36,29 @@ class MarkdownComment {
     text_ = format("**{}**, from {} to {}\n", digest.summary, span(printable(report.old_side)),
                    span(printable(report.new_side)));
     for (const auto& [title, hosts] : digest.host_lists) text_ += format("\n{}: {}\n", title, span(hosts));
-    add_while_fitting(report.errors, markdown_budget_for_errors, "more error",
-                      [&](const Diagnostic& error) { return '\n' + fenced("text", to_text(error)); });
+    add_errors(report.errors);
     add_while_fitting(digest.entries, markdown_budget, "more change",
                       [&](const DiffDigest::Entry& entry) { return block(entry); });
     add_while_fitting(report.notices, markdown_budget + 2'000, "more notice", [&](const Diagnostic& notice) {
-      return format("\nNotice: {}\n", span(printable(notice.title)));
+      const std::string place = notice.places.empty() ? "" : format("{}: ", notice.places.front().file());
+      return format("\nNotice: {}\n", span(printable(place + notice.title)));
     });
     if (shortened_) text_ += format("\n{}\n", how_to_see_all);
     return std::move(text_);
   }
 
+  std::string write(const std::vector<Diagnostic>& errors) {
+    text_ = "**No report**, because of an error\n";
+    add_errors(errors);
+    return std::move(text_);
+  }
+
  private:
+  void add_errors(const std::vector<Diagnostic>& errors) {
+    add_while_fitting(errors, markdown_budget_for_errors, "more error",
+                      [&](const Diagnostic& error) { return '\n' + fenced("text", to_text(error)); });
+  }
+
   template <typename Item, typename Write>
   void add_while_fitting(const std::vector<Item>& items, std::size_t budget, std::string_view noun,
                          Write write) {
@@ -107,5 +118,7 @@ class MarkdownComment {
 }  // namespace
 
 std::string diff_markdown(const DiffReport& report) { return MarkdownComment().write(report); }
+
+std::string to_markdown(const std::vector<Diagnostic>& errors) { return MarkdownComment().write(errors); }
 
 }  // namespace lamina

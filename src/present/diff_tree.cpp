@@ -84,6 +84,16 @@ const Node* unreadable_record(Arena& arena, const UnreadableChange& change) {
       .build();
 }
 
+const Node* unloaded_record(Arena& arena, const UnloadedChange& change) {
+  constexpr std::array forms{"changed", "added", "removed"};
+  return Record(arena)
+      .text("file", change.file)
+      .text("change", forms.at(static_cast<std::size_t>(change.form)))
+      .texts("keys", change.keys)
+      .flag("may_matter", change.may_matter)
+      .build();
+}
+
 std::vector<const Node*> failing_records(Arena& arena, const std::vector<Diagnostic>& errors) {
   std::map<std::string, std::string> by_host;
   for (Diagnostic error : errors) {
@@ -113,6 +123,8 @@ Tree to_tree(const DiffReport& report) {
   Record record(*arena);
   record.list("changes", changes);
   if (!report.unreadable.empty()) record.list("encrypted", report.unreadable, unreadable_record);
+  if (!report.unloaded.empty()) record.list("unloaded", report.unloaded, unloaded_record);
+  if (!report.notices.empty()) record.list("notices", report.notices, to_record);
   return {record.texts("added_hosts", report.added_hosts)
               .texts("removed_hosts", report.removed_hosts)
               .texts("fixed_hosts", report.fixed_hosts)

@@ -70,12 +70,8 @@ class OverlayFiles final : public FileSystem {
  private:
   static constexpr std::errc missing = std::errc::no_such_file_or_directory;
 
-  /// With the links resolved in as much of it as exists below, so that all names of a file agree.
   [[nodiscard]] std::string resolve(const std::string& path) const {
-    if (below_ == nullptr || path.size() <= 1) return fold_path(path);
-    std::error_code error;
-    std::string real = below_->real_path(path, error);
-    return error ? fold_path(join_path(resolve(std::string(folder_of(path))), base_name(path))) : real;
+    return below_ != nullptr ? real_path_so_far(*below_, path) : fold_path(path);
   }
 
   [[nodiscard]] FileKind own_kind(const std::string& real) const {
@@ -89,6 +85,14 @@ class OverlayFiles final : public FileSystem {
 };
 
 }  // namespace
+
+std::string real_path_so_far(const FileSystem& files, const std::string& path) {
+  if (path.size() <= 1) return fold_path(path);
+  std::error_code error;
+  std::string real = files.real_path(path, error);
+  return error ? fold_path(join_path(real_path_so_far(files, std::string(folder_of(path))), base_name(path)))
+               : real;
+}
 
 std::shared_ptr<const FileSystem> overlay(std::shared_ptr<const FileSystem> below, const FileTexts& files) {
   return std::make_shared<OverlayFiles>(std::move(below), files);

@@ -144,6 +144,13 @@ std::vector<FileName> Workspace::glob(std::string_view pattern, const Origin& as
 
 std::vector<FileName> Workspace::glob(std::string_view pattern, const FileName& beside,
                                       const Origin& asked_at) const {
+  std::vector<FileName> files;
+  for (const std::string& name : glob_names(pattern, beside, asked_at)) files.push_back(locate(name, beside));
+  return files;
+}
+
+std::vector<std::string> Workspace::glob_names(std::string_view pattern, const FileName& beside,
+                                               const Origin& asked_at) const {
   // A broken link matches, as it does a wildcard, so that reading it can say what is wrong.
   const auto is_match = [&](const FileName& file) {
     const FileKind kind = files_->kind(file.path);
@@ -174,11 +181,8 @@ std::vector<FileName> Workspace::glob(std::string_view pattern, const FileName& 
     }
     names = std::move(matches);
   }
-  std::sort(names.begin(), names.end());
-  std::vector<FileName> files;
-  files.reserve(names.size());
-  for (const std::string& name : names) files.push_back(locate(name, beside));
-  return files;
+  if (!std::ranges::is_sorted(names)) std::ranges::sort(names);
+  return names;
 }
 
 std::shared_ptr<const Source> Workspace::read(const FileName& file, const Origin& asked_at,

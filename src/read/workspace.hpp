@@ -52,6 +52,10 @@ class Workspace {
   [[nodiscard]] std::vector<FileName> glob(std::string_view pattern, const FileName& beside,
                                            const Origin& asked_at) const;
 
+  /// The same, as the glob spells them.
+  [[nodiscard]] std::vector<std::string> glob_names(std::string_view pattern, const FileName& beside,
+                                                    const Origin& asked_at) const;
+
   /// Null if there is no such file. Fails, at `asked_at`, if it cannot or may not be read.
   [[nodiscard]] std::shared_ptr<const Source> read(const FileName& file, const Origin& asked_at,
                                                    std::size_t limit = limits::file_bytes) const;

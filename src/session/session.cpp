@@ -1,10 +1,36 @@
 #include "session/session.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "fleet/project_search.hpp"
+#include "present/diagnostics.hpp"
 #include "report/quoting.hpp"
 #include "session/grammar.hpp"
 #include "write/writer.hpp"
 
 namespace lamina {
+namespace {
+
+/// Where the names of files in diagnostics start.
+std::string folder_of_names(const Inputs& inputs) {
+  try {
+    if (inputs.files.empty()) return find_project(inputs).folder;
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): then no file was read
+  }
+  return directory_of(inputs);
+}
+
+/// What a host gets, and what that needs, is never guessed. Nor does a program get names that it cannot
+/// render.
+bool may_infer_hosts(const Request& request) {
+  if (request.command == Command::hosts) return request.output != Output::data;
+  constexpr std::array reports{Command::explain, Command::query, Command::compare,
+                               Command::diff,    Command::lint,  Command::check};
+  return std::ranges::find(reports, request.command) != reports.end();
+}
+
+}  // namespace
 
 Session::Session(Request request, Console& console) : request(std::move(request)), console(console) {}
 
@@ -12,6 +38,7 @@ Status Session::run() {
   const CancelScope scope(request.is_cancelled ? &request.is_cancelled : nullptr);
   const CommandSpec& command = spec_of(request.command);
   request.inputs.all_by_default = command.hosts == CommandSpec::Hosts::all;
+  request.inputs.infers_hosts = may_infer_hosts(request);
   try {
     stop_if_cancelled();
     check_combination(request);
@@ -59,14 +86,21 @@ void Session::show_warnings() {
 }
 
 void Session::show_fatal(const Failure& failure) {
-  if (fleet_ == nullptr) return console.show(with_excerpts(failure, Secrets(request.show_secrets)));
-  std::vector<Diagnostic> errors = with_excerpts(failure, secrets());
+  std::vector<Diagnostic> errors = fleet_ != nullptr ? with_excerpts(failure, secrets())
+                                                     : with_excerpts(failure, Secrets(request.show_secrets));
   // What has no place, or escapes the work on several hosts, is no one host's fault.
   for (Diagnostic& error : errors) {
-    if (!error.places.empty() && fleet_->has_named_hosts() && fleet_->size() == 1)
+    if (fleet_ != nullptr && !error.places.empty() && fleet_->has_named_hosts() && fleet_->size() == 1)
       error.hosts = {fleet_->name(0)};
   }
   console.show(errors);
+  try {
+    // Whoever reads a pull request does not see standard error.
+    if (request.output == Output::markdown) console.print(to_markdown(errors));
+    if (request.output == Output::github)
+      console.print(to_annotations(errors, folder_of_names(request.inputs)));
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): that it cannot be written was the error
+  }
 }
 
 }  // namespace lamina

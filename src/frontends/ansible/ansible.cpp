@@ -94,6 +94,16 @@ class AnsibleProject final : public Layered {
     return globs;
   }
 
+  /// Ansible passes over files with other endings, and a source in a folder is read for every host.
+  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
+    const bool is_of_vars = file.name.find("_vars/") != std::string::npos;
+    const std::string_view name = base_name(file.name);
+    const bool is_data = name.ends_with(".yml") || name.ends_with(".yaml") || name.ends_with(".json");
+    if (!is_of_vars || !is_data) return nullptr;
+    DocumentPtr document = layout_->files.without_password().load(file, Arena::Use::once);
+    return is_vault(*document->source) ? nullptr : document;
+  }
+
   /// A line of an inventory may also be what makes a host or a group, and hosts that are not known may need
   /// any line.
   [[nodiscard]] bool is_vendored(const std::string& path) const override {

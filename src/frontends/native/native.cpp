@@ -17,6 +17,10 @@ class NativeProject final : public Layered {
       : Layered(std::move(layering)), layers_(opening, layers, syntax()) {}
 
   [[nodiscard]] std::vector<std::string> patterns() const override { return layers_.patterns(); }
+  [[nodiscard]] std::optional<std::vector<LevelPath>> levels() const override { return layers_.levels(); }
+  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
+    return layers_.read_unloaded(file);
+  }
   [[nodiscard]] bool is_decided_by_selection() const override { return true; }
 
  private:

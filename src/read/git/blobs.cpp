@@ -36,17 +36,13 @@ bool reports_failed_conversion(std::string_view errors) {
   return false;
 }
 
-std::string contents_from(GitProcess::Outcome answer, std::string_view name) {
+std::string contents_from(const GitTree& tree, GitProcess::Outcome answer, std::string_view name) {
   if (reports_failed_conversion(answer.errors)) {
     fail({.title = format("git cannot convert `{}` as its attributes ask", name),
           .hint = "`git check-attr --all FILE` names the file's filter and its encoding",
           .notes = notes_from_git(answer.errors)});
   }
-  if (!answer.succeeded) {
-    fail({.title = format("git does not have the contents of `{}`", name),
-          .hint = "lamina never fetches: clone without `--filter`, or look for damage with `git fsck`",
-          .notes = notes_from_git(answer.errors)});
-  }
+  if (!answer.succeeded) fail_for_missing_object(tree, format("the contents of `{}`", name), answer.errors);
   if (answer.output.starts_with("version https://git-lfs.github.com/spec/")) {
     fail(format("the revision keeps `{}` in Git LFS, from which lamina never fetches", name), {},
          compare_checkouts);
@@ -60,12 +56,12 @@ std::string contents_from(GitProcess::Outcome answer, std::string_view name) {
 
 }  // namespace
 
-GitBlobs::GitBlobs(std::string work_tree) : work_tree_(std::move(work_tree)), end_mark_(random_object_id()) {}
+GitBlobs::GitBlobs(GitTree tree) : tree_(std::move(tree)), end_mark_(random_object_id()) {}
 
 std::unique_ptr<GitProcess> GitBlobs::take_batch() {
   const std::lock_guard lock(mutex_);
   if (idle_.empty()) {
-    return std::make_unique<GitProcess>(work_tree_,
+    return std::make_unique<GitProcess>(tree_.repository,
                                         std::vector<std::string>{"cat-file", "--batch", "--filters"});
   }
   std::unique_ptr<GitProcess> batch = std::move(idle_.back());
@@ -100,13 +96,13 @@ std::optional<std::string> GitBlobs::checked_out(std::string_view id, std::strin
   GitProcess::Outcome answer =
       fits_batch(name)
           ? ask_batch(id, name, limit)
-          : run_git(work_tree_, {"cat-file", "--filters", format("--path={}", name), std::string(id)});
+          : run_git(tree_.repository, {"cat-file", "--filters", format("--path={}", name), std::string(id)});
   if (answer.output.size() > limit) return std::nullopt;
-  return contents_from(std::move(answer), name);
+  return contents_from(tree_, std::move(answer), name);
 }
 
 std::string GitBlobs::link_target(std::string_view id, std::string_view name) const {
-  return contents_from(run_git(work_tree_, {"cat-file", "blob", std::string(id)}), name);
+  return contents_from(tree_, run_git(tree_.repository, {"cat-file", "blob", std::string(id)}), name);
 }
 
 }  // namespace lamina

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "read/git/process.hpp"
+#include "read/git/revision.hpp"
 
 namespace lamina {
 
@@ -15,7 +16,7 @@ namespace lamina {
 /// Both functions fail if git cannot give the contents. A `name` is a path from the work tree.
 class GitBlobs {
  public:
-  explicit GitBlobs(std::string work_tree);
+  explicit GitBlobs(GitTree tree);
 
   /// What a checkout would write at `name`: git converts line ends and encodings, and runs the user's
   /// filters. Nothing if it is larger than `limit`.
@@ -26,7 +27,7 @@ class GitBlobs {
   GitProcess::Outcome ask_batch(std::string_view id, std::string_view name, std::size_t limit);
   std::unique_ptr<GitProcess> take_batch();
 
-  std::string work_tree_;
+  GitTree tree_;
   std::string end_mark_;  ///< the id of no object, and in no file
   std::mutex mutex_;
   std::vector<std::unique_ptr<GitProcess>> idle_;

@@ -1,12 +1,14 @@
 #include "read/git/filters.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
 
 #include "read/git/process.hpp"
 #include "read/paths.hpp"
+#include "read/workspace.hpp"
 
 namespace lamina {
 namespace {
@@ -54,13 +56,46 @@ class FilterAttributes {
   GitProcess git_;
 };
 
-}  // namespace
+using IsFiltered = std::function<bool(const std::string& path)>;
 
-std::function<bool(const std::string& path)> find_filtered_files(const std::string& work_tree) {
+IsFiltered filters_of(const std::string& work_tree) {
   FilterNames names = configured_filters(work_tree);
   if (names.empty()) return {};
   return [attributes = std::make_shared<FilterAttributes>(work_tree, std::move(names))](
              const std::string& path) { return attributes->is_filtered(path); };
+}
+
+/// Each submodule has its own configuration and attributes.
+class SubmoduleFilters {
+ public:
+  explicit SubmoduleFilters(std::string top) : top_(std::move(top)) {}
+
+  bool is_filtered(const std::string& path) {
+    if (!is_within(path, top_)) return false;
+    const std::lock_guard lock(mutex_);
+    const IsFiltered& filters = of_folder(std::string(folder_of(path)));
+    return filters && filters(path);
+  }
+
+ private:
+  const IsFiltered& of_folder(const std::string& folder) {
+    if (const auto known = by_folder_.find(folder); known != by_folder_.end()) return known->second;
+    const std::string work_tree = find_work_tree(*disk(), folder).value_or(top_);
+    return by_folder_[folder] = folder == work_tree ? filters_of(folder) : of_folder(work_tree);
+  }
+
+  std::string top_;
+  std::mutex mutex_;
+  std::map<std::string, IsFiltered> by_folder_;
+};
+
+}  // namespace
+
+IsFiltered find_filtered_files(const std::string& work_tree) {
+  if (disk()->kind(join_path(work_tree, ".gitmodules")) == FileKind::missing) return filters_of(work_tree);
+  return [filters = std::make_shared<SubmoduleFilters>(work_tree)](const std::string& path) {
+    return filters->is_filtered(path);
+  };
 }
 
 }  // namespace lamina

@@ -11,15 +11,6 @@
 namespace lamina {
 namespace {
 
-std::string ask_git_to_list(const std::string& work_tree, std::vector<std::string> arguments) {
-  GitProcess::Outcome outcome = run_git(work_tree, std::move(arguments));
-  if (!outcome.succeeded) {
-    fail({.title = format("git cannot list the files of the repository in {}", work_tree),
-          .notes = notes_from_git(outcome.errors)});
-  }
-  return std::move(outcome.output);
-}
-
 /// `TAG MODE ID STAGE<tab>PATH` for each file in the index. A failure only makes git give every file itself.
 std::string ask_git_for_index(const std::string& work_tree) {
   GitProcess::Outcome outcome =
@@ -37,19 +28,24 @@ GitListing::Item::Form form_of_git_mode(std::string_view mode) {
 
 }  // namespace
 
-GitListing::GitListing(std::string work_tree, const std::string& tree, std::vector<std::string> extra)
-    : work_tree_(std::move(work_tree)), extra_(std::move(extra)) {
+GitListing::GitListing(const GitTree& tree) : work_tree_(tree.repository) {
   std::string index;
   os::Thread asking([&] { index = ask_git_for_index(work_tree_); });
   read_tree(tree);
   asking.join();
   mark_unchanged(index);
-  std::erase_if(extra_, [&](const std::string& path) { return find(path) != nullptr; });
+}
+
+void GitListing::treat_as_ignored(std::string_view path) {
+  if (find(path) == nullptr) ignored_.emplace(path);
 }
 
 // `MODE TYPE ID<tab>PATH`, with each folder before what it holds.
-void GitListing::read_tree(const std::string& tree) {
-  text_ = ask_git_to_list(work_tree_, {"ls-tree", "-r", "-t", "-z", "--full-tree", tree});
+void GitListing::read_tree(const GitTree& tree) {
+  GitProcess::Outcome outcome = run_git(work_tree_, {"ls-tree", "-r", "-t", "-z", "--full-tree", tree.id});
+  if (!outcome.succeeded)
+    fail_for_missing_object(tree, format("the folders of `{}`", tree.revision), outcome.errors);
+  text_ = std::move(outcome.output);
   items_.reserve(static_cast<std::size_t>(std::count(text_.begin(), text_.end(), '\0')) + 1);
   items_.emplace("", Item{Item::Form::folder});
   for (std::string_view rest = text_; !rest.empty();) {
@@ -59,7 +55,7 @@ void GitListing::read_tree(const std::string& tree) {
     const std::string_view path = take_git_field(rest, '\0');
     const auto parent = items_.find(folder_of(path));
     if (parent == items_.end() || !is_plain_file_name(base_name(path))) continue;
-    parent->second.names.push_back(base_name(path));
+    parent->second.names.emplace_back(base_name(path), form);
     items_.emplace(path, Item{.form = form, .id = id});
   }
 }
@@ -87,14 +83,13 @@ const GitListing::Item* GitListing::find(std::string_view path) const {
 const GitListing::Paths& GitListing::ignored() const {
   const std::lock_guard lock(mutex_);
   if (knows_ignored_) return ignored_;
-  const std::string text = ask_git_to_list(
-      work_tree_, {"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"});
+  const std::string text =
+      list_git_files(work_tree_, {"--others", "--ignored", "--exclude-standard", "--directory"});
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view path = take_git_field(rest, '\0');
     if (path.ends_with('/')) path.remove_suffix(1);
     ignored_.emplace(path);
   }
-  ignored_.insert(extra_.begin(), extra_.end());
   knows_ignored_ = true;
   return ignored_;
 }

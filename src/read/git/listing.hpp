@@ -6,7 +6,10 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
+
+#include "read/git/revision.hpp"
 
 namespace lamina {
 
@@ -19,11 +22,14 @@ class GitListing {
     Form form;
     bool is_on_disk = false;  ///< unchanged in the work tree, as `git status` judges it
     std::string_view id;
-    std::vector<std::string_view> names;  ///< in a folder
+    std::vector<std::pair<std::string_view, Form>> names;  ///< in a folder
   };
 
-  /// `extra` paths are treated as ignored, if the tree lacks them. Fails if git cannot list the tree.
-  GitListing(std::string work_tree, const std::string& tree, std::vector<std::string> extra);
+  /// Fails if git cannot list the tree.
+  explicit GitListing(const GitTree& tree);
+
+  /// Unless the tree has it. No other thread may be using this.
+  void treat_as_ignored(std::string_view path);
 
   [[nodiscard]] const Item* find(std::string_view path) const;
   /// The ignored file or folder that is or holds this path; empty if there is none.
@@ -33,14 +39,13 @@ class GitListing {
 
  private:
   using Paths = std::set<std::string, std::less<>>;
-  void read_tree(const std::string& tree);
+  void read_tree(const GitTree& tree);
   void mark_unchanged(std::string_view index);
   const Paths& ignored() const;
 
   std::string work_tree_;
   std::string text_;  ///< which the items point into
   std::unordered_map<std::string_view, Item> items_;
-  std::vector<std::string> extra_;
   mutable std::mutex mutex_;
   mutable bool knows_ignored_ = false;
   mutable Paths ignored_;

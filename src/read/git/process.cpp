@@ -48,6 +48,16 @@ GitProcess::Outcome run_git(const std::string& work_tree, std::vector<std::strin
   return GitProcess(work_tree, std::move(arguments)).finish();
 }
 
+std::string list_git_files(const std::string& work_tree, std::vector<std::string> options) {
+  options.insert(options.begin(), {"ls-files", "-z"});
+  GitProcess::Outcome outcome = run_git(work_tree, std::move(options));
+  if (!outcome.succeeded) {
+    fail({.title = format("git cannot list the files of the repository in {}", work_tree),
+          .notes = notes_from_git(outcome.errors)});
+  }
+  return std::move(outcome.output);
+}
+
 std::string_view take_git_field(std::string_view& output, char end) {
   const std::string_view field = output.substr(0, output.find(end));
   output.remove_prefix(std::min(output.size(), field.size() + 1));

@@ -36,6 +36,9 @@ class GitProcess {
 
 GitProcess::Outcome run_git(const std::string& work_tree, std::vector<std::string> arguments);
 
+/// The output of `git ls-files -z` with these options. Fails if git does.
+std::string list_git_files(const std::string& work_tree, std::vector<std::string> options);
+
 /// Removes from git's output all up to and including the next `end`, and returns it without the `end`.
 std::string_view take_git_field(std::string_view& output, char end);
 

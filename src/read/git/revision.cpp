@@ -3,7 +3,9 @@
 #include <string_view>
 #include <vector>
 
+#include "read/file_system.hpp"
 #include "read/git/process.hpp"
+#include "read/paths.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
@@ -38,10 +40,54 @@ std::string suggest_revision(const std::string& work_tree, const std::string& re
 
 }  // namespace
 
-std::optional<std::string> find_git_tree(const std::string& work_tree, const std::string& revision) {
+std::optional<GitTree> find_git_tree(const std::string& work_tree, const std::string& revision) {
   // In two steps, since a suffix would become part of `:/message`.
   const std::optional<std::string> id = git_object_id(work_tree, revision);
-  return id ? git_object_id(work_tree, *id + "^{tree}") : std::nullopt;
+  if (!id) return std::nullopt;
+  if (const auto tree = git_object_id(work_tree, *id + "^{tree}")) return GitTree{work_tree, revision, *tree};
+  if (!git_object_id(work_tree, *id + "^{commit}")) return std::nullopt;
+  fail_for_missing_object({work_tree, revision}, format("the folders of `{}`", revision), {});
+}
+
+GitTree find_submodule_tree(const GitTree& parent, std::string_view name, std::string_view commit) {
+  const auto files = disk();
+  std::string folder = join_path(parent.repository, name);
+  if (files->kind(join_path(folder, ".git")) == FileKind::missing) {
+    std::error_code ignored;
+    if (files->kind(folder) == FileKind::folder && files->list(folder, ignored).empty()) {
+      fail(format("the submodule {} is not checked out", name), {},
+           "run `git submodule update --init --recursive`; in GitHub Actions, check out with `submodules: "
+           "recursive`");
+    }
+    // Git keeps the repository of a submodule that has been removed.
+    const std::string kept =
+        run_git(parent.repository, {"rev-parse", "--git-path", join_path("modules", name)}).output;
+    folder = files->real_path(join_path(parent.repository, kept.substr(0, kept.find('\n'))), ignored);
+    if (folder.empty()) {
+      fail(format("`{}` has the submodule {}, which this clone lacks", parent.revision, name), {},
+           "check that revision out with its submodules, and give `lamina diff` that folder");
+    }
+  }
+  if (std::optional<GitTree> tree = find_git_tree(folder, std::string(commit))) return *std::move(tree);
+  fail(format("the submodule {} lacks the commit that `{}` names", name, parent.revision), {},
+       format("run `git -C {} fetch origin {}`", folder, commit));
+}
+
+void fail_for_missing_object(const GitTree& tree, std::string_view what, std::string_view errors) {
+  Diagnostic error{format("git does not have {}", what)};
+  if (run_git(tree.repository,
+              {"config", "--get-regexp", R"(^(remote\..*\.promisor|extensions\.partialclone)$)"})
+          .succeeded) {
+    // Git fetches what it needs for that, which is what differs from the disk.
+    error.hint = format(
+        "this is a partial clone, and lamina never fetches: run `git diff --shortstat {}` first, or clone "
+        "without `--filter`",
+        tree.revision);
+  } else {
+    error.hint = "look for damage with `git fsck`";
+    error.notes = notes_from_git(errors);
+  }
+  fail(std::move(error));
 }
 
 void fail_for_revision(const std::string& work_tree, const std::string& revision) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "fleet/failures.hpp"
 #include "report/diff/asides.hpp"
@@ -9,7 +10,10 @@
 #include "report/diff/compare.hpp"
 #include "report/diff/groups.hpp"
 #include "report/diff/sides.hpp"
+#include "report/diff/unloaded.hpp"
 #include "report/diff/unreadable.hpp"
+#include "value/format.hpp"
+#include "write/printable.hpp"
 
 // A diff goes over the hosts twice. The first pass learns the secrets, and settles each host whose inputs
 // are the same on both sides. The second compares the others, and can redact as it goes, so that no host's
@@ -23,7 +27,9 @@ struct DiffRun {
   enum class State : std::uint8_t { settled, to_compare, fixed };
 
   const DiffSides& sides;
+  ChangedLayers& changed_layers;
   Secrets secrets;
+  ChangeWatch* watch = nullptr;  ///< unless every host's old side must be read
   std::vector<State> states = std::vector<State>(sides.hosts.size());
   std::vector<FailureLog> failures;  ///< one for each pass, by index among the pairs
   ChangeGroups groups;
@@ -40,8 +46,13 @@ class HostScreener final : public Worker {
 
   void work(std::size_t index) override {
     const HostPair& pair = run_.sides.hosts[index];
-    const std::optional<Selected> before = select(run_.sides.before, pair.before);
+    if (run_.watch != nullptr && run_.watch->has_given_up()) return;
     const std::optional<Selected> after = select(run_.sides.after, pair.after);
+    const bool is_untouched = run_.watch != nullptr && after &&
+                              !run_.watch->has_changed(after->host, after->selection) &&
+                              after->selection.errors.empty();
+    const std::optional<Selected> before =
+        is_untouched ? std::nullopt : select(run_.sides.before, pair.before);
     if (!pair.after) return;
     if (before && after && before->selection.errors.empty() && after->selection.errors.empty()) {
       for (UnreadableChange& change : compare_unreadable(before->selection, after->selection))
@@ -53,7 +64,7 @@ class HostScreener final : public Worker {
     const bool same = can_skip_ && before && after &&
                       InputComparer::same_facts(*before->host.facts.root, *after->host.facts.root) &&
                       inputs_.same_files(before->selection, after->selection);
-    if (pair.before && !same) {
+    if (pair.before && !same && !is_untouched) {
       run_.states[index] = DiffRun::State::to_compare;
       return;
     }
@@ -89,6 +100,7 @@ class HostScreener final : public Worker {
       Host host = fleet.host(*index);
       Selection selection = fleet.model().select(host);
       run_.secrets.learn(host, selection, &fleet.workspace());
+      run_.changed_layers.note_loaded(side, host, selection);
       return Selected{std::move(host), std::move(selection)};
     } catch (const Failure&) {
       return std::nullopt;
@@ -183,22 +195,67 @@ void list_diff_hosts(const DiffRun& run, DiffReport& report) {
   for (std::size_t index = 0; index < run.sides.hosts.size(); ++index) {
     const HostPair& pair = run.sides.hosts[index];
     const std::string& name = report.hosts.emplace_back(run.sides.name(pair));
-    if (!pair.before && run.sides.before.faults.empty()) report.added_hosts.push_back(name);
-    if (!pair.after) report.removed_hosts.push_back(name);
-    if (run.states[index] == DiffRun::State::fixed) report.fixed_hosts.push_back(name);
+    const DiffSide& before = run.sides.before;
+    const bool is_fixed = run.states[index] == DiffRun::State::fixed;
+    // Under a project file that it never had, an old host was not broken.
+    const bool is_new =
+        pair.before ? !before.fleet->is_own_host(*pair.before) || (is_fixed && before.has_borrowed_project)
+                    : before.faults.empty();
+    if (is_new) report.added_hosts.push_back(name);
+    if (!pair.after || !run.sides.after.fleet->is_own_host(*pair.after)) report.removed_hosts.push_back(name);
+    if (is_fixed && !is_new) report.fixed_hosts.push_back(name);
   }
+}
+
+/// The first pass. It starts again if the watch on the new side's files gives up.
+std::unique_ptr<DiffRun> screen_hosts(const DiffSides& sides, ChangedLayers& changed_layers,
+                                      const DiffOptions& options) {
+  const bool can_skip = has_same_rules(sides);
+  for (ChangeWatch* watch = sides.before.fleet ? sides.watch.get() : nullptr;; watch = nullptr) {
+    if (watch != nullptr && watch->has_given_up()) continue;
+    std::unique_ptr<DiffRun> run(new DiffRun{sides, changed_layers, Secrets(options.show_secrets), watch});
+    run->failures.emplace_back();
+    run_in_order(sides.hosts.size(), options.schedule,
+                 [&] { return std::make_unique<HostScreener>(*run, can_skip); });
+    if (watch != nullptr) watch->check_accounts();
+    if (watch == nullptr || !watch->has_given_up()) return run;
+  }
+}
+
+/// The hosts that have a file of their own may all override what changes for the others.
+std::vector<std::string> find_keys_of_other_hosts(const DiffSides& sides,
+                                                  const std::vector<Change>& changes) {
+  const Fleet* before = sides.before.fleet.get();
+  const Fleet& after = *sides.after.fleet;
+  if (before == nullptr || !before->lacks_facts() || !after.lacks_facts() || !after.by_host() ||
+      !sides.after.inputs.where.empty())
+    return {};
+  std::set<std::string> keys;
+  try {
+    const Tree old_result = before->model().render(before->nameless_host());
+    const Tree new_result = after.model().render(after.nameless_host());
+    std::set<std::string_view> shown;
+    for (const Change& change : changes) shown.insert(change.key);
+    ResultComparer().compare(*old_result.root, *new_result.root, [&](auto hops, const Node*, const Node*) {
+      KeyPath path;
+      for (const auto& hop : hops) path.push_back({std::string(hop.key->text())});
+      const std::string key = to_string(path);
+      const auto next = shown.lower_bound(key);
+      if (next == shown.end() || !next->starts_with(key)) keys.emplace(name_of(*hops.front().key));
+    });
+  } catch (const Failure&) {
+    return {};  // There may be no such host.
+  }
+  return {keys.begin(), keys.end()};
 }
 
 }  // namespace
 
 DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   const DiffSides sides(inputs, options);
-  DiffRun run{sides, Secrets(options.show_secrets)};
-
-  const bool can_skip = has_same_rules(sides);
-  run.failures.emplace_back();
-  run_in_order(sides.hosts.size(), options.schedule,
-               [&] { return std::make_unique<HostScreener>(run, can_skip); });
+  ChangedLayers changed_layers(sides);
+  const std::unique_ptr<DiffRun> screened = screen_hosts(sides, changed_layers, options);
+  DiffRun& run = *screened;
   std::vector<std::uint32_t> to_compare;
   for (std::uint32_t host = 0; host < sides.hosts.size(); ++host) {
     if (run.states[host] == DiffRun::State::to_compare) to_compare.push_back(host);
@@ -206,21 +263,29 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   run.failures.emplace_back();
   run_in_order(to_compare.size(), options.schedule,
                [&] { return std::make_unique<HostComparer>(run, to_compare); });
-  sides.check();
 
   DiffReport report{sides.before.label, sides.after.label, sides.after.fleet->model().dialect()};
+  Selection unloaded;
+  unloaded.errors = changed_layers.report_unloaded(report);
+  if (!unloaded.errors.empty()) run.secrets.learn({}, unloaded, &sides.after.fleet->workspace());
   list_diff_hosts(run, report);
   for (auto& [what, hosts] : run.unreadable)
     report.unreadable.push_back({what.first, what.second, std::move(hosts)});
   run.groups.finish(report);
   find_causes(sides, report.changes, options.schedule.jobs);
   report.errors = describe_diff_failures(run, report.hosts);
+  for (const Diagnostic& fault : unloaded.errors) report.errors.push_back(with_excerpts(fault, run.secrets));
+  report.keys_of_other_hosts = find_keys_of_other_hosts(sides, report.changes);
+  sides.check();
   for (const Diagnostic& fault : sides.before.faults)
     report.warnings.emplace_back(with_excerpts(fault, run.secrets)).severity = Severity::warning;
   report.notices = sides.notices();
   if (auto strays =
           sides.before.fleet ? notice_of_strays(*sides.before.fleet, *sides.after.fleet) : std::nullopt)
     report.notices.push_back(std::move(*strays));
+  if (!report.keys_of_other_hosts.empty())
+    report.notices.push_back({format("for hosts with no file of their own, these change too: {}",
+                                     list_hosts(report.keys_of_other_hosts, 3))});
   for (Diagnostic& notice : report.notices) notice.severity = Severity::notice;
   for (Diagnostic& aside : run.asides.notices(sides.after.fleet->model(), report.changes))
     report.notices.push_back(std::move(aside));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -79,6 +80,16 @@ struct UnreadableChange {
   std::vector<std::string> hosts;
 };
 
+/// A file that fits a layer's pattern and has changed, but that no known host loads.
+struct UnloadedChange {
+  enum class Form : std::uint8_t { changed, added, removed };
+  std::string file;
+  Form form;
+  std::vector<std::string> keys;  ///< at the top level, that are known to differ
+  bool may_matter = false;        ///< a host may load it all the same, by a fact that is not known
+  bool is_broken = false;
+};
+
 /// What changes on which hosts. It is safe to show, and needs no file to stay open.
 struct DiffReport {
   std::string old_side;  ///< for people: "HEAD", "the working tree"
@@ -89,6 +100,9 @@ struct DiffReport {
   std::vector<std::string> hosts;
   std::vector<Change> changes;               ///< by key, then commonest first
   std::vector<UnreadableChange> unreadable;  ///< by file
+  std::vector<UnloadedChange> unloaded;      ///< by file
+  /// Without an inventory: the keys that change only for hosts which have no file of their own.
+  std::vector<std::string> keys_of_other_hosts;
   std::vector<std::string> added_hosts;
   std::vector<std::string> removed_hosts;
   std::vector<std::string> fixed_hosts;  ///< that fail only on the old side
@@ -98,9 +112,13 @@ struct DiffReport {
 
   std::shared_ptr<const Arena> arena;  ///< of the changes' values
 
+  /// Whether something has changed whose effect is not known.
+  [[nodiscard]] bool is_in_doubt() const {
+    return !keys_of_other_hosts.empty() || std::ranges::any_of(unloaded, &UnloadedChange::may_matter);
+  }
   [[nodiscard]] bool differs() const {
-    return !changes.empty() || !unreadable.empty() || !added_hosts.empty() || !removed_hosts.empty() ||
-           !fixed_hosts.empty();
+    return is_in_doubt() || !changes.empty() || !unreadable.empty() || !added_hosts.empty() ||
+           !removed_hosts.empty() || !fixed_hosts.empty();
   }
 };
 

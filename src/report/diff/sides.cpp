@@ -5,6 +5,7 @@
 #include <set>
 
 #include "fleet/project_search.hpp"
+#include "read/git/checkout.hpp"
 #include "read/git/filters.hpp"
 #include "read/git/revision.hpp"
 #include "read/paths.hpp"
@@ -15,7 +16,7 @@
 namespace lamina {
 namespace {
 
-constexpr std::size_t most_paths_in_a_notice = 5;
+constexpr std::size_t most_paths_in_a_notice = 3;
 
 /// By its name, or else by opening it, since a project file may have any name.
 bool is_project_file(const Inputs& side) {
@@ -35,7 +36,7 @@ class SideFinder {
   explicit SideFinder(Inputs inputs) : inputs_(std::move(inputs)) {
     inputs_.directory = directory_of(inputs_);
     inputs_.file_system = files_of(inputs_);
-    inputs_.all_by_default = inputs_.may_pick_none = true;
+    inputs_.all_by_default = inputs_.may_pick_none = inputs_.infers_hosts = true;
     std::string start = absolute(inputs_.project.value_or("."));
     try {
       const ProjectLocation project = find_project(inputs_);
@@ -54,26 +55,78 @@ class SideFinder {
   }
 
   [[nodiscard]] DiffSide working_tree() const {
-    find_project(inputs_);
-    return {"the working tree", inputs_};
+    DiffSide side{"the working tree", inputs_};
+    side.inputs.file_system = with_left_out(inputs_.file_system, find_project(inputs_).folder);
+    side.inputs.shows_all_tracked = true;
+    return side;
   }
 
   [[nodiscard]] DiffSide named(const std::string& name) const {
     const bool is_on_disk = !name.empty() && inputs_.file_system->kind(absolute(name)) != FileKind::missing;
-    std::optional<std::string> tree;
+    std::optional<GitTree> tree;
     try {
       if (work_tree_) tree = find_git_tree(*work_tree_, name);
     } catch (const Failure&) {
       if (!is_on_disk) throw;  // Folders need no git.
     }
-    if (tree) return revision(name, *tree);
+    if (tree) return revision(*tree);
     if (is_on_disk) return folder(name);
     if (work_tree_) fail_for_revision(*work_tree_, name);
     fail(format("`{}` is no folder, and cannot be a revision: the project is not in a git repository", name),
          {}, "compare two folders with `lamina diff OLD_FOLDER NEW_FOLDER`");
   }
 
+  /// So that a project file can be tried on the history from before it. A new side that drops one gets none.
+  void lend_project(DiffSide& before, DiffSide& after) const {
+    if (!project_file_ || !before.revision || before.revision->holds(*project_file_)) return;
+    const bool has_come = after.revision && after.revision->holds(*project_file_);
+    // A revision with a project of its own gets nothing but lamina's own file, which no program reads.
+    if (!before.absence && (has_come || base_name(*project_file_) != project_file_name)) return;
+    if (!before.absence && after.absence) return;
+    std::vector<std::string> paths{*project_file_};
+    try {
+      Inputs bare = inputs_;
+      bare.host.reset();
+      bare.where.clear();
+      bare.fact_files.clear();
+      bare.all = bare.all_by_default = false;
+      const Fleet fleet(bare);
+      if (fleet.size() > 0) {
+        for (FileName& file : fleet.own_files(0)) paths.push_back(std::move(file.path));
+      }
+      if (fleet.own_inventory()) paths.push_back(fleet.own_inventory()->path);
+    } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): the new side fails too, and says why
+    }
+    for (DiffSide* side : {&before, &after}) {
+      // If not even its folder is there, the whole project is new.
+      if (!side->revision || !side->revision->holds(std::string(folder_of(*project_file_)))) continue;
+      for (const std::string& path : paths) lend(*side, path);
+      side->has_borrowed_project = side->absence.has_value();
+      side->absence.reset();
+    }
+  }
+
+  /// The facts that a newcomer has just saved are better than none. Whether any side got them.
+  bool lend_inventory(DiffSide& before, DiffSide& after) const {
+    bool has_lent = false;
+    for (DiffSide* side : {&before, &after}) {
+      if (!side->revision || !side->fleet || !side->fleet->lacks_facts() || !side->fleet->own_inventory())
+        continue;
+      // Else the change is that they go.
+      if (side == &after && before.fleet && !before.fleet->lacks_facts()) continue;
+      has_lent = lend(*side, side->fleet->own_inventory()->path) || has_lent;
+    }
+    return has_lent;
+  }
+
  private:
+  bool lend(DiffSide& side, const std::string& path) const {
+    if (side.revision->holds(path) || inputs_.file_system->kind(path) == FileKind::missing) return false;
+    side.revision->borrow(path);
+    side.borrowed.push_back(path);
+    return true;
+  }
+
   [[nodiscard]] std::string absolute(std::string_view name) const {
     return join_path(inputs_.directory, name);
   }
@@ -98,12 +151,13 @@ class SideFinder {
     return side;
   }
 
-  [[nodiscard]] DiffSide revision(const std::string& name, const std::string& tree) const {
-    std::vector<std::string> named_by_user;
-    if (inputs_.inventory) named_by_user.push_back(real_path(absolute(*inputs_.inventory)));
-    for (const Input& facts : inputs_.fact_files) named_by_user.push_back(real_path(absolute(facts.name)));
-    DiffSide side{name, inputs_, std::make_shared<GitFiles>(work_tree_.value(), tree, named_by_user)};
+  [[nodiscard]] DiffSide revision(const GitTree& tree) const {
+    const std::string& name = tree.revision;
+    DiffSide side{name, inputs_, std::make_shared<GitFiles>(work_tree_.value(), tree)};
+    if (inputs_.inventory) side.revision->borrow(real_path(absolute(*inputs_.inventory)));
+    for (const Input& facts : inputs_.fact_files) side.revision->borrow(real_path(absolute(facts.name)));
     side.inputs.file_system = side.revision;
+    side.inputs.shows_all_tracked = true;
     try {
       if (side.revision->holds(find_project(side.inputs).path())) return side;
     } catch (const Failure&) {
@@ -122,25 +176,11 @@ class SideFinder {
   std::optional<std::string> work_tree_;
 };
 
-void open_side_fleets(DiffSide& before, DiffSide& after, unsigned jobs) {
-  const std::array sides{&after, &before};
-  const auto files = replaying_pipes({after.inputs.file_system, before.inputs.file_system});
-  for_each_index(sides.size(), {jobs}, [&](std::size_t index) {
-    if (sides[index]->absence) return;
-    sides[index]->inputs.file_system = files[index];
-    try {
-      sides[index]->fleet = std::make_unique<Fleet>(sides[index]->inputs);
-    } catch (const Failure& failure) {
-      sides[index]->faults = failure.diagnostics;
-    }
-  });
-  for (std::size_t index = 0; index < sides.size(); ++index) {
-    if (sides[index]->revision) sides[index]->revision->check();
-    for (Diagnostic& error : sides[index]->faults) {
-      error.notes.push_back(format("on the {} side, {}", index == 0 ? "new" : "old", sides[index]->label));
-    }
-  }
-  if (!after.faults.empty()) throw Failure(after.faults);
+bool has_no_layers(const Fleet& fleet) {
+  const auto has_file = [&](const std::string& glob) {
+    return !fleet.workspace().glob_names(glob, {}, {}).empty();
+  };
+  return fleet.model().levels() && std::ranges::none_of(fleet.model().patterns(), has_file);
 }
 
 std::vector<HostPair> pair_hosts(const Fleet* before, const Fleet& after) {
@@ -166,15 +206,25 @@ DiffSides::DiffSides(const Inputs& inputs, const DiffOptions& options) {
   if (!inputs.files.empty()) fail("diff compares projects, but files were named");
   const SideFinder finder(inputs);
   after = options.new_side ? finder.named(*options.new_side) : finder.working_tree();
-  if (after.absence) fail(*after.absence);
   before = finder.named(options.old_side.value_or("HEAD"));
+  finder.lend_project(before, after);
+  if (after.absence) fail(*after.absence);
   before.inputs.side = Inputs::Side::old_of_diff;
   after.inputs.side = Inputs::Side::new_of_diff;
   if (!before.absence && before.inputs.project != after.inputs.project) {
     before.inputs.other_folder = find_project(after.inputs).folder;
     after.inputs.other_folder = find_project(before.inputs).folder;
   }
-  open_side_fleets(before, after, options.schedule.jobs);
+  const auto files = replaying_pipes({after.inputs.file_system, before.inputs.file_system});
+  after.inputs.file_system = files[0];
+  before.inputs.file_system = files[1];
+  open_fleets(options.schedule.jobs);
+  if (finder.lend_inventory(before, after)) open_fleets(options.schedule.jobs);
+  if (before.fleet) {
+    // What a new file of a host's own changes is worth seeing.
+    before.fleet->also_infer(*after.fleet, before.inputs);
+    after.fleet->also_infer(*before.fleet, after.inputs);
+  }
   if (before.fleet && !inputs.where.empty()) {
     // A host whose facts stop or start matching is neither removed nor added.
     before.fleet->also_pick(*after.fleet);
@@ -189,6 +239,41 @@ DiffSides::DiffSides(const Inputs& inputs, const DiffOptions& options) {
   }
 }
 
+void DiffSides::open_fleets(unsigned jobs) {
+  const std::array sides{&after, &before};
+  std::array inputs{after.inputs, before.inputs};
+  if (before.revision && !before.absence && before.inputs.project == after.inputs.project) {
+    inputs[0].file_system = watch =
+        std::make_shared<ChangeWatch>(after.inputs.file_system, before.inputs.file_system,
+                                      [this](const std::string& path) { return shares(path); });
+  }
+  for_each_index(sides.size(), {jobs}, [&](std::size_t index) {
+    DiffSide& side = *sides.at(index);
+    side.fleet.reset();
+    try {
+      if (!side.absence) side.fleet = std::make_unique<Fleet>(inputs.at(index));
+    } catch (const Failure& failure) {
+      side.faults = failure.diagnostics;
+    }
+  });
+  check();
+  for (DiffSide* side : sides) {
+    for (Diagnostic& error : side->faults)
+      error.notes.push_back(format("on the {} side, {}", side == &after ? "new" : "old", side->label));
+  }
+  if (!after.faults.empty()) throw Failure(after.faults);
+  if (before.has_borrowed_project && (!before.fleet || has_no_layers(*before.fleet))) {
+    before.absence = Diagnostic{format("the revision `{}` has no project here", before.label)};
+    before.fleet.reset();
+    before.faults.clear();
+  }
+  if (watch) watch->check_accounts();
+}
+
+bool DiffSides::shares(const std::string& path) const {
+  return watch && before.revision->shares(path, after.revision.get());
+}
+
 std::string DiffSides::name(const HostPair& host) const {
   return host.after ? after.fleet->name(*host.after) : before.fleet->name(host.before.value());
 }
@@ -200,13 +285,16 @@ void DiffSides::check() const {
 }
 
 std::vector<Diagnostic> DiffSides::notices() const {
-  constexpr std::array reasons{"ignored by git or never committed", "in a submodule",
-                               "outside the repository"};
+  constexpr std::array reasons{"ignored by git or uncommitted, so read from the disk for both sides",
+                               "outside the repository, so read from the disk for both sides",
+                               "not in the history, so taken from the working tree"};
   std::array<std::set<std::string>, reasons.size()> paths;
   for (const DiffSide* side : {&before, &after}) {
     if (!side->revision || !side->fleet) continue;
     for (const auto& [why, path] : side->revision->disk_reads()) {
-      paths[static_cast<std::size_t>(why)].insert(relative_path(path, side->fleet->workspace().folder()));
+      const bool is_borrowed = std::ranges::find(side->borrowed, path) != side->borrowed.end();
+      paths.at(is_borrowed ? reasons.size() - 1 : static_cast<std::size_t>(why))
+          .insert(relative_path(path, side->fleet->workspace().folder()));
     }
   }
   std::vector<Diagnostic> notices = after.fleet->workspace().warnings().take();
@@ -214,10 +302,12 @@ std::vector<Diagnostic> DiffSides::notices() const {
     notices.push_back(*before.absence);
     notices.back().title += ", so all of it counts as added";
   }
+  if (!before.faults.empty()) notices.push_back({"the old side is broken, so no values were compared"});
   for (std::size_t why = 0; why < reasons.size(); ++why) {
-    if (paths[why].empty()) continue;
-    notices.push_back({format("read from the disk for both sides, being {}: {}", reasons[why],
-                              list_hosts({paths[why].begin(), paths[why].end()}, most_paths_in_a_notice))});
+    if (paths.at(why).empty()) continue;
+    notices.push_back(
+        {format("{}: {}", reasons.at(why),
+                list_hosts({paths.at(why).begin(), paths.at(why).end()}, most_paths_in_a_notice))});
   }
   return notices;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fleet/open_levels.hpp"
 #include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "secrets/line_secrets.hpp"
@@ -96,6 +97,9 @@ std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledg
     }
   }
   for (const std::string& name : spared) pattern_by_file.erase(name);
+  if (pattern_by_file.empty() || fleet.lacks_facts()) return {};
+  const OpenLevels open(fleet);
+  std::erase_if(pattern_by_file, [&](const auto& file) { return open.may_load(file.first); });
   std::vector<Diagnostic> findings;
   findings.reserve(pattern_by_file.size());
   for (const auto& [name, pattern] : pattern_by_file) {
@@ -104,6 +108,36 @@ std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledg
         format("this file fits {}, but no host loads it; correct its name, or delete it", pattern)));
   }
   return findings;
+}
+
+std::vector<Diagnostic> check_unloaded_files(const Fleet& fleet, const Ledger& ledger) {
+  const std::vector<LevelPath> levels = fleet.model().levels().value_or(std::vector<LevelPath>{});
+  std::optional<OpenLevels> open;
+  std::map<std::string, Diagnostic> faults;
+  const auto attempt = [&](const auto& work) {
+    try {
+      work();
+    } catch (const Failure& failure) {
+      for (const Diagnostic& fault : failure.diagnostics) faults.emplace(identity(fault), fault);
+    }
+  };
+  const auto check = [&](const FileName& file) {
+    if (ledger.has_record(file) || fleet.model().is_vendored(file.path)) return;
+    if (!open) open.emplace(fleet);
+    if (fleet.lacks_facts() || open->may_load(file.name))
+      static_cast<void>(fleet.model().read_unloaded(file));
+  };
+  for (const LevelPath& level : levels) {
+    // Every host's own file is loaded, or unused.
+    if (level.is_for_one_host() && level.parts.size() == 1 && level.conditions.empty()) continue;
+    attempt([&] {
+      for (const FileName& file : fleet.workspace().glob(level.glob(), {})) attempt([&] { check(file); });
+    });
+  }
+  std::vector<Diagnostic> errors;
+  errors.reserve(faults.size());
+  for (auto& [key, fault] : faults) errors.push_back(std::move(fault));
+  return errors;
 }
 
 void FactLog::add(const Selection& selection) {
@@ -131,6 +165,7 @@ std::vector<Diagnostic> FactLog::find_unknown(const Fleet& fleet,
     KeyPath path;
     std::string hint;
   };
+  if (fleet.lacks_facts()) return {};
   std::vector<Unknown> unknown;
   for (const auto& [fact, places] : unanswered_) {
     if (!answered_.contains(fact))

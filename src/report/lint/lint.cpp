@@ -105,6 +105,8 @@ class Linting {
 
     if (survey.failures.empty()) {
       judge_inventory(evidence);
+      for (const Diagnostic& error : audit::check_unloaded_files(all(), evidence.ledger))
+        report_.errors.push_back(with_excerpts(error, secrets()));
     } else {
       report_.errors = with_excerpts(all(), survey.failures, secrets());
       report_.skipped = active_inventory_rules();

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fleet/fleet.hpp"
+
+namespace lamina {
+
+/// The levels whose files may be loaded though no host here is seen to: they need a fact that none has, or
+/// are for other runs. Finding them may take the facts of every host.
+class OpenLevels {
+ public:
+  explicit OpenLevels(const Fleet& fleet);
+
+  /// For the name of a file that no host loads.
+  [[nodiscard]] bool may_load(std::string_view name) const;
+  /// Which levels cannot be judged, and which facts they need.
+  [[nodiscard]] std::vector<Diagnostic> notices() const;
+
+ private:
+  struct Level {
+    LevelPath path;
+    std::vector<KeyPath> unknown;
+  };
+
+  std::vector<Level> levels_;
+};
+
+}  // namespace lamina

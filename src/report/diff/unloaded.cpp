@@ -1,0 +1,162 @@
+#include "report/diff/unloaded.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "fleet/open_levels.hpp"
+#include "read/equality.hpp"
+#include "read/git/checkout.hpp"
+#include "value/format.hpp"
+
+namespace lamina {
+namespace {
+
+/// A file that fits only because it stands beside layers, as an inventory may, is none.
+std::set<std::string> own_names(const Fleet& fleet) {
+  std::set<std::string> names;
+  try {
+    if (fleet.size() > 0) {
+      for (FileName& file : fleet.own_files(0)) names.insert(std::move(file.name));
+    }
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): the host fails, and says why
+  }
+  return names;
+}
+
+/// In byte order.
+std::vector<std::string> names_of_layers(const Fleet& fleet) {
+  const std::vector<std::string> patterns = fleet.model().patterns();
+  const std::set<std::string> own = own_names(fleet);
+  std::vector<std::string> names;
+  for (const std::string& pattern : std::set(patterns.begin(), patterns.end())) {
+    try {
+      const auto sorted = static_cast<std::ptrdiff_t>(names.size());
+      for (std::string& name : fleet.workspace().glob_names(pattern, {}, {})) {
+        if (!own.contains(name)) names.push_back(std::move(name));
+      }
+      std::inplace_merge(names.begin(), names.begin() + sorted, names.end());
+    } catch (const Failure& failure) {
+      fleet.workspace().warnings().add(
+          {format("cannot look for changes in {}: {}", pattern, failure.what())});
+    }
+  }
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+/// A file that cannot be read differs from all others.
+bool have_same_bytes(const Workspace& before, const Workspace& after, const std::string& name) {
+  try {
+    const auto now = after.read(after.locate(name), {});
+    const auto then = before.read(before.locate(name), {});
+    return now != nullptr && then != nullptr && now->text == then->text;
+  } catch (const Failure& failure) {
+    if (failure.diagnostics.front().error_number != left_out_error) return false;
+    after.warnings().add({"files that the checkout left out, and that no host loads, were not compared"});
+    return true;
+  }
+}
+
+void add_keys_unlike(const Node* own, const Node* other, std::set<std::string>& keys) {
+  if (own == nullptr || !own->is_mapping()) return;
+  for (const auto& [key, value] : own->entries()) {
+    const Node* opposite = other != nullptr ? other->find(*key) : nullptr;
+    if (opposite == nullptr || !equivalent(*value, *opposite)) keys.emplace(name_of(*key));
+  }
+}
+
+}  // namespace
+
+ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
+  if (sides.after.inputs.host || !sides.after.inputs.where.empty() || !sides.before.fleet) return;
+  const std::vector<std::string> old_names = names_of_layers(*sides.before.fleet);
+  const std::vector<std::string> new_names = names_of_layers(*sides.after.fleet);
+  for (std::size_t x = 0, y = 0; x < old_names.size() || y < new_names.size();) {
+    const int order = x == old_names.size()   ? 1
+                      : y == new_names.size() ? -1
+                                              : old_names[x].compare(new_names[y]);
+    add_if_changed(order <= 0 ? old_names[x] : new_names[y], {order <= 0, order >= 0});
+    x += order <= 0 ? 1 : 0;
+    y += order >= 0 ? 1 : 0;
+  }
+}
+
+void ChangedLayers::add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side) {
+  const std::array workspaces{&sides_.before.fleet->workspace(), &sides_.after.fleet->workspace()};
+  if (is_on_side[0] && is_on_side[1] && sides_.shares(join_path(workspaces[1]->folder(), name))) return;
+  // Where a pattern has changed, a file may fit on one side only, and be the same on both.
+  if (have_same_bytes(*workspaces[0], *workspaces[1], name)) return;
+  Versions& versions = files_[fold_path(name)];
+  for (std::size_t side = 0; side < versions.size(); ++side) {
+    Version& version = versions.at(side);
+    version.file = workspaces.at(side)->locate(name);
+    std::error_code error;
+    version.real_path = workspaces.at(side)->files().real_path(version.file.path, error);
+    if (error && is_on_side.at(side)) version.real_path = version.file.path;
+    real_paths_.at(side).insert(
+        {{version.file.path, version.real_path}, {version.real_path, version.real_path}});
+    loaded_.at(side).try_emplace(version.real_path, false);
+  }
+  if (sides_.watch) sides_.watch->has_changed(versions[1].file.path);
+}
+
+void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Selection& selection) {
+  if (files_.empty()) return;
+  const std::size_t index = &side == &sides_.before ? 0 : 1;
+  const auto asks_unknown = [&](const Source& file) {
+    return host.lacks_facts &&
+           std::ranges::any_of(selection.questions, [&](const Selection::Question& question) {
+             return question.form == Selection::Question::Form::table && !question.answered &&
+                    question.origin.source == &file;
+           });
+  };
+  for_each_file(host, selection, [&](const Source& file) {
+    const auto found = real_paths_.at(index).find(file.path);
+    if (found != real_paths_.at(index).end() && !asks_unknown(file))
+      loaded_.at(index).at(found->second) = true;
+  });
+}
+
+bool ChangedLayers::is_loaded(const Version& version, std::size_t side) const {
+  return loaded_.at(side).at(version.real_path);
+}
+
+std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const {
+  using Form = UnloadedChange::Form;
+  std::vector<Diagnostic> faults;
+  std::optional<OpenLevels> open;
+  for (const auto& [name, versions] : files_) {
+    const auto& [before, after] = versions;
+    const Form form = after.real_path.empty()    ? Form::removed
+                      : before.real_path.empty() ? Form::added
+                                                 : Form::changed;
+    if (form == Form::removed ? is_loaded(before, 0) : is_loaded(after, 1)) continue;
+    const Fleet& fleet = *sides_.after.fleet;
+    if (!open) open.emplace(fleet);
+    UnloadedChange& change = report.unloaded.emplace_back(UnloadedChange{name, form});
+    change.may_matter = fleet.lacks_facts() || open->may_load(name);
+    DocumentPtr now;
+    try {
+      if (form != Form::removed && (now = fleet.model().read_unloaded(after.file)) == nullptr) continue;
+    } catch (const Failure& failure) {
+      change.is_broken = true;
+      faults.insert(faults.end(), failure.diagnostics.begin(), failure.diagnostics.end());
+      continue;
+    }
+    try {
+      const DocumentPtr then =
+          form != Form::added ? sides_.before.fleet->model().read_unloaded(before.file) : nullptr;
+      if (form != Form::added && then == nullptr) continue;
+      std::set<std::string> keys;
+      add_keys_unlike(now ? now->root : nullptr, then ? then->root : nullptr, keys);
+      add_keys_unlike(then ? then->root : nullptr, now ? now->root : nullptr, keys);
+      change.keys.assign(keys.begin(), keys.end());
+      if (keys.empty()) change.may_matter = false;
+    } catch (const Failure&) {
+      continue;  // It has been repaired.
+    }
+  }
+  return faults;
+}
+
+}  // namespace lamina

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <map>
+
+#include "report/diff/sides.hpp"
+
+namespace lamina {
+
+/// The files that fit a layer's pattern and differ between the sides, to find those that no host loads.
+class ChangedLayers {
+ public:
+  /// None if some hosts were picked, since the others may load them.
+  explicit ChangedLayers(const DiffSides& sides);
+
+  /// Any thread may call this.
+  void note_loaded(const DiffSide& side, const Host& host, const Selection& selection);
+  /// Adds them to the report, and gives the faults of those that no host could load.
+  std::vector<Diagnostic> report_unloaded(DiffReport& report) const;
+
+ private:
+  struct Version {
+    FileName file;
+    std::string real_path;  ///< empty if the side lacks it
+  };
+  /// Old, then new.
+  using Versions = std::array<Version, 2>;
+
+  void add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side);
+  [[nodiscard]] bool is_loaded(const Version& version, std::size_t side) const;
+
+  const DiffSides& sides_;
+  std::map<std::string, Versions> files_;  ///< by name
+  std::array<std::map<std::string, std::string>, 2> real_paths_;
+  std::array<std::map<std::string, std::atomic<bool>>, 2> loaded_;  ///< by real path
+};
+
+}  // namespace lamina
