@@ -69,7 +69,7 @@ void read_contains(Given given) {
 
 void read_properties(Given given) {
   PropertyTable& table = given.mapping().properties;
-  table.reserve(given.entries().size());
+  table.reserve(given.entries());
   for (const auto& [key, value] : given.entries()) table.add(*key, given.part(*value).subschema());
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <map>
 #include <memory>
@@ -107,7 +108,7 @@ struct ListRules {
   bool is_unique = false;
 };
 
-/// `properties`. All that most keys need is in their slot, so that a check follows no pointer.
+/// `properties`. All that most keys need is in their slot, so that a check seldom fetches their subschema.
 class PropertyTable {
  public:
   struct Slot {
@@ -117,9 +118,17 @@ class PropertyTable {
     Kinds sure_kinds = 0;
   };
 
-  void reserve(std::size_t count) { slots_.resize(std::bit_ceil(count + count / 2 + 1)); }
+  void reserve(std::span<const Entry> all) {
+    slots_.resize(std::bit_ceil(all.size() + all.size() / 2 + 1));
+    std::size_t bytes = 0;
+    for (const Entry& entry : all) bytes += entry.key->size;
+    names_.reserve(bytes);
+  }
+  /// One of those that there is room for.
   void add(const Node& key, const Subschema* schema) {
-    slots_[index_of(key.hash, key.text())] = {key.text(), schema, key.hash};
+    const std::size_t start = names_.size();
+    const std::string_view name = std::string_view(names_ += key.text()).substr(start);
+    slots_[index_of(key.hash, name)] = {name, schema, key.hash};
   }
   /// An empty slot has no schema.
   [[nodiscard]] const Slot& find(const Node& key) const { return slots_[index_of(key.hash, key.text())]; }
@@ -127,15 +136,29 @@ class PropertyTable {
   [[nodiscard]] std::span<Slot> slots() { return slots_; }
 
  private:
+  /// Most names fit two words, which take far less than a call to memcmp.
+  static bool same_name(std::string_view one, std::string_view other) {
+    const std::size_t size = one.size();
+    if (size != other.size()) return false;
+    const auto ends_match = [&](std::size_t width) {
+      return std::memcmp(one.data(), other.data(), width) == 0 &&
+             std::memcmp(&one[size - width], &other[size - width], width) == 0;
+    };
+    if (size >= 8 && size <= 16) return ends_match(8);
+    if (size >= 4 && size < 8) return ends_match(4);
+    return one == other;
+  }
+
   [[nodiscard]] std::size_t index_of(std::uint32_t hash, std::string_view key) const {
     const std::size_t mask = slots_.size() - 1;
     for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
       const Slot& slot = slots_[at];
-      if (slot.schema == nullptr || (slot.hash == hash && slot.name == key)) return at;
+      if (slot.schema == nullptr || (slot.hash == hash && same_name(slot.name, key))) return at;
     }
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(1);
+  std::string names_;  ///< side by side, unlike in the schema's text
 };
 
 struct MappingRules {

@@ -8,9 +8,11 @@ namespace lamina::schema {
 namespace {
 
 // References let a small schema stand for an enormous one.
-constexpr std::size_t steps_for_any_value = 2'000'000;
+constexpr std::size_t steps_for_any_value = 5'000'000;
 constexpr std::size_t steps_for_each_value = 500;
 constexpr std::size_t steps_for_a_fault = 10;
+constexpr std::size_t steps_between_pauses = 0x10000;
+constexpr std::size_t choices_in_a_step = 8;
 constexpr std::size_t most_depth = 4 * limits::nesting;
 
 bool has_wanted_kind(const Subschema& schema, const Node& value) {
@@ -31,7 +33,7 @@ Validator::Validator(const Compiled& compiled, const Node& value, const Schema::
       is_unknown_(is_unknown),
       cache_(compiled.is_dynamic ? nullptr : VerdictCache::for_next_document()),
       referrer_(&compiled.subschemas.front()),
-      steps_left_(steps_for_any_value + steps_for_each_value * value.values) {}
+      most_steps_(steps_for_any_value + steps_for_each_value * (value.values + value.bytes / bytes_in_a_step)) {}
 
 Faults Validator::run() {
   Faults faults;
@@ -52,19 +54,29 @@ bool Validator::passes(const Subschema& schema, const Node& value, Evaluated* ev
   }
   Faults* const wanted = std::exchange(faults_, nullptr);
   const std::size_t doubts = doubts_;
-  const bool verdict = check(schema, value, evaluated);
+  // Most of any configuration is mappings with nothing else to check.
+  const bool is_plain = value.is_mapping() && schema.mapping != nullptr && schema.in_place == nullptr &&
+                        (schema.kinds & kind_bit(Kind::mapping)) != 0 && !compiled_.is_dynamic;
+  const bool verdict = is_plain ? check_mapping(schema, value, evaluated) : check(schema, value, evaluated);
   faults_ = wanted;
   if (is_shared && doubts_ == doubts) cache_->keep(schema, value, verdict);
   return verdict;
 }
 
+void Validator::fail_runaway(std::string title) const {
+  fail(std::move(title), {compiled_.subschemas.front().written->origin},
+       "look for references that multiply, or form a cycle");
+}
+
+void Validator::take_more_steps() {
+  stop_if_cancelled();
+  if (steps_ > most_steps_) fail_runaway("the schema takes too many steps");
+  next_pause_ = steps_ + steps_between_pauses;
+}
+
 bool Validator::check(const Subschema& schema, const Node& value, Evaluated* evaluated) {
-  if (steps_left_ == 0 || depth_ == most_depth) {
-    fail(steps_left_ == 0 ? "the schema takes too many steps" : "the schema's references nest too deeply",
-         {compiled_.subschemas.front().written->origin},
-         "look for references that multiply, or form a cycle");
-  }
-  if (--steps_left_ % 0x10000 == 0) stop_if_cancelled();
+  if (depth_ == most_depth) fail_runaway("the schema's references nest too deeply");
+  spend(1);
   const bool enters = compiled_.is_dynamic && (scope_.empty() || scope_.back() != schema.resource);
   if (enters) scope_.push_back(schema.resource);
   ++depth_;
@@ -132,6 +144,7 @@ bool Validator::check_in_place(const Subschema& schema, const Node& value, Evalu
   const auto applies = [&](const Subschema* part) { return check_part(part, value, evaluated); };
   const auto is_value = [&](const Node* choice) { return same_json(*choice, value); };
 
+  if (rules.choices != nullptr) spend(rules.choices->values / choices_in_a_step);
   if (rules.choices != nullptr && std::ranges::none_of(rules.choices->items(), is_value) && fails("enum"))
     return false;
   if (rules.constant != nullptr && !is_value(rules.constant) && fails("const")) return false;
@@ -221,7 +234,7 @@ const Subschema& Validator::dynamic_target(const InPlaceRules& rules) const {
 bool Validator::reject(std::string_view keyword, const Subschema& schema, const Node& value, const Node* name,
                        const Node* other) {
   if (faults_ == nullptr) return false;
-  steps_left_ -= std::min(steps_left_, steps_for_a_fault);
+  spend(steps_for_a_fault);
   faults_->push_back({.keyword = keyword,
                       .schema = &schema,
                       .value = &value,

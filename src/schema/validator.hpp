@@ -7,6 +7,7 @@
 namespace lamina::schema {
 
 inline constexpr std::size_t most_faults = 1000;
+inline constexpr std::size_t bytes_in_a_step = 16;
 
 /// Runs one schema on one value.
 ///
@@ -42,6 +43,7 @@ class Validator {
   bool check_mapping(const Subschema& schema, const Node& value, Evaluated* evaluated);
   bool check_entry(const Subschema& schema, const Descent& step, const Subschema* declared,
                    Evaluated* evaluated);
+  bool matches(const Pattern& pattern, const Node& text);
   bool check_key_name(const Subschema& schema, const Descent& step);
   bool check_count(std::size_t count, const CountRange& range, const Subschema& schema, const Node& value,
                    std::string_view least_keyword, std::string_view most_keyword);
@@ -56,6 +58,13 @@ class Validator {
   /// What a branch has evaluated counts only if it passes.
   bool passes_branch(const Subschema& branch, const Node& value, Evaluated* evaluated);
   [[nodiscard]] const Subschema& dynamic_target(const InPlaceRules& rules) const;
+
+  /// Counts work, and fails once there has been far more than the value's size calls for.
+  void spend(std::size_t steps) {
+    if ((steps_ += steps) > next_pause_) take_more_steps();
+  }
+  void take_more_steps();
+  [[noreturn]] void fail_runaway(std::string title) const;
 
   /// Notes a fault, if faults are wanted. Returns false.
   bool reject(std::string_view keyword, const Subschema& schema, const Node& value,
@@ -77,7 +86,9 @@ class Validator {
   const Subschema* referrer_;
   std::vector<const Resource*> scope_;  ///< outermost first, if the schema is dynamic
   std::size_t depth_ = 0;
-  std::size_t steps_left_;
+  std::size_t steps_ = 0;
+  std::size_t next_pause_ = 0;
+  std::size_t most_steps_;
 };
 
 }  // namespace lamina::schema

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "schema/formats.hpp"
 #include "schema/validator.hpp"
 
@@ -5,13 +7,28 @@
 namespace lamina::schema {
 namespace {
 
+constexpr std::size_t steps_for_a_match = 2;
+
 bool keeps_to(const Number& number, const Bound& bound) {
   const std::partial_ordering order =
       bound.is_upper ? compare(number, bound.limit) : compare(bound.limit, number);
   return order < 0 || (order == 0 && !bound.is_exclusive);
 }
 
-bool pattern_matches(const Pattern& pattern, const Node& text) {
+/// The first entry from `at` on that its kind alone does not settle, and its subschema, if it is declared.
+std::pair<std::size_t, const Subschema*> next_to_check(const PropertyTable& properties,
+                                                       std::span<const Entry> entries, std::size_t at) {
+  for (; at < entries.size(); ++at) {
+    const PropertyTable::Slot& slot = properties.find(*entries[at].key);
+    if ((slot.sure_kinds & kind_bit(entries[at].value->kind)) == 0) return {at, slot.schema};
+  }
+  return {at, nullptr};
+}
+
+}  // namespace
+
+bool Validator::matches(const Pattern& pattern, const Node& text) {
+  spend(steps_for_a_match + text.size / bytes_in_a_step);
   try {
     return pattern.regex.matches(text.text(), pattern.written->origin);
   } catch (Failure& failure) {
@@ -19,8 +36,6 @@ bool pattern_matches(const Pattern& pattern, const Node& text) {
     throw;
   }
 }
-
-}  // namespace
 
 bool Validator::check_count(std::size_t count, const CountRange& range, const Subschema& schema,
                             const Node& value, std::string_view least_keyword,
@@ -41,18 +56,20 @@ bool Validator::check_number(const Subschema& schema, const Node& value) {
 
 bool Validator::check_string(const Subschema& schema, const Node& value) {
   const ScalarRules& rules = *schema.scalar;
+  spend(value.size / bytes_in_a_step);
   // A character has one to four bytes.
   const bool surely_fits = value.size <= rules.length.most && value.size / 4 >= rules.length.least;
   if (!surely_fits &&
       !check_count(count_characters(value.text()), rules.length, schema, value, "minLength", "maxLength"))
     return false;
-  if (rules.pattern && !pattern_matches(*rules.pattern, value)) return reject("pattern", schema, value);
+  if (rules.pattern && !matches(*rules.pattern, value)) return reject("pattern", schema, value);
   return rules.format == nullptr || rules.format->regex.matches(value.text(), value.origin) ||
          reject("format", schema, value);
 }
 
 bool Validator::check_list(const Subschema& schema, const Node& value, Evaluated* evaluated) {
   const ListRules& rules = *schema.list;
+  spend(rules.is_unique ? value.values + value.bytes / bytes_in_a_step : value.size);
   bool valid = true;
   if (ends(valid, check_count(value.size, rules.size, schema, value, "minItems", "maxItems"))) return false;
   for (std::size_t at = 0; at < value.size; ++at) {
@@ -89,11 +106,20 @@ bool Validator::check_mapping(const Subschema& schema, const Node& value, Evalua
   const MappingRules& rules = *schema.mapping;
   bool valid = true;
   const bool has_only_properties = rules.by_pattern.empty() && rules.names == nullptr && evaluated == nullptr;
+  spend(1 + value.size + rules.required.size());
   for (std::size_t at = 0; at < value.size; ++at) {
-    const Entry& entry = value.entries()[at];
-    const PropertyTable::Slot& slot = rules.properties.find(*entry.key);
-    if (has_only_properties && (slot.sure_kinds & kind_bit(entry.value->kind)) != 0) continue;
-    if (ends(valid, check_entry(schema, {&value, at}, slot.schema, evaluated))) return false;
+    const Subschema* declared = nullptr;
+    if (has_only_properties) {
+      std::tie(at, declared) = next_to_check(rules.properties, value.entries(), at);
+      if (at == value.size) break;
+      if (declared != nullptr && faults_ == nullptr) {
+        if (!passes(*declared, *value.entries()[at].value)) return false;
+        continue;
+      }
+    } else {
+      declared = rules.properties.find(*value.entries()[at].key).schema;
+    }
+    if (ends(valid, check_entry(schema, {&value, at}, declared, evaluated))) return false;
   }
   for (const auto& [keyword, name, if_present] : rules.required) {
     if (value.find(name->text()) != nullptr || (if_present != nullptr && value.find(*if_present) == nullptr))
@@ -114,7 +140,7 @@ bool Validator::check_entry(const Subschema& schema, const Descent& step, const 
   };
   if (declared != nullptr && ends(valid, apply(*declared, "properties"))) return false;
   for (const auto& [pattern, part] : rules.by_pattern) {
-    if (pattern_matches(pattern, *step.parent->entries()[step.position].key) &&
+    if (matches(pattern, *step.parent->entries()[step.position].key) &&
         ends(valid, apply(*part, "patternProperties")))
       return false;
   }
