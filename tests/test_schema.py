@@ -93,6 +93,8 @@ FORMATS = [
     ("date-time", "2024-12-31T23:59:00+01:00", "2024-12-31", "a date and time such as 2024-12-31T23:59:00Z"),
     ("uri", "https://example.org/a", "/a", "a URI with a scheme"),
     ("uri-reference", "/a", "%zz", "a URI"),
+    ("duration", "PT30S", "30s", "a duration such as P1DT12H"),
+    ("json-pointer", "/a~1b", "a", "a JSON pointer such as /a/0"),
     ("uuid", "123e4567-e89b-12d3-a456-426614174000", "123", "a UUID"),
 ]
 

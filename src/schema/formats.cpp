@@ -47,6 +47,9 @@ std::vector<Format> make_formats() {
       {"date-time", "a date and time such as 2024-12-31T23:59:00Z", whole(date + 't' + time)},
       {"uri", "a URI with a scheme", whole("[a-z][a-z0-9+.-]*:" + uri_text)},
       {"uri-reference", "a URI", whole(uri_text)},
+      {"duration", "a duration such as P1DT12H",
+       whole(R"(P(?:\d+W|(?=.)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=.)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?))")},
+      {"json-pointer", "a JSON pointer such as /a/0", whole("(?:/(?:[^~]|~[01])*+)?")},
       {"uuid", "a UUID", whole("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")},
   };
 }

@@ -33,7 +33,8 @@ Validator::Validator(const Compiled& compiled, const Node& value, const Schema::
       is_unknown_(is_unknown),
       cache_(compiled.is_dynamic ? nullptr : VerdictCache::for_next_document()),
       referrer_(&compiled.subschemas.front()),
-      most_steps_(steps_for_any_value + steps_for_each_value * (value.values + value.bytes / bytes_in_a_step)) {}
+      most_steps_(steps_for_any_value +
+                  steps_for_each_value * (value.values + value.bytes / bytes_in_a_step)) {}
 
 Faults Validator::run() {
   Faults faults;

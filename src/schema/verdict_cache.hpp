@@ -31,7 +31,7 @@ class VerdictCache {
   }
 
  private:
-  static constexpr unsigned slot_bits = 17;
+  static constexpr unsigned slot_bits = 16;
 
   struct Slot {
     const Node* value = nullptr;  ///< never followed: its arena may be gone
