@@ -40,6 +40,7 @@ target_link_libraries(lamina PRIVATE $<BUILD_INTERFACE:lamina_internals> lamina:
                                      Threads::Threads)
 lamina_unity_by_folder(lamina)
 lamina_precompile_headers(lamina)
+include(cmake/salt-helper.cmake)
 
 add_executable(lamina_command ${command_sources})
 set_target_properties(lamina_command PROPERTIES OUTPUT_NAME lamina)

@@ -1,8 +1,10 @@
 #include "merge/fold.hpp"
 
 #include <array>
+#include <unordered_set>
 
 #include "merge/conflicts.hpp"
+#include "read/python_key.hpp"
 #include "value/limits.hpp"
 
 namespace lamina {
@@ -71,8 +73,18 @@ class Merge {
 
   const Node* plain(const Node* lower, const Node& higher) {
     if (are_mappings(lower, higher)) return mappings(*lower, higher, &Merge::plain);
-    const bool appends = operand_.rules == Rules::merging_appending && lower != nullptr;
-    return appends && lower->is_list() && higher.is_list() ? lists(*lower, higher, {}) : whole(lower, higher);
+    const bool unites = operand_.rules == Rules::merging_union && lower != nullptr;
+    return unites && lower->is_list() && higher.is_list() ? unite(*lower, higher) : whole(lower, higher);
+  }
+
+  const Node* unite(const Node& lower, const Node& higher) {
+    Draft result = start_merging(lower, higher, Action::append);
+    std::unordered_set<std::string> present;
+    for (const Node* item : result.items()) present.insert(python_key(*item));
+    for (const Node* item : higher.items()) {
+      if (!present.contains(python_key(*item))) result.push_back(item);
+    }
+    return result.node();
   }
 
   const Node* patch(const Node* lower, const Node& higher) {
@@ -234,11 +246,11 @@ class Merge {
   }
 
   void record_source(Node& result, const Node& lower, const Node& higher) {
-    if (&result != &lower)
-      edit_extra(arena_, result).sources = arena_.make(Sources{{{&lower, Rules::include, {}}}});
+    const Rules rules = operand_.rules >= Rules::merging ? operand_.rules : Rules::include;
+    if (&result != &lower) edit_extra(arena_, result).sources = arena_.make(Sources{{{&lower, rules, {}}}});
 
     // The draft is this fold's own, and so are its sources.
-    const_cast<Sources*>(result.sources())->operands.push_back({&higher, Rules::include, operand_.via});
+    const_cast<Sources*>(result.sources())->operands.push_back({&higher, rules, operand_.via});
   }
 
   const Node* replace(const Node* lower, const Node& higher, const Node* result) {

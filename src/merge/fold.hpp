@@ -29,9 +29,9 @@ enum class Rules : std::uint8_t {
   appending_patch,
   wary_patch,  ///< an untagged list over a list is an error, for those who are used to lists that append
   // Other programs' merges, which have no tags, and in which a null is a value like any other.
-  merging,            ///< mappings merge key by key, and all else replaces
-  merging_appending,  ///< the same, but a list is appended to a list
-  replacing,          ///< each top-level key replaces the one below
+  merging,        ///< mappings merge key by key, and all else replaces
+  merging_union,  ///< the same, but a list gains the items that it lacks, as in Salt
+  replacing,      ///< each top-level key replaces the one below
 };
 
 struct Operand {

@@ -42,21 +42,6 @@ const Node* find_in_list(const Node& list, std::string_view step) {
   return is_index && index >= 0 && index < list.size ? list.items()[index] : nullptr;
 }
 
-// Salt matches against Python's str() of any fact, so `*eth0*` can look into a mapping.
-std::string python_text(const Node& node, bool is_nested) {
-  if (node.is_null()) return "None";
-  if (node.kind == Kind::boolean && is_nested) return is_true(node) ? "True" : "False";
-  if (node.is_scalar())
-    return node.kind == Kind::string && is_nested ? format("'{}'", node.text()) : std::string(node.text());
-  std::string text = node.is_list() ? "[" : "{";
-  for (std::size_t at = 0; at < node.size; ++at) {
-    if (at > 0) text += ", ";
-    if (node.is_mapping()) text += python_text(*node.entries()[at].key, true) + ": ";
-    text += python_text(*node.child(at), true);
-  }
-  return text + (node.is_list() ? "]" : "}");
-}
-
 std::string short_text(const Node& fact) {
   if (fact.is_null()) return "null";
   return std::string(fact.is_scalar() ? fact.text() : describe(fact));
@@ -99,9 +84,28 @@ const Node* override_facts(Arena& arena, const Node& facts, const Node& override
   return fold.result();
 }
 
-const Node* find_salt_fact(const Node& facts, std::string_view name) {
+std::string python_text(const Node& node, bool is_nested) {
+  if (node.is_null()) return "None";
+  if (node.kind == Kind::boolean && is_nested) return is_true(node) ? "True" : "False";
+  if (node.is_scalar())
+    return node.kind == Kind::string && is_nested ? format("'{}'", node.text()) : std::string(node.text());
+  std::string text = node.is_list() ? "[" : "{";
+  for (std::size_t at = 0; at < node.size; ++at) {
+    if (at > 0) text += ", ";
+    if (node.is_mapping()) text += python_text(*node.entries()[at].key, true) + ": ";
+    text += python_text(*node.child(at), true);
+  }
+  return text + (node.is_list() ? "]" : "}");
+}
+
+bool is_false_in_python(const Node& node) {
+  if (node.is_number()) return to_double(node) == 0;
+  return node.kind == Kind::boolean ? !is_true(node) : node.is_null() || node.size == 0;
+}
+
+const Node* find_salt_fact(const Node& facts, std::string_view name, char delimiter) {
   for (const Node* node = &facts;;) {
-    const std::string_view step = name.substr(0, name.find(':'));
+    const std::string_view step = name.substr(0, name.find(delimiter));
     node = node->is_list() ? find_in_list(*node, step) : node->find(step);
     if (node == nullptr || step.size() == name.size()) return node;
     name.remove_prefix(step.size() + 1);

@@ -22,7 +22,11 @@ const Node* as_facts(Arena& arena, const Node& value, const DocumentPtr& file);
 const Node* override_facts(Arena& arena, const Node& facts, const Node& overrides);
 
 /// A fact by Salt's name for it, `os:release:major` or `disks:0`. Null if there is none.
-const Node* find_salt_fact(const Node& facts, std::string_view name);
+const Node* find_salt_fact(const Node& facts, std::string_view name, char delimiter = ':');
+
+/// Python's `str`, against which Salt matches any fact, or its `repr` if nested. A number keeps its spelling.
+std::string python_text(const Node& node, bool is_nested);
+bool is_false_in_python(const Node& node);
 
 /// The name of a fact that was asked for, as a key path. A lookup table's name may be none, and is then one
 /// key.

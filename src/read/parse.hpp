@@ -24,6 +24,8 @@ struct Syntax {
 
   /// Ruby's reader has a `<<` of its own, and reads no document after the first.
   [[nodiscard]] bool is_psych() const { return foreign_tags && dialect == Dialect::puppet; }
+  /// Salt's own reader has only the standard tags.
+  [[nodiscard]] bool is_pillar() const { return foreign_tags && dialect == Dialect::salt; }
   /// For the key of a cache.
   [[nodiscard]] std::string_view as_key() const {
     return {reinterpret_cast<const char*>(this), sizeof *this};

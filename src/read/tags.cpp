@@ -205,7 +205,7 @@ class Tagging {
 }  // namespace
 
 void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at, const Syntax& syntax) {
-  if (tag == "!" && !syntax.foreign_tags) {
+  if (tag == "!" && (!syntax.foreign_tags || syntax.is_pillar())) {
     // To YAML this makes a string. But each dialect's reader takes the text as if it were bare, even in
     // quotes.
     if (node.is_scalar()) read_as_bare(node, syntax.dialect);
@@ -215,7 +215,11 @@ void apply_tag(Arena& arena, Node& node, std::string_view tag, const Origin& at,
   const std::string name =
       is_standard ? format("!!{}", tag.substr(standard_prefix.size())) : std::string(tag);
   Tagging tagging(arena, node, name, at);
-  if (syntax.foreign_tags) {
+  if (syntax.is_pillar()) {
+    if (!is_standard || !tagging.standard())
+      fail("Salt has no such tag", {at},
+           "quote a value that starts with `!`; lamina's tags are for settings files");
+  } else if (syntax.foreign_tags) {
     if (syntax.dialect != Dialect::ansible || !tagging.ansible()) tagging.foreign();
   } else if (syntax.dialect == Dialect::ansible) {
     if (!(is_standard && tagging.standard()) && !tagging.ansible())

@@ -104,7 +104,10 @@ std::span<const OptionSpec> option_specs() {
     std::vector<OptionSpec> specs(common_options.begin(), common_options.end());
     for (const FrontEnd* front_end : built_in_front_ends()) {
       for (const FrontEndOption& option : front_end->options) {
-        if (option.flag.empty()) continue;
+        // Front ends may share an option, which the help then lists under the first.
+        if (option.flag.empty() ||
+            std::ranges::find(specs, option.long_flag(), &OptionSpec::name) != specs.end())
+          continue;
         specs.push_back({option.long_flag(), option.value,
                          option.shape == FrontEndOption::Shape::texts ? many : once,
                          option.scope == FrontEndOption::Scope::one_key ? with_key : every_command,

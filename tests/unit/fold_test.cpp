@@ -23,7 +23,7 @@ TEST_F(Folds, EachSetOfRules) {
       {Rules::patch, "{m: {a: 1, b: 2}, l: [2]}"},
       {Rules::appending_patch, "{m: {a: 1, b: 2}, l: [1, 2]}"},
       {Rules::merging, "{m: {a: 1, b: 2}, l: [2], s: null}"},
-      {Rules::merging_appending, "{m: {a: 1, b: 2}, l: [1, 2], s: null}"},
+      {Rules::merging_union, "{m: {a: 1, b: 2}, l: [1, 2], s: null}"},
       {Rules::replacing, "{m: {b: 2}, l: [2], s: null}"}};
   for (const auto& [rules, result] : expected) {
     EXPECT_EQ(merged("{m: {a: 1}, l: [1], s: 1}", "{m: {b: 2}, l: [2], s: null}", rules), result)

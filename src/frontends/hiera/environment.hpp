@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "frontends/hiera/config.hpp"
-#include "frontends/hiera/memo.hpp"
 #include "frontends/hiera/modulepath.hpp"
 #include "frontends/hiera/options.hpp"
 #include "frontends/hiera/pattern_list.hpp"
 #include "model/project_model.hpp"
+#include "value/memo.hpp"
 
 namespace lamina::hiera {
 

@@ -163,7 +163,7 @@ using Shape = FrontEndOption::Shape;
 constexpr FrontEndOption::Scope one_key = FrontEndOption::Scope::one_key;
 
 constexpr auto hiera_options = std::to_array<FrontEndOption>({
-    {"environment", "--environment", "NAME", Shape::text, "Puppet's environment (default: production)"},
+    {"environment", "--environment", "NAME", Shape::text, "Puppet's (default: production), or Salt's (base)"},
     {"skip_levels", "--skip-level", "NAME", Shape::texts, "Go on without a level of the hierarchy"},
     {"merge", "--merge", "STRATEGY", Shape::text, "first, unique, hash or deep", "first|unique|hash|deep",
      one_key},

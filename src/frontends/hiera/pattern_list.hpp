@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "frontends/hiera/memo.hpp"
 #include "frontends/hiera/pattern.hpp"
+#include "value/memo.hpp"
 #include "value/node.hpp"
 
 namespace lamina::hiera {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace lamina::hiera {
+namespace lamina {
 
 /// Answers that hosts share, by name. Any thread may use it. Past its budget it learns nothing new.
 template <typename Value>
@@ -16,7 +16,7 @@ class Memo {
   [[nodiscard]] std::optional<Value> find(std::string_view name) const {
     const std::shared_lock lock(mutex_);
     const auto found = values_.find(name);
-    return found == values_.end() ? std::nullopt : std::optional(found->second);
+    return found == values_.end() ? std::nullopt : std::optional<Value>(std::in_place, found->second);
   }
 
   /// Gives the value that all threads will see, which is another's if that came first.
@@ -47,4 +47,4 @@ class Memo {
   std::size_t bytes_ = 0;
 };
 
-}  // namespace lamina::hiera
+}  // namespace lamina

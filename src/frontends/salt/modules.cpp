@@ -1,0 +1,152 @@
+#include "frontends/salt/modules.hpp"
+
+#include <algorithm>
+
+#include "value/expression.hpp"
+#include "value/format.hpp"
+
+namespace lamina::salt {
+namespace {
+
+std::string text_under(const Node& tagged, const std::string& module) {
+  std::string text;
+  for (auto& [literal, reference] : expression_of(tagged).parts) {
+    for (std::size_t at = 0; at < literal.size(); ++at)
+      text += literal.compare(at, 2, "${") == 0 ? "$$" : literal.substr(at, 1);
+    if (!reference) continue;
+    if (!reference->is_fact) reference->path.insert(reference->path.begin(), {module});
+    text += tagged.kind == Kind::ref ? to_string(*reference) : format("${{{}}}", to_string(*reference));
+  }
+  return text;
+}
+
+/// A settings file's references start at its module, and the configuration's at the root.
+const Node* with_references_under(Arena& arena, const Node& node, const std::string& module) {
+  if (!node.has(holds_deferred) || node.kind == Kind::required) return &node;
+  if (!node.is_collection()) {
+    Node* moved = shallow_copy(arena, node);
+    const std::string_view text = arena.copy(text_under(node, module));
+    moved->data = text.data();
+    moved->bytes = moved->size = static_cast<std::uint32_t>(text.size());
+    return moved;
+  }
+  Draft copy(arena, node);
+  if (node.is_list()) {
+    for (const Node*& item : copy.items()) item = with_references_under(arena, *item, module);
+  } else {
+    for (Entry& entry : copy.entries()) entry.value = with_references_under(arena, *entry.value, module);
+  }
+  Node* moved = copy.seal();
+  moved->extra = node.extra;
+  moved->flags = node.flags;
+  return moved;
+}
+
+DocumentPtr with_root(const DocumentPtr& file, const Node* root, std::shared_ptr<const Arena> arena) {
+  const auto copy = std::make_shared<Document>(*file);
+  copy->root = root;
+  copy->arena = std::move(arena);
+  return copy;
+}
+
+}  // namespace
+
+Modules::Modules(const SlsFiles& files, const OptionValues& options) : files_(files) {
+  const Node* written = options.written("modules");
+  const Origin at = written != nullptr ? written->origin : Origin{};
+  for (const std::string& name : options.texts("modules")) {
+    if (std::ranges::find(modules_, name, &Module::name) != modules_.end()) continue;
+    auto defaults = files.read(Sls::Role::settings, name + "/settings.yml", at);
+    if (defaults == nullptr) defaults = files.read(Sls::Role::settings, name + "/defaults.yml", at);
+    if (defaults == nullptr) {
+      fail(format("neither {0}/settings.yml nor {0}/defaults.yml is in {1}", name,
+                  files.master.states.describe()),
+           {at}, "`states:` or --states names the folder that holds the modules");
+    }
+    modules_.push_back({name, std::move(defaults)});
+  }
+}
+
+void Modules::add_defaults(const Module& module, Chooser& chooser, const Node* pillar) const {
+  std::string sls = module.name;
+  std::replace(sls.begin(), sls.end(), '/', '.');
+  const auto rendered =
+      files_.render(*module.defaults, {.grains = chooser.facts, .sls = sls, .pillar = pillar});
+  const Document& document = rendered->use(chooser);
+  const auto settings = settings_.get(format("{} {}", document.arena->id(), module.name), [&] {
+    const auto arena = std::make_shared<Arena>(Arena::Use::shared);
+    arena->keep(rendered->document);
+    const Node* root = with_references_under(*arena, *document.root, module.name);
+    return std::make_shared<const SettingsFile>(with_root(rendered->document, root, arena), std::nullopt,
+                                                KeyPath{{module.name}}, Dialect::salt,
+                                                files_.master.loader.workspace().warnings());
+  });
+  settings->choose(chooser, "it is in the defaults");
+}
+
+void Modules::add_pillar(const Module& module, Chooser& chooser, const Parts& pillar) const {
+  Selection& selection = chooser.selection;
+  const auto arena = std::make_shared<Arena>();
+  Fold fold(*arena, nullptr, {.record_sources = true});
+  Parts givers;
+  bool merges_only_config = true;
+  std::size_t lookups = 0;
+  for (const Layer& layer : pillar) {
+    const Node* value = layer.operand.value->find(module.name);
+    if (value == nullptr) continue;
+    givers.push_back(layer);
+    fold.add({nest_under(*arena, KeyPath{{module.name}}, value, value->origin), layer.operand.rules});
+    const Node* config = value->find("config");
+    lookups += value->find("lookup") != nullptr ? 1 : 0;
+    merges_only_config = merges_only_config && value->is_mapping() &&
+                         layer.operand.rules != Rules::replacing &&
+                         (config == nullptr || config->is_mapping());
+  }
+  if (givers.empty()) return;
+  if (givers.size() > 1 && (!merges_only_config || lookups > 1)) pin(selection, givers);
+
+  const std::string& reason = givers.front().reason;
+  const bool has_one_reason =
+      std::ranges::all_of(givers, [&](const Layer& giver) { return giver.reason == reason; });
+  const Node* merged = fold.result();
+  SettingsFile(with_root(givers.back().file, merged, arena), module.name, {{module.name}}, Dialect::salt,
+               files_.master.loader.workspace().warnings())
+      .choose(chooser, has_one_reason ? reason : "it is in the pillar");
+  selection.files.pop_back();  // The merged pillar is no file.
+}
+
+void Modules::choose(Chooser& chooser, Parts pillar) const {
+  Selection& selection = chooser.selection;
+  if (modules_.empty()) {
+    selection.layers = std::move(pillar);
+    return;
+  }
+  Arena& arena = *selection.arena;
+  for (Layer layer : pillar) {
+    std::optional<Draft> rest;
+    for (const Module& module : modules_) {
+      if (layer.operand.value->find(module.name) == nullptr) continue;
+      if (!rest) rest.emplace(arena, *layer.operand.value);
+      rest->find(*make_key(arena, module.name))->value = nullptr;
+    }
+    if (rest) layer.operand.value = rest->seal();
+    chooser.add(std::move(layer));
+  }
+  const bool has_template =
+      std::ranges::any_of(modules_, [](auto& module) { return module.defaults->plain == nullptr; });
+  const Node* whole_pillar = has_template ? fold_parts(arena, pillar) : nullptr;
+  chooser.rules = Rules::patch;
+  for (const Module& module : modules_) {
+    const std::size_t layers_before = selection.layers.size();
+    chooser.attempt([&] { add_defaults(module, chooser, whole_pillar); });
+    chooser.attempt([&] { add_pillar(module, chooser, pillar); });
+    if (selection.layers.size() > layers_before) continue;
+    arena.keep(module.defaults->source);
+    const Origin file{module.defaults->source.get()};
+    const Node* empty = nest_under(arena, KeyPath{{module.name}}, make_mapping(arena, {}, file), file);
+    chooser.add(
+        {.operand = {empty, Rules::patch}, .file = document_of(file.source->name, {empty, selection.arena})});
+  }
+}
+
+}  // namespace lamina::salt

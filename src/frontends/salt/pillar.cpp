@@ -1,0 +1,218 @@
+#include "frontends/salt/pillar.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "frontends/salt/aliases.hpp"
+#include "frontends/salt/nodegroups.hpp"
+#include "model/facts.hpp"
+#include "model/shapes.hpp"
+#include "read/glob.hpp"
+#include "read/scalar.hpp"
+#include "value/format.hpp"
+#include "value/suggest.hpp"
+
+namespace lamina::salt {
+namespace {
+
+/// Why a file is read.
+struct Asking {
+  std::string_view sls;
+  Origin at;
+  const std::string& reason;
+  const Node* defaults = nullptr;
+};
+
+/// One item of an `include`.
+struct Inclusion {
+  const Node* name;
+  KeyPath key;
+};
+
+/// Salt keeps an item's `defaults` for the plain names after it, and for the files that those include.
+Inclusion read_inclusion(const Node& item, const Node*& defaults) {
+  constexpr std::string_view shape = "a name, or `NAME: {key: KEY, defaults: {...}}`";
+  if (item.kind == Kind::string) return {&item};
+  expect_shape(item.is_mapping() && item.size > 0, item, "an included file", shape);
+  const auto& [name, options] = item.entries().front();
+  expect_shape(name->kind == Kind::string && options->is_mapping(), *options, "an included file", shape);
+  defaults = given(*options, "defaults");
+  if (defaults != nullptr) expect_shape(defaults->is_mapping(), *defaults, "`defaults`", "a mapping");
+  Inclusion inclusion{name};
+  const Node* key = options->find("key");
+  if (key == nullptr || is_false_in_python(*key)) return inclusion;
+  expect_shape(key->kind == Kind::string, *key, "`key`", "a string");
+  for (std::size_t start = 0; start <= key->size; start += inclusion.key.back().key.size() + 1)
+    inclusion.key.push_back({std::string(key->text().substr(start, key->text().find(':', start) - start))});
+  return inclusion;
+}
+
+class Compilation {
+ public:
+  Compilation(const SlsFiles& files, const TopFile& top, Chooser& chooser)
+      : files_(files), master_(files.master), top_(top), chooser_(chooser), selection_(chooser.selection) {}
+
+  Parts run(std::span<const TopFile::Rule* const> rules) {
+    Parts pillar;
+    std::unordered_set<std::string_view> named;
+    for (const TopFile::Rule* rule : rules) {
+      for (const Node* name : rule->names) {
+        if (!named.insert(name->text()).second) continue;
+        chooser_.attempt([&] {
+          std::vector<std::string> matches =
+              has_wildcard(name->text()) ? available(name->text(), name->origin) : std::vector<std::string>{};
+          if (matches.empty()) matches.emplace_back(name->text());
+          for (const std::string& sls : matches) append(pillar, read({sls, name->origin, rule->reason}, 0));
+        });
+      }
+    }
+    add_changes_through_aliases(selection_, pillar, chooser_.explains);
+    return pillar;
+  }
+
+ private:
+  void append(Parts& parts, Parts more) const {
+    check_limits(parts.size() + more.size(), 0, 0, top_.documents.front()->root->origin);
+    parts.insert(parts.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+  }
+
+  /// The names that fit a glob, among those of the files that there are.
+  [[nodiscard]] std::vector<std::string> available(std::string_view glob, const Origin& at) const {
+    std::vector<std::string> names;
+    if (!has_wildcard(glob)) {
+      const auto file = glob.find('/') == std::string_view::npos ? files_.find(glob, at) : nullptr;
+      const bool is_listed_so = !glob.ends_with(".init") && glob.find("..") == std::string_view::npos;
+      if (file != nullptr && is_listed_so) names.emplace_back(glob);
+      return names;
+    }
+    const std::vector<std::string>& all = master_.pillar.sls_names();
+    const std::string_view start = glob.substr(0, glob.find_first_of("*?["));
+    for (auto name = std::lower_bound(all.begin(), all.end(), start);
+         name != all.end() && name->starts_with(start); ++name) {
+      if (matches_text(glob, *name)) names.push_back(*name);
+    }
+    return names;
+  }
+
+  [[noreturn]] void fail_missing(const Asking& asking) const {
+    std::string path(asking.sls);
+    std::replace(path.begin(), path.end(), '.', '/');
+    const std::vector<std::string>& all = master_.pillar.sls_names();
+    std::string hint = did_you_mean(asking.sls, std::vector<std::string_view>(all.begin(), all.end()));
+    fail({.title = format("the pillar has no file for `{}`", asking.sls),
+          .places = {asking.at},
+          .hint = hint.empty() ? "if it may be missing, name it in the top file with `- ignore_missing: true`"
+                               : hint,
+          .notes = {format("tried {0}.sls and {0}/init.sls, in {1}", path, master_.pillar.describe())}});
+  }
+
+  /// A file with all that it includes.
+  Parts read(const Asking& asking, std::size_t depth) {
+    const std::shared_ptr<const Sls> file = files_.find(asking.sls, asking.at);
+    if (file == nullptr) {
+      if (!top_.optional.contains(asking.sls)) fail_missing(asking);
+      if (chooser_.explains)
+        selection_.skipped.push_back(
+            {std::string(asking.sls), "there is no such file, and `ignore_missing` allows that"});
+      return {};
+    }
+    if (depth > limits::chain)
+      fail(format("a chain of includes is longer than the limit of {}", limits::chain), {asking.at});
+    const auto rendered = files_.render(*file, {chooser_.facts, asking.sls, asking.defaults});
+    const Node& root = *rendered->use(chooser_).root;
+    if (!is_false_in_python(root)) expect_shape(root.is_mapping(), root, "a pillar's file", "a mapping");
+
+    Parts own;
+    if (rendered->own != nullptr) {
+      std::string reason = chooser_.explains ? asking.reason : "";
+      if (chooser_.explains && !rendered->caveat.empty()) reason += "; " + rendered->caveat;
+      own.push_back({.operand = {rendered->own, master_.rules},
+                     .file = rendered->document,
+                     .reason = std::move(reason)});
+    }
+    read_[std::string(asking.sls)] = own;
+    const Node* includes = root.find("include");
+    if (includes == nullptr) return own;
+
+    expect_shape(includes->is_list(), *includes, "`include`", "a list");
+    Parts parts;
+    if (master_.includes_override) parts = own;
+    const Node* defaults = asking.defaults;
+    for (const Node* item : includes->items()) {
+      chooser_.attempt([&] {
+        const Inclusion inclusion = read_inclusion(*item, defaults);
+        const std::string reason =
+            chooser_.explains ? format("{} includes it, and {}", to_string(item->origin), asking.reason) : "";
+        for (const std::string& sls : included_names(*inclusion.name, asking.sls, *file))
+          include({sls, item->origin, reason, defaults}, inclusion.key, depth + 1, parts);
+        drop_repeat(parts);
+      });
+    }
+    if (!master_.includes_override) append(parts, std::move(own));
+    add_changes_through_aliases(selection_, parts, chooser_.explains);
+    join_if_needed(selection_, parts, false);
+    return parts;
+  }
+
+  /// Salt looks for a name without its leading dots, and then as a relative one, and takes all that it finds.
+  [[nodiscard]] std::vector<std::string> included_names(const Node& written, std::string_view includer,
+                                                        const Sls& file) const {
+    std::string name(written.text());
+    std::string from_top = name.substr(std::min(name.find_first_not_of('.'), name.size()));
+    std::replace(from_top.begin(), from_top.end(), '/', '.');
+    if (name.starts_with('.')) {
+      const std::size_t end = file.name.ends_with("/init.sls") ? includer.size() : includer.rfind('.');
+      name = end == std::string_view::npos ? name.substr(1) : std::string(includer.substr(0, end)) + name;
+    }
+    std::vector<std::string> names = available(from_top, written.origin);
+    for (std::string& match : available(name, written.origin)) names.push_back(std::move(match));
+    if (names.empty()) names.push_back(std::move(name));
+    return names;
+  }
+
+  /// A file that has been read already gives only its own values, without its includes.
+  void include(const Asking& asking, const KeyPath& key, std::size_t depth, Parts& parts) {
+    const auto known = read_.find(std::string(asking.sls));
+    const bool is_known = known != read_.end();
+    Parts more = is_known ? known->second : read(asking, depth);
+    if (!key.empty()) join_if_needed(selection_, more, true);
+    for (Layer& part : more) {
+      if (is_known) part.reason = asking.reason;
+      if (key.empty()) continue;
+      part.operand.value = nest_under(*selection_.arena, key, part.operand.value, {part.file->source.get()});
+      part.under.insert(part.under.begin(), key.begin(), key.end());
+    }
+    append(parts, std::move(more));
+  }
+
+  /// Salt finds most included files twice. Merging the same run of files again changes nothing.
+  static void drop_repeat(Parts& parts) {
+    const auto is_same = [](const Layer& one, const Layer& other) {
+      return one.under == other.under &&
+             find_path(*one.operand.value, one.under) == find_path(*other.operand.value, other.under);
+    };
+    for (std::ptrdiff_t length = 1; 2 * length <= std::ssize(parts); ++length) {
+      const auto repeat = parts.end() - length;
+      if (!std::equal(repeat, parts.end(), repeat - length, is_same)) continue;
+      parts.erase(repeat, parts.end());
+      return;
+    }
+  }
+
+  const SlsFiles& files_;
+  const Master& master_;
+  const TopFile& top_;
+  Chooser& chooser_;
+  Selection& selection_;
+  std::unordered_map<std::string, Parts> read_;  ///< each file's own values, by its name
+};
+
+}  // namespace
+
+Parts compile_pillar(const SlsFiles& files, const TopFile& top, std::span<const TopFile::Rule* const> rules,
+                     Chooser& chooser) {
+  return Compilation(files, top, chooser).run(rules);
+}
+
+}  // namespace lamina::salt

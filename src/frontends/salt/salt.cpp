@@ -1,0 +1,148 @@
+#include "frontends/salt/salt.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "frontends/salt/findings.hpp"
+#include "frontends/salt/modules.hpp"
+#include "value/format.hpp"
+
+namespace lamina::salt {
+namespace {
+
+using Shape = FrontEndOption::Shape;
+constexpr auto caller = FrontEndOption::Scope::caller;
+
+// A bare `top.sls` is no marker, since a tree of states has one too.
+constexpr auto markers = std::to_array<std::string_view>({"pillar/top.sls"});
+constexpr auto options = std::to_array<FrontEndOption>({
+    {"pillar", "--pillar", "DIR", Shape::texts, "A root of the pillar; the first that has a file wins"},
+    {"states", "--states", "DIR", Shape::texts, "A root of the states (default: salt)"},
+    {"modules", "--settings", "NAME", Shape::texts, "Put this module's settings at the key NAME"},
+    {"environment", "--environment", "NAME", Shape::text, "The top file's environment (default: base)"},
+    {"merge_lists", "--merge-lists", "", Shape::flag, "As pillar_merge_lists"},
+    {"merge_strategy", "--merge-strategy", "NAME", Shape::text, "As pillar_source_merging_strategy",
+     merge_strategies},
+    {"master_config", "--master-config", "FILE", Shape::text,
+     "Take nodegroups, merging and Jinja's options from it"},
+    {"salt_call", "--salt-call", "PATH", Shape::text, "Render templates with this Salt", "", caller},
+    {"trust_templates", "--trust-templates", "", Shape::flag, "Let templates run any code", "", caller},
+    {.key = "nodegroups", .shape = Shape::data},
+    {.key = "ext_pillar", .shape = Shape::data},
+});
+
+class SaltProject final : public Layered {
+ public:
+  explicit SaltProject(const Opening& opening)
+      : Layered({Dialect::salt, Rules::merging}),
+        master_(opening),
+        files_(master_),
+        tops_(files_),
+        modules_(files_, opening.options),
+        has_inventory_(opening.inputs.inventory || opening.options.written("hosts") != nullptr) {}
+
+  [[nodiscard]] std::unique_ptr<HostSource> own_hosts() const override {
+    const auto arena = std::make_shared<Arena>();
+    const Host nobody{.facts = {make_mapping(*arena, {}), arena}};
+    Chooser chooser(nobody, master_.rules, false);
+    std::shared_ptr<const TopFile> top;
+    try {
+      top = tops_.of(chooser);
+    } catch (Failure& failure) {
+      failure.diagnostics.front().notes.emplace_back(
+          "with no inventory (--hosts), the top file must name the hosts");
+      throw;
+    }
+    std::vector<std::string> ids;
+    for (const TopFile::Rule& rule : top->rules) {
+      ids.insert(ids.end(), rule.target.ids().begin(), rule.target.ids().end());
+      if (rule.target.grains().empty()) continue;
+      warnings().add({format("this target asks for the grain `{}`, but no inventory gives grains",
+                             rule.target.grains().front()),
+                      {rule.written->origin},
+                      "name one with `hosts:` in lamina.yaml, or with --hosts"});
+    }
+    return ids.empty() ? nullptr : std::make_unique<HostNames>(std::move(ids));
+  }
+
+  /// Without an inventory, minions that the top file does not name may need any line.
+  [[nodiscard]] bool is_vendored(const std::string& /*path*/) const override { return !has_inventory_; }
+  [[nodiscard]] bool is_decided_by_selection() const override { return !master_.trusts_templates; }
+  [[nodiscard]] bool finds_unused_files() const override { return true; }
+
+  [[nodiscard]] std::vector<Diagnostic> findings(const HostSource& hosts) const override {
+    if (has_inventory_) return find_unused(files_, tops_, hosts);
+    warnings().add({.title = "there is no inventory, so lint calls no line dead and no file unused",
+                    .severity = Severity::notice});
+    return {};
+  }
+
+  void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
+    Layered::audit(host, selection, audit);
+    if (selection.state == nullptr) return;
+    for (const auto& file : static_cast<const Pins&>(*selection.state).files) audit.keep(*file);
+  }
+
+  /// Several files may give a module's `config`, each for a reason of its own.
+  [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
+                                          const KeyPath& key) const override {
+    std::vector<Step> steps = Layered::history(host, selection, key);
+    const std::vector<Layer>& layers = selection.layers;
+    for (Step& step : steps) {
+      if (layers[step.layer].from.size() != 2) continue;
+      const auto giver = std::ranges::find_if(
+          layers, [&](const Layer& layer) { return layer.file->source.get() == step.origin.source; });
+      if (giver != layers.end() && giver->from.empty()) step.layer = giver - layers.begin();
+    }
+    return steps;
+  }
+
+ private:
+  [[nodiscard]] Warnings& warnings() const { return master_.loader.workspace().warnings(); }
+
+  void choose(Chooser& chooser) const override {
+    if (master_.config != nullptr) chooser.note_read(master_.config);
+    Parts pillar;
+    chooser.attempt([&] { pillar = choose_pillar(chooser); });
+    modules_.choose(chooser, std::move(pillar));
+  }
+
+  Parts choose_pillar(Chooser& chooser) const {
+    const std::shared_ptr<const TopFile> top = tops_.of(chooser);
+    std::vector<const TopFile::Rule*> matching;
+    for (const TopFile::Rule& rule : top->rules) {
+      chooser.attempt([&] {
+        if (rule.target.matches(chooser.facts)) matching.push_back(&rule);
+      });
+      if (!chooser.explains) continue;
+      for (const std::string& grain : rule.target.grains()) {
+        chooser.selection.questions.push_back({grain, rule.written->origin,
+                                               chooser.facts.find(grain) != nullptr,
+                                               Selection::Question::Form::table});
+      }
+    }
+    Parts pillar = compile_pillar(files_, *top, matching, chooser);
+    // Another environment may use the same files.
+    if (top->has_other_environments) pin(chooser.selection, pillar);
+    return pillar;
+  }
+
+  Master master_;
+  SlsFiles files_;
+  TopFiles tops_;
+  Modules modules_;
+  bool has_inventory_;
+};
+
+bool is_top_file(const Loader& /*loader*/, const FileName& file) { return file.name == "top.sls"; }
+
+std::unique_ptr<ProjectModel> open_salt(const Opening& opening) {
+  return std::make_unique<SaltProject>(opening);
+}
+
+}  // namespace
+
+constinit const FrontEnd front_end{
+    .name = "salt", .markers = markers, .options = options, .claims = is_top_file, .open = open_salt};
+
+}  // namespace lamina::salt

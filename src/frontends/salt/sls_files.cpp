@@ -1,0 +1,96 @@
+#include "frontends/salt/sls_files.hpp"
+
+#include <algorithm>
+
+#include "frontends/salt/documents.hpp"
+#include "read/paths.hpp"
+#include "value/format.hpp"
+
+namespace lamina::salt {
+namespace {
+
+/// With other delimiters or line statements, any text may be a template.
+bool changes_jinja_syntax(const Node* options) {
+  return options != nullptr && std::ranges::any_of(options->entries(), [](const Entry& option) {
+           return option.key->text().ends_with("_string") || option.key->text().ends_with("_prefix");
+         });
+}
+
+std::shared_ptr<const Rendered> read_plain(const Loader& loader, const Sls& file) {
+  auto rendered = std::make_shared<Rendered>();
+  std::shared_ptr<const Source> source = file.source;
+  if (file.renderers.is_json) {
+    auto json = std::make_shared<Source>(*source);
+    json->text = without_shebang(source->text);
+    json->is_generated = true;
+    source = std::move(json);
+  }
+  try {
+    rendered->set(read_document(loader, source, file.syntax(), {}));
+  } catch (Failure& failure) {
+    rendered->errors = std::move(failure.diagnostics);
+  }
+  return rendered;
+}
+
+}  // namespace
+
+Syntax Sls::syntax() const {
+  return {.dialect = Dialect::salt,
+          .foreign_tags = role == Role::pillar,
+          .notation = renderers.is_json ? Syntax::Notation::json : Syntax::Notation::yaml};
+}
+
+void Rendered::set(DocumentPtr read) {
+  document = std::move(read);
+  const Node* values = document->root;
+  if (values->find("include") != nullptr) {
+    Arena& arena = *std::const_pointer_cast<Arena>(document->arena);
+    Draft rest(arena, *values);
+    rest.find(*make_key(arena, "include"))->value = nullptr;
+    values = rest.seal();
+  }
+  if (values->is_mapping() && values->size > 0) own = values;
+}
+
+const Document& Rendered::use(Chooser& chooser) const {
+  for (const DocumentPtr& input : inputs) chooser.note_read(input);
+  if (document == nullptr) throw Failure(errors);
+  chooser.note_read(document);
+  if (chooser.explains) {
+    for (const std::string& grain : grains)
+      chooser.selection.questions.push_back({grain, {}, true, Selection::Question::Form::table});
+  }
+  return *document;
+}
+
+std::shared_ptr<const Sls> SlsFiles::find(std::string_view sls, const Origin& asked_at) const {
+  return by_sls_.get(sls, [&] {
+    std::string path(sls);
+    std::replace(path.begin(), path.end(), '.', '/');
+    const auto file = read(Sls::Role::pillar, path + ".sls", asked_at);
+    return file != nullptr ? file : read(Sls::Role::pillar, path + "/init.sls", asked_at);
+  });
+}
+
+std::shared_ptr<const Sls> SlsFiles::read(Sls::Role role, const std::string& name,
+                                          const Origin& asked_at) const {
+  const std::string key = format("{}{}", static_cast<int>(role), name);
+  if (auto known = by_name_.find(key)) return *known;
+  const bool is_pillar = role == Sls::Role::pillar;
+  const std::optional<FileName> found = (is_pillar ? master.pillar : master.states).find(name);
+  const auto source = found ? master.loader.workspace().read(*found, asked_at) : nullptr;
+  if (source == nullptr) return by_name_.keep(key, nullptr);
+
+  const auto file = std::make_shared<Sls>(Sls{role, fold_path(name), source});
+  file->renderers = is_pillar ? sls_renderers(*source, master.renderer) : settings_renderers(*source);
+  const bool may_hide_template =
+      changes_jinja_syntax(master.jinja_env) || changes_jinja_syntax(master.jinja_sls_env);
+  if (may_hide_template && file->renderers.has_jinja) file->renderers.template_at = {source.get(), 1, 1};
+  if (!file->renderers.is_template()) file->plain = read_plain(master.loader, *file);
+  const bool is_parsed = file->plain != nullptr && file->plain->document != nullptr;
+  return by_name_.keep(key, file,
+                       source->text.size() + (is_parsed ? file->plain->document->arena->bytes() : 0));
+}
+
+}  // namespace lamina::salt
