@@ -25,12 +25,14 @@ pypi_test=("${pypi_module[@]}" pytest pytest-xdist pre-commit PyYAML ruamel.yaml
 
 say() { printf 'dev: %s\n' "$*" >&2; }
 
+conda_helm=kubernetes-helm=4.2.0
+
 # From conda-forge, for the tests in tests/conda/. One on a line, with its version.
 conda_test=(
   age=1.3.1
   go-sops=3.13.1
   actionlint
-  kubernetes-helm=4.2.0
+  "$conda_helm"
 )
 
 conda_manylinux=(gxx_impl_linux-64=16.2.0 sysroot_linux-64=2.28)
@@ -83,5 +85,12 @@ need_yq() {
   if [[ ! -x $YQ ]] && command -v micromamba >/dev/null; then
     say "installing mikefarah's yq in build/yq"
     micromamba create --quiet --yes --prefix "$PWD/build/yq" --channel conda-forge go-yq=4.53.2
+  fi
+}
+
+need_helm() {
+  if [[ -z ${HELM:-} ]] && command -v micromamba >/dev/null; then
+    need_conda helm "$conda_helm"
+    export HELM=$PWD/build/conda/helm/bin/helm
   fi
 }

@@ -31,7 +31,7 @@ std::span<const Node* const> list_at(const Node& mapping, std::string_view key) 
 
 KeyPath dotted(std::string_view text) {
   KeyPath path;
-  for (const std::string_view key : split(text, ".")) path.push_back({std::string(key)});
+  for (const std::string_view key : split(text, '.')) path.push_back({std::string(key)});
   return path;
 }
 
@@ -44,7 +44,7 @@ Dependency read_dependency(const Node& item) {
                         .origin = item.origin};
   if (dependency.key.empty()) dependency.key = dependency.name;
   const std::string conditions = text_at(item, "condition");
-  for (const std::string_view condition : split(trimmed(conditions), ",")) {
+  for (const std::string_view condition : split(trimmed(conditions), ',')) {
     if (!condition.empty()) dependency.conditions.push_back(dotted(condition));
   }
   for (const Node* tag : list_at(item, "tags")) {
@@ -87,8 +87,7 @@ class ChartReader {
     const std::vector<FolderEntry> entries = folder.list();
     if (std::ranges::find(entries, "charts", &FolderEntry::name) != entries.end())
       read_subcharts(folder.folder("charts"), *chart, depth + 1);
-    if (!chart->dependencies) return chart;
-    for (Dependency& dependency : *chart->dependencies) resolve(dependency, *chart, depth + 1);
+    if (auto& dependencies = chart->dependencies) resolve(*dependencies, *chart, depth + 1);
     return chart;
   }
 
@@ -128,38 +127,41 @@ class ChartReader {
     }
   }
 
-  void resolve(Dependency& dependency, Chart& chart, std::size_t depth) {
-    const auto is_named = [&](const auto& subchart) { return subchart->name == dependency.name; };
-    if (std::ranges::none_of(chart.subcharts, is_named)) supply(dependency, chart, depth);
-    dependency.is_missing = std::ranges::none_of(chart.subcharts, is_named);
-    const auto found = std::ranges::find_if(chart.subcharts, [&](const auto& subchart) {
-      return is_named(subchart) && meets_range(subchart->version, dependency.range);
-    });
-    if (found != chart.subcharts.end()) dependency.chart = found->get();
+  void resolve(std::vector<Dependency>& dependencies, Chart& chart, std::size_t depth) {
+    std::set<std::string_view> missing;
+    Diagnostic warning;
+    for (Dependency& dependency : dependencies) {
+      const auto is_named = [&](const auto& subchart) { return subchart->name == dependency.name; };
+      if (std::ranges::none_of(chart.subcharts, is_named)) read_in_place(dependency, chart, depth);
+      const auto found = std::ranges::find_if(chart.subcharts, [&](const auto& subchart) {
+        return is_named(subchart) && meets_range(subchart->version, dependency.range);
+      });
+      if (found != chart.subcharts.end()) dependency.chart = found->get();
+      dependency.is_missing = std::ranges::none_of(chart.subcharts, is_named);
+      if (!dependency.is_missing || !missing.insert(dependency.name).second) continue;
+      if (warning.places.empty()) warning.places = {dependency.origin};
+      add_listed(warning.title, dependency.name);
+    }
+    if (missing.empty()) return;
+    warning.title = format("{} not downloaded, so {} defaults are left out: {}",
+                           missing.size() == 1 ? "a dependency is" : "dependencies are",
+                           missing.size() == 1 ? "its" : "their", warning.title);
+    if (!chart.folder.is_archived())
+      warning.hint = format("run `helm dependency build {}`", chart.folder.name().name);
+    loader_.workspace().warnings().add(std::move(warning));
   }
 
-  /// A `file://` dependency is read where it is, since a download would only copy it.
-  void supply(const Dependency& dependency, Chart& chart, std::size_t depth) {
+  /// A download would only copy a `file://` dependency.
+  void read_in_place(const Dependency& dependency, Chart& chart, std::size_t depth) {
     constexpr std::string_view local = "file://";
-    const Workspace& workspace = loader_.workspace();
-    Diagnostic warning{
-        .title = format("the dependency `{}` is not downloaded, so its values are left out", dependency.name),
-        .places = {dependency.origin},
-        .hint = format("run `helm dependency build {}`", chart.folder.name().name)};
-    if (dependency.repository.starts_with(local) && !chart.folder.is_archived()) {
-      const FileName folder =
-          chart.folder.locate(std::string_view(dependency.repository).substr(local.size()));
-      if (workspace.files().kind(folder.path) == FileKind::folder) {
-        chart.subcharts.push_back(
-            read({loader_, folder, dependency.origin, reading_}, dependency.origin, depth));
-        warning = {.title = format("the dependency `{}` is not downloaded, so it is read from {}",
-                                   dependency.name, folder.name),
-                   .severity = Severity::notice};
-      }
-    }
-    // Its aliases would name it again.
-    const auto first = std::ranges::find(chart.dependencies.value(), dependency.name, &Dependency::name);
-    if (&*first == &dependency) workspace.warnings().add(std::move(warning));
+    if (!dependency.repository.starts_with(local) || chart.folder.is_archived()) return;
+    const FileName folder = chart.folder.locate(std::string_view(dependency.repository).substr(local.size()));
+    if (loader_.workspace().files().kind(folder.path) != FileKind::folder) return;
+    chart.subcharts.push_back(read({loader_, folder, dependency.origin, reading_}, dependency.origin, depth));
+    loader_.workspace().warnings().add(
+        {.title = format("the dependency {} is not downloaded, so it is read from {}", dependency.name,
+                         folder.name),
+         .severity = Severity::notice});
   }
 
   const Loader& loader_;

@@ -25,7 +25,7 @@ void note_opaque(const Source& file, ChartFolder::Reading& reading) {
 bool fits_rule(std::string_view rule, std::string_view path) {
   if (rule.find('/') == std::string_view::npos) path = base_name(path);
   if (rule.starts_with('/')) rule.remove_prefix(1);
-  return std::ranges::equal(split(rule, "/"), split(path, "/"), matches_file_name);
+  return std::ranges::equal(split(rule, '/'), split(path, '/'), matches_file_name);
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ FileName ChartFolder::locate(std::string_view name) const {
 bool ChartFolder::is_ignored(std::string_view name, FileKind kind) const {
   if (is_archived() || ignore_file_ == nullptr) return false;
   const std::string path = join_path(inside_, name);
-  return std::ranges::any_of(split(ignore_file_->text, "\n"), [&](std::string_view rule) {
+  return std::ranges::any_of(split(ignore_file_->text, '\n'), [&](std::string_view rule) {
     rule = trimmed(rule);
     if (rule.empty() || rule.starts_with('#')) return false;
     // Unlike git's, `!` ignores all else.

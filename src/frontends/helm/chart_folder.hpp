@@ -18,7 +18,7 @@ class ChartFolder {
   /// What opening one chart, with all inside it, has taken.
   struct Reading {
     std::vector<DocumentPtr> files;  ///< that decide its values. Those that are no YAML have a blank root
-    std::size_t bytes_left = 256 * limits::mebibyte;  ///< to unpack
+    std::size_t bytes_left = 128 * limits::mebibyte;  ///< to unpack
   };
 
   /// `chart` is a folder or an archive.

@@ -52,8 +52,8 @@ class Coalescer {
         share(imported, Draft(arena_, *source), origin, 0);
       }
     }
-    const Draft result(arena_, *values.seal());
-    fill(result, *seal(imported.node()), Nulls::stay);
+    const Draft result(arena_, *unshared(*values.node()));
+    share(result, imported, {}, 0);
     return seal(result.node());
   }
 
@@ -166,6 +166,15 @@ class Coalescer {
         share(open(above->value), Draft(arena_, *below), origin, depth + 1);
       }
     }
+  }
+
+  const Node* unshared(const Node& value) {
+    if (!value.has(draft)) return &value;
+    check_limits(++steps_, 0, 0, value.origin);
+    Draft copy(arena_, Kind::mapping, value.origin, value.size);
+    copy.node()->flags |= value.flags & holds_marks;
+    for (const auto& [key, inner] : value.entries()) copy.add(key, unshared(*inner));
+    return copy.seal();
   }
 
   bool holds(const Node& value, const Node& table, const Origin& origin) {

@@ -37,6 +37,10 @@ void add_template_words(const ChartFolder& folder, std::size_t depth,
   }
 }
 
+bool starts_with(const KeyPath& path, const KeyPath& start) {
+  return path.size() >= start.size() && std::equal(start.begin(), start.end(), path.begin());
+}
+
 /// A key that the user sets too is a sibling.
 const Node* find_meant(const Node& key, const Node& mapping, const Node& defaults) {
   const std::string typed = in_lower_case(key.text());
@@ -55,7 +59,7 @@ const MisspelledKeys::Words& MisspelledKeys::words_of(const Chart& chart) {
   if (const auto known = words_.find(&chart); known != words_.end()) return known->second;
   Words words;
   if (chart.values != nullptr) {
-    for (const std::string_view line : split(chart.values->source->text, "\n"))
+    for (const std::string_view line : split(chart.values->source->text, '\n'))
       add_words(line.substr(std::min(line.find('#'), line.size())), true, words);
   }
   if (const auto schema = chart.folder.read("values.schema.json")) add_words(schema->text, false, words);
@@ -72,15 +76,16 @@ void MisspelledKeys::visit(const Release& release, const Node& mapping, const No
     path.push_back({std::string(name_of(*key))});
     const auto part = std::ranges::find(owner.parts, path, &Part::at);
     const Node* known = defaults.find(*key);
-    const auto leads_to = [&](const KeyPath& other) {
-      return other.size() >= path.size() && std::equal(path.begin(), path.end(), other.begin());
+    const auto leads_to = [&](const KeyPath& other) { return starts_with(other, path); };
+    const auto mentions_key = [&](const Part* outer) {
+      return starts_with(path, outer->at) && words_of(*outer->chart).contains(path.back().key);
     };
     const bool is_known = known != nullptr || std::ranges::any_of(release.switches, leads_to) ||
                           std::ranges::any_of(release.unknown, leads_to);
     const Node* meant = is_known ? nullptr : find_meant(*key, mapping, defaults);
     const std::tuple place(key->origin.source->name, key->origin.line, key->origin.column,
                            key->origin.line > 0 ? "" : to_string(path));
-    if (meant != nullptr && !words_of(*owner.chart).contains(path.back().key)) {
+    if (meant != nullptr && std::ranges::none_of(release.parts, mentions_key)) {
       verdicts_.try_emplace(place, make_finding(misspelled_key_rule, key->origin,
                                                 format("the chart `{}` has no `{}`; did you mean `{}`?",
                                                        owner.chart->name, to_string(path), name_of(*meant))));
@@ -97,15 +102,29 @@ void MisspelledKeys::visit(const Release& release, const Node& mapping, const No
 void MisspelledKeys::add(const Selection& selection) {
   const Release& release = release_of(selection);
   const std::vector<const Node*> layers = values_of(selection.layers);
-  const std::span<const Node* const> charts = std::span(layers).first(release.parts.size());
-  Arena& arena = *selection.arena;
   // The plain merge has the keys whose default is null, and Helm's has the imported ones.
-  const Node* defaults =
-      merge_given(arena, std::array{stages_of(selection)[charts.size() - 1], merge_given(arena, charts)});
+  const auto defaults_below = [&](std::size_t layer) {
+    Arena& arena = *selection.arena;
+    return merge_given(arena, std::array{stages_of(selection)[layer - 1],
+                                         merge_given(arena, std::span(layers).first(layer))});
+  };
+  const Part& top = release.top;
+  const Node* defaults = defaults_below(top.layer + 1);
   const std::lock_guard lock(mutex_);
   KeyPath path;
-  for (const Node* layer : std::span(layers).subspan(charts.size()))
-    visit(release, *layer, *defaults, release.top, path);
+  for (const Node* layer : std::span(layers).subspan(top.layer + 1))
+    visit(release, *layer, *defaults, top, path);
+
+  // A chart that wraps others is their user.
+  if (top.parts.empty() || top.chart->folder.is_archived()) return;
+  defaults = defaults_below(top.layer);
+  for (const Part& inner : top.parts) {
+    const Node* given = layers[top.layer]->find(inner.key);
+    const Node* known = defaults->find(inner.key);
+    path = inner.at;
+    if (given != nullptr && given->is_mapping() && known != nullptr && known->is_mapping())
+      visit(release, *given, *known, inner, path);
+  }
 }
 
 std::vector<Diagnostic> MisspelledKeys::findings() const {

@@ -26,7 +26,7 @@ std::optional<Version> parse_version(std::string_view text) {
     version.prerelease = text.substr(dash + 1);
     text = text.substr(0, dash);
   }
-  for (const std::string_view part : split(text, ".")) {
+  for (const std::string_view part : split(text, '.')) {
     if (part == "x" || part == "X" || part == "*") break;
     if (version.given == version.numbers.size()) return std::nullopt;
     const char* const first = part.data();
@@ -39,7 +39,7 @@ std::optional<Version> parse_version(std::string_view text) {
 /// A release follows its prereleases, in which a word follows any number.
 auto rank(const Version& version) {
   std::vector<std::tuple<bool, std::size_t, std::string_view>> parts;
-  for (const std::string_view part : split(version.prerelease, ".")) {
+  for (const std::string_view part : split(version.prerelease, '.')) {
     const bool is_word = part.find_first_not_of("0123456789") != std::string_view::npos;
     parts.emplace_back(is_word, is_word ? 0 : part.size(), part);
   }
@@ -99,7 +99,8 @@ bool meets_range(std::string_view version, std::string_view range) {
   const std::optional<Version> parsed = parse_version(version);
   if (!parsed) return false;
   bool meets_any = false;
-  for (const std::string_view alternative : split(range, "||")) {
+  const std::string alternatives = replaced(range, "||", "\n");
+  for (const std::string_view alternative : split(alternatives, '\n')) {
     const std::optional<bool> meets = meets_all(*parsed, alternative);
     if (!meets) return false;
     meets_any = meets_any || *meets;

@@ -66,7 +66,9 @@ class Generator:
         if self.often(0.4):
             dependency["tags"] = self.chance.sample(["front", "back"], self.chance.randint(1, 2))
         if self.often(0.4):
-            imports = ["data", *({"child": c, "parent": p} for c in ("a", "b.c") for p in (".", "b", "c.a"))]
+            # What Helm makes of one child that is imported twice depends on the order of Go's maps.
+            parents = [".", "b", "c.a"]
+            imports = ["data", *({"child": c, "parent": self.chance.choice(parents)} for c in ("a", "b.c"))]
             dependency["import-values"] = self.chance.sample(imports, self.chance.randint(1, 2))
         return dependency
 

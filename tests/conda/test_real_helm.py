@@ -73,3 +73,14 @@ def test_version_ranges(compare, version):
     subchart = f"{{apiVersion: v2, name: s, version: {version}}}"
     values = compare({"c/Chart.yaml": json.dumps(metadata), "c/charts/s/Chart.yaml": subchart})
     assert 0 < len(values) < len(ranges)
+
+
+def test_a_null_reaches_each_place_of_an_import(compare):
+    listed = "{name: s, version: 1.x, import-values: [{child: a, parent: p}, {child: a, parent: q}]}"
+    files = {
+        "c/Chart.yaml": f"{{name: c, version: 1.0.0, dependencies: [{listed}]}}",
+        "c/values.yaml": "p: {x: null}",
+        "c/charts/s/Chart.yaml": "{name: s, version: 1.0.0}",
+        "c/charts/s/values.yaml": "a: {x: 1, z: 2}",
+    }
+    assert compare(files)["q"] == {"z": 2}
