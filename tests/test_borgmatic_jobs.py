@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from borgmatic.config import load, validate
 from borgmatic_generator import Generator
+from ruamel.yaml import YAMLError
 
 FIRST, LAST = map(int, os.environ.get("BORGMATIC_SEEDS", "0-1").split("-"))
 REPOSITORY = "repositories: [{path: /mnt/a}]\n"
@@ -18,6 +19,7 @@ VALID = [
     REPOSITORY + "influxdb_databases: [{name: metrics}]",
     "repositories: [{path: /mnt/a, label: a, encryption: repokey, keep_daily: 3, statistics: true}]",
     "location: {repositories: ['user@host:repo']}",
+    "repositories: [{path: /mnt/a}, {path: b, label: far}]\ncheck_repositories: [/mnt/a/, 'f*', ./b]",
 ]
 INVALID = [
     "keep_daily: 7",
@@ -26,6 +28,21 @@ INVALID = [
     REPOSITORY + "constants: {a: b}\nencryption_passphrase: '123456'",
     "repositories: [{path: /mnt/a, lable: a}]",
     "repositories: [{path: /mnt/a, keep_daily: many}]",
+]
+
+
+REFUSED = [
+    "a: !secret x",
+    "a: !ref b\nb: 1",
+    "<<: !include base.yaml\nlist: !append [y]",
+    "<<: !include ba*.yaml",
+    "<<: !include base.yaml\n<<: !include more.yaml",
+    "<<: !include empty.yaml",
+    "<<: !include base.yaml\nother: [!omit x]",
+    "<<: !include base.yaml\nmap: {inner: !retain [x]}",
+    "<<: !include base.yaml\nmap: !include more.yaml",
+    "<<: !include base.yaml\nmap: {deep: !include more.yaml}",
+    "<<: !include base.yaml\nlist: !include list.yaml",
 ]
 
 
@@ -45,11 +62,28 @@ def test_generated_jobs(seed, write, run, monkeypatch):
     for path in sorted(folder.glob("jobs/*")):
         try:
             theirs = validate.parse_configuration(str(path), "anything.yaml", {}, resolve_env=False)[0]
-        except (ValueError, TypeError, AttributeError):
+        except ValueError:
+            assert f"jobs/{path.stem}" not in ours, path
+            continue
+        except AttributeError:  # a fault of its own, with a bare path among the top level's repositories
             continue
         assert dumped(ours.get(f"jobs/{path.stem}")) == dumped(theirs), f"{path}\n{done.stderr}"
         compared += 1
     assert compared > 50
+
+
+@pytest.mark.parametrize("text", REFUSED)
+def test_what_only_laminas_loader_takes_is_refused(text, write, run):
+    files = {
+        "base.yaml": "{list: [x], map: {deep: {}}}",
+        "more.yaml": "k: v",
+        "list.yaml": "[y]",
+        "empty.yaml": "",
+    }
+    with pytest.raises((ValueError, OSError, YAMLError)):
+        load.load_configuration(str(write(files | {"job.yaml": text}) / "job.yaml"))
+    assert "job.yaml:" in run("render", "--as", "borgmatic", "job.yaml", status=2).stderr
+    run("render", "--as", "borgmatic", "job.yaml", "--lamina-loader")
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "merge/borgmatic_order.hpp"
+#include "merge/borgmatic_loader.hpp"
 #include "merge/fold.hpp"
 #include "read/helm_yaml.hpp"
 #include "read/paths.hpp"
@@ -194,7 +194,7 @@ class Composer {
     for (const IncludedFile& file : files_of(include)) {
       const Node& value = *includes_.value(file, depth);
       spend(value.values, include.origin);
-      if (!value.is_blank())
+      if (!value.is_blank() || syntax_.follows_borgmatic)
         add_mappings(value, is_borgmatic_, {&value, Rules::include, include.origin}, file.named_at, operands);
     }
   }
@@ -270,8 +270,12 @@ class Composer {
 }  // namespace
 
 const Node* compose(Arena& arena, const Node& written, const Syntax& syntax, Includes& includes) {
-  return Composer(arena, syntax, includes)
-      .compose(syntax.has_borgmatic_order ? in_borgmatic_order(arena, written) : written, 0);
+  Composer composer(arena, syntax, includes);
+  if (!syntax.follows_borgmatic) return composer.compose(written, 0);
+  require_borgmatic_syntax(written);
+  const Node* composed = composer.compose(in_borgmatic_order(arena, written), 0);
+  require_borgmatic_merges(written, *composed);
+  return composed;
 }
 
 }  // namespace lamina

@@ -20,7 +20,7 @@ struct Syntax {
   enum class Notation : std::uint8_t { by_name, yaml, json, json_if_valid };
   Notation notation = Notation::by_name;
   bool rejects_repeated_keys = false;  ///< even in a dialect whose reader takes them
-  bool has_borgmatic_order = false;    ///< see merge/borgmatic_order.hpp
+  bool follows_borgmatic = false;      ///< see merge/borgmatic_loader.hpp
 
   /// Ruby's reader has a `<<` of its own, and reads no document after the first.
   [[nodiscard]] bool is_psych() const { return foreign_tags && dialect == Dialect::puppet; }

@@ -16,15 +16,21 @@ namespace {
 constexpr auto options = std::to_array<FrontEndOption>({
     {"jobs", "--job", "GLOB", FrontEndOption::Shape::texts,
      "Jobs or folders of them, from the project's folder"},
+    {"lamina_loader", "--lamina-loader", "", FrontEndOption::Shape::flag,
+     "Read the jobs as lamina-borgmatic does"},
 });
 
-constexpr Syntax job_syntax{.dialect = Dialect::borgmatic, .has_borgmatic_order = true};
+Syntax syntax_of(const Opening& opening) {
+  if (opening.options.flag("lamina_loader")) return {.dialect = Dialect::borgmatic};
+  return {.dialect = Dialect::borgmatic, .notation = Syntax::Notation::yaml, .follows_borgmatic = true};
+}
 
 class BorgmaticProject final : public Layered {
  public:
   explicit BorgmaticProject(const Opening& opening)
       : Layered({Dialect::borgmatic, Rules::base}),
         loader_(opening.loader),
+        syntax_(syntax_of(opening)),
         directory_(directory_of(opening.inputs)),
         jobs_(find_jobs(opening)) {}
 
@@ -77,7 +83,7 @@ class BorgmaticProject final : public Layered {
       const auto job = jobs_.by_name.find(chooser.host.name);
       if (job == jobs_.by_name.end()) fail(format("there is no job `{}`", chooser.host.name));
       const auto& [file, asked_at, data] = job->second;
-      const DocumentPtr document = data != nullptr ? data : loader_.require(file, job_syntax, asked_at);
+      const DocumentPtr document = data != nullptr ? data : loader_.require(file, syntax_, asked_at);
       chooser.note_read(document);
       const Node& root = *document->root;
       if (!root.is_mapping()) {
@@ -109,6 +115,7 @@ class BorgmaticProject final : public Layered {
   }
 
   const Loader& loader_;
+  Syntax syntax_;
   std::string directory_;
   Jobs jobs_;
   mutable std::mutex mutex_;

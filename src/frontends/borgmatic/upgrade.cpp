@@ -5,6 +5,7 @@
 
 #include "model/shapes.hpp"
 #include "read/equality.hpp"
+#include "read/glob.hpp"
 #include "read/paths.hpp"
 #include "read/python.hpp"
 #include "read/scalar.hpp"
@@ -49,6 +50,7 @@ constexpr auto renamed_options = std::to_array<Pair>(
 /// Each was a string, which is now at this key of a mapping.
 constexpr auto monitoring_hooks = std::to_array<Pair>(
     {{"healthchecks", "ping_url"}, {"cronitor", "ping_url"}, {"pagerduty", "integration_key"}});
+constexpr std::string_view local_scheme = "file://";
 constexpr auto repository_schemes =
     std::to_array<std::string_view>({"ssh://", "sftp://", "rclone:", "s3:", "b2:"});
 
@@ -79,6 +81,7 @@ class Upgrading {
         put({named(old_name)}, name, value);
     }
     upgrade_repositories();
+    require_checked_repositories();
     change_items("influxdb_databases", [&](const Node& database, std::size_t) {
       return with(database, "format", make_string(arena_, "directory", database.origin));
     });
@@ -229,9 +232,34 @@ class Upgrading {
     });
   }
 
+  void require_checked_repositories() const {
+    const Node* names = find("check_repositories");
+    const Node* repositories = find("repositories");
+    if (names == nullptr || !names->is_list() || repositories == nullptr || !repositories->is_list()) return;
+    const auto place = [&](std::string_view path) {
+      if (path.starts_with(local_scheme)) return repository_path(path);
+      return path.find(':') == std::string_view::npos ? fold_path(join_path(directory_, path))
+                                                      : std::string(path);
+    };
+    const auto fit = [](std::string_view one, std::string_view other) {
+      return matches_text(one, other) || matches_text(other, one);
+    };
+    for (const Node* name : names->items()) {
+      const auto is_named = [&](const Node* repository) {
+        const Node* label = repository->find("label");
+        const Node* path = repository->find("path");
+        return (is_string(label) && fit(name->text(), label->text())) ||
+               (is_string(path) && fit(place(name->text()), place(path->text())));
+      };
+      if (is_string(name) && std::ranges::none_of(repositories->items(), is_named))
+        fail("`check_repositories` names a repository that the job lacks", {name->origin},
+             "give its path or its label");
+    }
+  }
+
   [[nodiscard]] std::string repository_path(std::string_view path) const {
-    constexpr std::string_view local = "file://";
-    if (path.starts_with(local)) return fold_path(join_path(directory_, path.substr(local.size())));
+    if (path.starts_with(local_scheme))
+      return fold_path(join_path(directory_, path.substr(local_scheme.size())));
     const auto starts = [&](std::string_view scheme) { return path.starts_with(scheme); };
     if (path.find(':') == std::string_view::npos || std::ranges::any_of(repository_schemes, starts))
       return std::string(path);

@@ -1,4 +1,4 @@
-#include "merge/borgmatic_order.hpp"
+#include "merge/borgmatic_loader.hpp"
 
 #include <algorithm>
 #include <array>
