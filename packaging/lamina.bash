@@ -16,10 +16,7 @@ _lamina() {
     --dialect) choices='yaml borgmatic salt puppet' ;;
     --lists) choices='replace append' ;;
     --merge) choices='first unique hash deep' ;;
-    --ignore)
-      choices='no-effect never-wins no-target unused-file unused-branch unknown-fact missing-layer
-        repeated-include ambiguous-scalar'
-      ;;
+    --ignore) choices=$(sed -n '/^Rules:/,/^$/s/^  //p' <<<"$help") ;;
     *)
       # With no reply, bash offers files.
       [[ $word == -* ]] || return 0

@@ -73,9 +73,10 @@ def test_the_schema_and_the_command_take_the_same_files(schema, write, run, text
 
 
 def test_the_schema_knows_every_lint_rule(schema, run):
-    rules = re.search(r"The rules are ([^.]*)", run("lint", "--help").stdout)[1]
-    known = schema.schema["properties"]["lint"]["properties"]["ignore"]["items"]["enum"]
-    assert known == re.findall(r"\w+-\w+", rules)
+    rules = re.search(r"Rules:\n(.*?)\n\n", run("lint", "--help").stdout, re.S)[1].split()
+    assert len(rules) > 10
+    schema.validate({"layers": [], "lint": {"ignore": [*rules, {"rule": rules[0], "files": "old/*"}]}})
+    assert run("lint", "/dev/null", *(f"--ignore={rule}" for rule in rules)).stderr == "no findings\n"
 
 
 def test_the_editor_setting_lists_each_tag_on_each_kind_that_it_takes(root, write, run):

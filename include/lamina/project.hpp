@@ -82,6 +82,8 @@ class Project {
   [[nodiscard]] Value schema(const Where& where = {}) const;
   /// `[{rule, file, line, column, message}]`.
   [[nodiscard]] Value lint(const std::vector<std::string>& ignored_rules = {}, const Where& where = {}) const;
+  /// `lint --fix`, with such options as `dry_run` and `ignore`. Gives `{fixed, edits, findings}`.
+  Value fix(const Where& where = {}, const NamedOptions& options = {}) const;
 
   /// Any command, in any of its formats: `run("diff", {"origin/main"}, {{"output", "markdown"}}).output`.
   /// Bad files give status 2, not an Error.
@@ -92,5 +94,10 @@ class Project {
   struct Setup;
   std::shared_ptr<const Setup> setup_;
 };
+
+/// Turns flat files, one for each host, into a new project in `folder`, with such options as `hosts`. Gives
+/// `{flat_files, flat_lines, files, lines, layers}`.
+Value factor(const std::vector<std::string>& files, const std::string& folder,
+             const NamedOptions& options = {});
 
 }  // namespace lamina

@@ -3,11 +3,11 @@
     config = lamina.load("base.yaml", "site.yaml", {"db": {"port": 5433}})
     web1 = lamina.Project("/srv/config").render("web1")
 
-Every call reads its files afresh, releases the GIL while it works, and returns data that is the caller's own.
+Every call sees its files as they are now, releases the GIL, and returns data that is the caller's own.
 """
 
 from lamina._errors import Cancelled, ConfigWarning, Error, Problem
-from lamina._load import check, explain, load, load_settings
+from lamina._load import check, explain, factor, load, load_settings
 from lamina._native import version as __version__
 from lamina._project import Project
 
@@ -20,6 +20,7 @@ __all__ = [
     "__version__",
     "check",
     "explain",
+    "factor",
     "load",
     "load_settings",
 ]

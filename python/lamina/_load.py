@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lamina import _native
-from lamina._reports import Explanation, Violation
-from lamina._request import Dialect, Layer, Lists, Path, Request, to_fact_files, to_input, to_options
+from lamina._reports import Explanation, Factored, Violation
+from lamina._request import Dialect, Layer, Lists, Path, Request, to_fact_files, to_input, to_list, to_options
 
 
 def load(
@@ -81,6 +81,18 @@ def load_settings(
         )
     )
     return settings
+
+
+def factor(
+    files: Sequence[Path], out: Path, *, hosts: Path | None = None, dialect: Dialect | None = None
+) -> Factored:
+    """Turns flat files, one for each host, into a new project in `out`. `hosts` is an inventory."""
+    options = to_options({"out": out})
+    request = Request(
+        command="factor", operands=to_list(files, "files"), options=options, inventory=hosts, dialect=dialect
+    )
+    factored: Factored = _native.ask(request)
+    return factored
 
 
 def _stack(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from lamina import _native
-from lamina._reports import Comparison, Diff, Explanation, Finding, Group, Printed, Violation, Written
+from lamina._reports import Comparison, Diff, Explanation, Finding, Fixes, Group, Printed, Violation, Written
 from lamina._request import Layer, Option, Path, Request, to_fact_files, to_list, to_options
 
 Where = Mapping[str, str]
@@ -131,6 +131,13 @@ class Project:
         """Dead and doubtful configuration. `ignore` names rules to turn off."""
         findings: list[Finding] = self._ask("lint", ignore=to_list(ignore, "ignore"), where=where)
         return findings
+
+    def fix(self, *, ignore: Sequence[str] = (), where: Where | None = None, dry_run: bool = False) -> Fixes:
+        """Deletes the dead lines that no host could need. Gives the edits, and the findings that are left."""
+        fixes: Fixes = self._ask(
+            "lint", fix=True, dry_run=dry_run, ignore=to_list(ignore, "ignore"), where=where
+        )
+        return fixes
 
     def run(self, command: str, *operands: Path, facts: Layer | None = None, **options: Option) -> Printed:
         """Any command, in any of its formats: `run("diff", "origin/main", output="markdown").output`.

@@ -102,6 +102,23 @@ class Violation(TypedDict, total=False):
     hosts: list[str]
 
 
+class Edit(TypedDict):
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+class Factored(TypedDict):
+    flat_files: int
+    flat_lines: int
+    files: int
+    lines: int
+    layers: list[str]
+
+
 class Written(TypedDict):
     changed: list[str]
     unchanged: int
@@ -122,3 +139,9 @@ class Finding(TypedDict):
     line: int
     column: int
     message: str
+
+
+class Fixes(TypedDict):
+    fixed: int
+    edits: list[Edit]
+    findings: list[Finding]

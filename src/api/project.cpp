@@ -122,6 +122,20 @@ Value Project::lint(const std::vector<std::string>& ignored_rules, const Where& 
   return setup_->ask("lint", {}, picking(where, options));
 }
 
+Value Project::fix(const Where& where, const NamedOptions& options) const {
+  NamedOptions all = picking(where, options);
+  all.emplace_back("fix", "");
+  return setup_->ask("lint", {}, all);
+}
+
+Value factor(const std::vector<std::string>& files, const std::string& folder, const NamedOptions& options) {
+  NamedOptions all = options;
+  all.emplace_back("out", folder);
+  Call call = to_call({});
+  call.set_command("factor", files, all);
+  return call.data().value();
+}
+
 Printed Project::run(const std::string& command, const std::vector<std::string>& operands,
                      const NamedOptions& options) const {
   return setup_->call(command, operands, options).printed();

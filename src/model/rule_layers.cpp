@@ -92,6 +92,8 @@ void RuleLayers::add(Chooser& chooser, const LayerRule& rule, const LayerPath& p
   if (!chooser.explains || !found.files.empty() || !found.settings.empty()) return;
   chooser.selection.skipped.push_back(
       {path.path, rule.is_glob ? "no file matches" : "there is no such file"});
+  if (!rule.is_glob && !rule.is_settings)
+    chooser.selection.vacancies.push_back({path.path, chooser.selection.layers.size()});
   if (!found.near && loader_.guards_layers()) note_misspelling(chooser, rule, path);
 }
 

@@ -51,6 +51,11 @@ struct Selection {
     std::size_t layers_below = 0;
     std::string reason;  ///< why it applies
   };
+  /// A file that would be a layer, if it existed.
+  struct Vacancy {
+    std::string name;
+    std::size_t layers_below;
+  };
   /// What a front end keeps from one call to the next.
   struct State {
     virtual ~State() = default;
@@ -59,6 +64,7 @@ struct Selection {
   std::vector<Layer> layers;       ///< lowest first
   std::vector<DocumentPtr> files;  ///< all that were read to choose and fill them, less their includes
   std::vector<Skipped> skipped;
+  std::vector<Vacancy> vacancies;
   std::vector<Choice> choices;
   std::vector<Question> questions;
   std::vector<Unreadable> unreadable;

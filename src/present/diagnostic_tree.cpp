@@ -2,8 +2,6 @@
 #include "present/record.hpp"
 
 namespace lamina {
-namespace {
-
 const Node* edit_record(Arena& arena, const TextEdit& edit) {
   const Origin end = origin_at(*edit.source, edit.end);
   return Record(arena)
@@ -13,8 +11,6 @@ const Node* edit_record(Arena& arena, const TextEdit& edit) {
       .text("text", edit.text)
       .build();
 }
-
-}  // namespace
 
 const Node* to_record(Arena& arena, const Diagnostic& diagnostic) {
   Record record(arena);

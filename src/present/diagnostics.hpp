@@ -24,6 +24,7 @@ std::string to_annotations(std::span<const Diagnostic> diagnostics, const std::s
 /// `{"rule" or "severity", "file", "line", "column", "message"}`, and what else it has: `"end_line"`,
 /// `"end_column"`, `"hint"`, `"hosts"`, `"edits"`.
 const Node* to_record(Arena& arena, const Diagnostic& diagnostic);
+const Node* edit_record(Arena& arena, const TextEdit& edit);
 Tree to_tree(std::span<const Diagnostic> diagnostics);
 
 }  // namespace lamina

@@ -38,6 +38,15 @@ TextSpan window_around(std::string_view line, std::size_t caret) {
 
 }  // namespace
 
+std::string masked_line(const Source& source, std::string_view line, const Secrets& secrets) {
+  const std::size_t start = line.data() - source.text.data();
+  const TextSpan whole{start, start + line.size()};
+  std::vector<TextSpan> spans = find_line_secrets(source, whole, whole, {}, secrets);
+  for (TextSpan& span : spans)
+    span = {std::max(span.begin, start) - start, std::min(span.end, whole.end) - start};
+  return hide_spans(line, join_spans(std::move(spans)));
+}
+
 Place with_excerpt(const Place& place, const Diagnostic& diagnostic, const Secrets& secrets) {
   Place quoted = place;
   if (place.source == nullptr || place.origin.line == 0 || !secrets.outlines().spend(0)) return quoted;

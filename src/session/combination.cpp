@@ -53,8 +53,14 @@ void check_output(const Request& request) {
     fail("`--annotate` adds comments, which JSON does not have", {},
          "`lamina explain KEY -o json` gives origins as data");
   }
+  if (request.dry_run && !request.fix) fail("`--dry-run` needs `--fix`");
+  const Inputs& inputs = request.inputs;
+  if (request.fix && !(inputs.assignments.empty() && inputs.facts.empty() && inputs.fact_files.empty())) {
+    fail("`--fix` goes by the files alone, and cannot take --set, --fact or --facts", {},
+         "a line that these make dead is needed without them");
+  }
   if (request.check && !request.out) fail("`--check` needs `--out DIR`, the folder to compare with");
-  if (request.out && !picks_hosts)
+  if (request.out && request.command == Command::render && !picks_hosts)
     fail("`--out` writes a file for each host, but none was picked", {}, how_to_pick);
   if (request.output != Output::jsonl) return;
   if (request.out) fail("`--out` writes yaml or json, not jsonl");

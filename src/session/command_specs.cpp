@@ -105,13 +105,26 @@ Examples:
 )"},
     {Command::lint, run_lint, all_hosts, "lint", "[FILE...]", "Find dead and doubtful configuration",
      "text|json|github",
-     R"(The rules are no-effect, never-wins, no-target, unused-file, unused-branch,
-unknown-fact, missing-layer, repeated-include and ambiguous-scalar. The exit
-status is 1 if there is a finding.
+     R"(Each finding names its rule and what to do. A comment `# lamina: ignore RULE`
+silences a line. The exit status is 1 if there is a finding.
+
+Rules:
+  no-effect never-wins no-target unused-file unused-branch unknown-fact
+  empty-override misspelt-key path-as-key repeated-item shared-value
+  missing-layer repeated-include ambiguous-scalar
 
 Examples:
   lamina lint
   lamina lint base.yaml prod.yaml --ignore ambiguous-scalar
+  lamina lint --fix --dry-run
+)"},
+    {Command::factor, run_factor, no_host, "factor", "FILE...", "Turn a flat file for each host into layers",
+     "text|json",
+     R"(Writes a new project in --out, with layers for the facts in --hosts that explain
+the most. It first proves that each host renders equal to its file.
+
+Examples:
+  lamina factor flat/*.yaml --hosts hosts.yaml --out project
 )"},
 });
 
@@ -152,8 +165,9 @@ void take_operands(std::span<const std::string> operands, Request& request) {
   for (const std::string& operand : operands) {
     if (command.operands.ends_with("[FILE...]") || (is_about_hosts && request.inputs.front_end)) {
       request.inputs.files.push_back({operand});
-    } else if ((request.command == Command::diff || request.command == Command::compare) &&
-               request.operands.size() < 2) {
+    } else if (command.operands == "FILE..." ||
+               ((request.command == Command::diff || request.command == Command::compare) &&
+                request.operands.size() < 2)) {
       request.operands.push_back(operand);
     } else {
       fail(format("unexpected argument `{}`", operand), {}, usage());

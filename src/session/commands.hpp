@@ -16,5 +16,6 @@ Status run_diff(Session& session);
 Status run_check(Session& session);
 Status run_schema(Session& session);
 Status run_lint(Session& session);
+Status run_factor(Session& session);
 
 }  // namespace lamina

@@ -1,15 +1,19 @@
+#include "edit/fix.hpp"
 #include "present/diagnostics.hpp"
+#include "present/patch.hpp"
+#include "present/record.hpp"
+#include "report/excerpt.hpp"
 #include "report/lint/lint.hpp"
 #include "session/commands.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
 
-Status run_lint(Session& session) {
+namespace {
+
+Status give_findings(Session& session, const LintReport& report) {
   const Request& request = session.request;
   Console& console = session.console;
-  const LintReport report =
-      lint(request.inputs, {request.ignored_rules, request.show_secrets, request.schedule});
   console.show(report.warnings);
   if (session.wants_tree()) {
     session.give(to_tree(report.findings), Dialect::yaml);
@@ -30,6 +34,62 @@ Status run_lint(Session& session) {
   if (request.output == Output::text)
     console.remark(count == 0 ? "no findings\n" : counted(count, "finding") + '\n');
   return count == 0 ? Status::success : Status::answer;
+}
+
+Tree fixes_as_tree(const Fixes& fixes) {
+  const auto arena = std::make_shared<Arena>();
+  std::vector<TextEdit> edits;
+  for (const FixedFile& file : fixes.files) {
+    arena->keep(file.source);
+    for (TextEdit& edit : file.edits()) edits.push_back(std::move(edit));
+  }
+  Record record(*arena);
+  record.number("fixed", fixes.settled)
+      .list("edits", edits, edit_record)
+      .list("findings", fixes.remaining.findings, to_record);
+  return {record.build(), arena};
+}
+
+void remark_on_fixes(Session& session, const Fixes& fixes) {
+  session.console.remark(format("{} {} in {}\n", session.request.dry_run ? "would fix" : "fixed",
+                                counted(fixes.settled, "finding"), counted(fixes.files.size(), "file")));
+  if (fixes.spared > 0) {
+    session.console.remark(
+        format("left {} that a host outside the inventory might need\n", counted(fixes.spared, "line")));
+  }
+}
+
+Status preview_fixes(Session& session, const Fixes& fixes) {
+  session.console.show(fixes.remaining.warnings);
+  if (session.wants_tree()) {
+    session.give(fixes_as_tree(fixes), Dialect::yaml);
+  } else if (!fixes.files.empty()) {
+    const Patch patch = to_patch(fixes.files, [&](const Source& source, std::string_view line) {
+      return masked_line(source, line, session.secrets());
+    });
+    session.console.print(patch.text);
+    if (patch.hides_secrets)
+      session.console.remark("the patch hides secrets, and applies only with --show-secrets\n");
+  }
+  session.console.show(fixes.remaining.errors);
+  remark_on_fixes(session, fixes);
+  if (!fixes.remaining.errors.empty()) return Status::error;
+  return fixes.files.empty() && fixes.remaining.findings.empty() ? Status::success : Status::answer;
+}
+
+}  // namespace
+
+Status run_lint(Session& session) {
+  const Request& request = session.request;
+  const LintOptions options{request.ignored_rules, request.show_secrets, request.schedule};
+  if (!request.fix) return give_findings(session, lint(request.inputs, options));
+  const Fixes fixes = plan_fixes(request.inputs, options);
+  if (request.dry_run) return preview_fixes(session, fixes);
+  write_fixes(fixes);
+  remark_on_fixes(session, fixes);
+  const Status status = give_findings(session, fixes.remaining);
+  if (request.output == Output::data) session.keep(fixes_as_tree(fixes), Dialect::yaml);
+  return status;
 }
 
 }  // namespace lamina

@@ -17,8 +17,9 @@ constexpr unsigned most_jobs = 1024;
 
 constexpr unsigned only(Command command) { return 1U << static_cast<unsigned>(command); }
 constexpr unsigned every_command = ~0U;
-constexpr unsigned with_files =
-    ~(only(Command::hosts) | only(Command::query) | only(Command::compare) | only(Command::diff));
+constexpr unsigned with_layers = ~only(Command::factor);
+constexpr unsigned with_files = with_layers & ~(only(Command::hosts) | only(Command::query) |
+                                                only(Command::compare) | only(Command::diff));
 constexpr unsigned with_key = only(Command::get) | only(Command::explain) | only(Command::query);
 
 Value not_empty(std::string_view option, Value value) {
@@ -41,6 +42,8 @@ constexpr auto common_options = std::to_array<OptionSpec>({
      [](Request& to, Value) { to.annotate = true; }},
     {"--out", "DIR", once, only(Command::render), "Output", "Write DIR/HOST.yaml (or .json) for each host",
      [](Request& to, Value value) { to.out = not_empty("--out", value); }},
+    {"--out", "DIR", once, only(Command::factor), "Output", "Write the project in DIR",
+     [](Request& to, Value value) { to.out = not_empty("--out", value); }},
     {"--check", "", once, only(Command::render), "Output", "With --out: only list what would change",
      [](Request& to, Value) { to.check = true; }},
     {"--schema", "FILE", once, only(Command::check) | only(Command::render), "Output",
@@ -48,14 +51,18 @@ constexpr auto common_options = std::to_array<OptionSpec>({
      [](Request& to, Value value) { to.inputs.schema = not_empty("--schema", value); }},
     {"--ignore", "RULE", many, only(Command::lint), "Output", "Turn a rule off",
      [](Request& to, Value value) { to.ignored_rules.push_back(value); }},
-    {"--show-secrets", "", once, every_command, "Output", "Do not hide secrets in reports and errors",
+    {"--fix", "", once, only(Command::lint), "Output", "Delete the dead lines that no host could need",
+     [](Request& to, Value) { to.fix = true; }},
+    {"--dry-run", "", once, only(Command::lint), "Output", "With --fix: only print a patch",
+     [](Request& to, Value) { to.dry_run = true; }},
+    {"--show-secrets", "", once, with_layers, "Output", "Do not hide secrets in reports and errors",
      [](Request& to, Value) { to.show_secrets = true; }},
 
-    {"--set", "KEY=YAML", many, every_command, "Layers", "Set a value above all files",
+    {"--set", "KEY=YAML", many, with_layers, "Layers", "Set a value above all files",
      [](Request& to, Value value) {
        to.inputs.assignments.push_back({value, false});
      }},
-    {"--set-string", "KEY=TEXT", many, every_command, "Layers", "Set a string, taken as it is",
+    {"--set-string", "KEY=TEXT", many, with_layers, "Layers", "Set a string, taken as it is",
      [](Request& to, Value value) {
        to.inputs.assignments.push_back({value, true});
      }},
@@ -63,34 +70,34 @@ constexpr auto common_options = std::to_array<OptionSpec>({
      [](Request& to, Value value) {
        to.inputs.dialect = parse_dialect(choose_among("--dialect", value, "yaml|borgmatic|salt|puppet"));
      }},
-    {"--lists", "RULE", once, every_command, "Layers", "Between layers: replace (default) or append",
+    {"--lists", "RULE", once, with_layers, "Layers", "Between layers: replace (default) or append",
      [](Request& to, Value value) {
        to.inputs.lists =
            choose_among("--lists", value, "replace|append") == "append" ? Lists::append : Lists::replace;
      }},
     {"--module", "NAME", once, with_files, "Layers", "The FILEs are NAME's settings file and pillars",
      [](Request& to, Value value) { to.inputs.module = not_empty("--module", value); }},
-    {"--facts", "FILE", many, every_command, "Layers", "Take facts from YAML or JSON",
+    {"--facts", "FILE", many, with_layers, "Layers", "Take facts from YAML or JSON",
      [](Request& to, Value value) { to.inputs.fact_files.push_back({not_empty("--facts", value)}); }},
-    {"--fact", "KEY=YAML", many, every_command, "Layers", "Set one fact; wins over --facts",
+    {"--fact", "KEY=YAML", many, with_layers, "Layers", "Set one fact; wins over --facts",
      [](Request& to, Value value) { to.inputs.facts.push_back(value); }},
 
-    {"--host", "NAME", once, every_command, "Projects", "Pick one host",
+    {"--host", "NAME", once, with_layers, "Projects", "Pick one host",
      [](Request& to, Value value) { to.inputs.host = not_empty("--host", value); }},
-    {"--where", "FACT=GLOB", many, every_command, "Projects", "Pick the hosts that match every --where",
+    {"--where", "FACT=GLOB", many, with_layers, "Projects", "Pick the hosts that match every --where",
      [](Request& to, Value value) { to.inputs.where.push_back(value); }},
     {"--loading", "FILE", many, only(Command::hosts), "Projects",
      "Keep the hosts that read a FILE, or in a folder",
      [](Request& to, Value value) { to.loading.push_back(not_empty("--loading", value)); }},
-    {"--all", "", once, every_command, "Projects", "Pick every host",
+    {"--all", "", once, with_layers, "Projects", "Pick every host",
      [](Request& to, Value) { to.inputs.all = true; }},
-    {"--project", "PATH", once, every_command, "Projects", "The project file or its folder",
+    {"--project", "PATH", once, with_layers, "Projects", "The project file or its folder",
      [](Request& to, Value value) { to.inputs.project = not_empty("--project", value); }},
-    {"--as", "NAME", once, every_command, "Projects", "Read the files as that program does",
+    {"--as", "NAME", once, with_layers, "Projects", "Read the files as that program does",
      [](Request& to, Value value) { to.inputs.front_end = not_empty("--as", value); }},
     {"--hosts", "PATH", once, every_command, "Projects", "Use this inventory instead of the project's",
      [](Request& to, Value value) { to.inputs.inventory = not_empty("--hosts", value); }},
-    {"--allow", "DIR", many, every_command, "Projects", "Let the project read in DIR too",
+    {"--allow", "DIR", many, with_layers, "Projects", "Let the project read in DIR too",
      [](Request& to, Value value) { to.inputs.allowed.push_back(not_empty("--allow", value)); }},
     {"--map", "PATH=DIR", many, every_command, "Projects", "Find the absolute PATH's files in DIR",
      [](Request& to, Value value) { to.inputs.mapped.push_back(value); }},
@@ -110,7 +117,7 @@ std::span<const OptionSpec> option_specs() {
           continue;
         specs.push_back({option.long_flag(), option.value,
                          option.shape == FrontEndOption::Shape::texts ? many : once,
-                         option.scope == FrontEndOption::Scope::one_key ? with_key : every_command,
+                         option.scope == FrontEndOption::Scope::one_key ? with_key : with_layers,
                          front_end->name, option.help, nullptr, option.key,
                          option.flag.starts_with("--") ? "" : option.flag.substr(0, 2)});
       }
@@ -128,11 +135,13 @@ void OptionSpec::give(Request& request, const std::string& given) const {
 void give_option(Request& request, const std::string& key, const std::string& value) {
   std::string flag = "--" + key;
   std::replace(flag.begin(), flag.end(), '_', '-');
-  const auto* const common = std::ranges::find(common_options, flag, &OptionSpec::name);
-  if (common == common_options.end()) return request.inputs.options.push_back({key, value});
-  if (!common->fits(request.command))
-    fail(format("`{}` has no option `{}`", spec_of(request.command).name, key));
-  common->give(request, value);
+  bool is_common = false;
+  for (const OptionSpec& option : common_options) {
+    if (option.name == flag && option.fits(request.command)) return option.give(request, value);
+    is_common = is_common || option.name == flag;
+  }
+  if (is_common) fail(format("`{}` has no option `{}`", spec_of(request.command).name, key));
+  request.inputs.options.push_back({key, value});
 }
 
 void set_output(Request& request, const std::string& name) {

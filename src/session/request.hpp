@@ -22,7 +22,8 @@ enum class Command : std::uint8_t {
   diff,
   check,
   schema,
-  lint
+  lint,
+  factor
 };
 
 /// `-o`. Each command is given only those that it has. `data` is for the libraries: the tree that JSON would
@@ -45,6 +46,8 @@ struct Request {
 
   std::optional<std::string> out;
   bool check = false;
+  bool fix = false;
+  bool dry_run = false;
   std::vector<std::string> ignored_rules;  ///< as typed
 };
 

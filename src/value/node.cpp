@@ -22,6 +22,15 @@ std::uint32_t hash_key(std::string_view text) {
   return static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
 }
 
+bool holds_secret(const Node& node) {
+  if (node.has(secret)) return true;
+  if (!node.has(holds_marks)) return false;
+  for (std::size_t at = 0; node.is_collection() && at < node.size; ++at) {
+    if (holds_secret(*node.child(at))) return true;
+  }
+  return false;
+}
+
 std::string_view describe(const Node& node) {
   switch (node.kind) {
     case Kind::null:

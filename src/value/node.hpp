@@ -70,6 +70,7 @@ struct Extra {
   const Expression* expression = nullptr;  ///< what a front end interpolated this from
   std::span<const Node* const> made_from;  ///< the values that a result was copied or made from
   std::string_view tag;                    ///< a standard tag (`!!str`), or a foreign one as written
+  std::string_view layer_tag;              ///< for the YAML writer, in a layer that lamina makes: `!append`
   std::string_view typed;                  ///< a double-quoted scalar with escapes, quotes included
   const Origin* tagged_at = nullptr;       ///< an include's tag, if it is not on the line of its key
 };
@@ -137,6 +138,9 @@ struct Tree {
 };
 
 std::uint32_t hash_key(std::string_view text);
+
+/// Whether it, or anything inside it, is tagged `!secret`.
+bool holds_secret(const Node& node);
 
 /// For messages: "a mapping", "a number", "null".
 std::string_view describe(const Node& node);

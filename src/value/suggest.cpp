@@ -58,6 +58,9 @@ bool is_slip_in_word(std::string_view typed, std::string_view meant) {
   const std::size_t longer = std::max(typed.size(), meant.size());
   const std::size_t distance = edit_distance(typed, meant);
   if (typed.size() != meant.size()) {
+    for (const std::string_view protocol : {"http", "ftp", "ldap", "imap", "smtp", "amqp", "mqtt"}) {
+      if (typed == protocol || meant == protocol) return false;  // beside `https` or `sftp`
+    }
     const bool adds_prefix = typed.ends_with(meant) || meant.ends_with(typed);  // `unstable`, `nonprod`
     return distance == 1 ? longer >= 4 : distance == 2 && longer >= 8 && !adds_prefix;
   }

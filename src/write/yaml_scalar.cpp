@@ -129,6 +129,7 @@ void put_untagged(Buffer& out, const Node& scalar, Dialect dialect, Position pos
 }  // namespace
 
 std::string_view written_tag(const Node& node) {
+  if (node.extra != nullptr && !node.extra->layer_tag.empty()) return node.extra->layer_tag;
   switch (node.kind) {
     case Kind::ref:
       return "!ref";

@@ -178,3 +178,15 @@ def test_run_prints_what_the_command_does(write, run):
 def test_a_call_can_be_cancelled(write):
     with pytest.raises(lamina.Cancelled):
         lamina.Project(write(SMALL), cancelled=lambda: True).render_all()
+
+
+def test_fix_and_factor(write, tmp_path):
+    write({"a.yaml": "x: 1\ny: 1\n", "b.yaml": "x: 1\ny: 2\n"})
+    files = [tmp_path / "a.yaml", tmp_path / "b.yaml"]
+    assert lamina.factor(files, tmp_path / "out")["flat_lines"] == 4
+    assert lamina.Project(tmp_path / "out").render_all() == {"a": {"x": 1, "y": 1}, "b": {"x": 1, "y": 2}}
+    stack = lamina.Project(files=files)
+    assert [edit["line"] for edit in stack.fix(dry_run=True)["edits"]] == [1]
+    assert files[1].read_text() == "x: 1\ny: 2\n"
+    assert stack.fix()["fixed"] == 1
+    assert (files[1].read_text(), stack.lint()) == ("y: 2\n", [])

@@ -34,15 +34,6 @@ Reference key_reference(std::string_view key, const Origin& origin) {
   return reference;
 }
 
-bool holds_secret(const Node& node) {
-  if (node.has(Flag::secret)) return true;
-  if (!node.has(Flag::holds_marks)) return false;
-  if (node.is_list())
-    return std::ranges::any_of(node.items(), [](const Node* item) { return holds_secret(*item); });
-  return node.is_mapping() &&
-         std::ranges::any_of(node.entries(), [](const Entry& entry) { return holds_secret(*entry.value); });
-}
-
 /// Gives a variable a value until the end of a block.
 template <typename T>
 class Override {

@@ -15,8 +15,8 @@ struct AmbiguousScalar {
   std::string text;
 };
 
-/// In this file alone.
-void find_ambiguous_scalars(const Document& document, std::vector<AmbiguousScalar>& found);
+/// In this file alone. If the reader is known, what others would make of a value is moot.
+void find_ambiguous_scalars(const Document& document, bool knows_reader, std::vector<AmbiguousScalar>& found);
 Diagnostic to_finding(const AmbiguousScalar& scalar, const Secrets& secrets);
 
 /// Into the mappings of this file alone.

@@ -8,13 +8,11 @@ namespace {
 
 constexpr std::uint64_t countless = UINT64_MAX;
 
-bool holds_secret(const Node& node) {
-  if (!node.has(holds_marks)) return false;
-  if (node.has(secret)) return true;
-  for (std::size_t at = 0; node.is_collection() && at < node.size; ++at) {
-    if (holds_secret(*node.child(at))) return true;
-  }
-  return false;
+/// Keeps the first message in byte order, whatever the threads did.
+void join_remarks(Remark& ours, Remark theirs) {
+  if (ours.uses == 0 || theirs.message < ours.message) ours.message = std::move(theirs.message);
+  add_uses(ours.uses, theirs.uses);
+  ours.entry = theirs.entry;
 }
 
 /// For values that are equivalent.
@@ -67,7 +65,7 @@ const Tally* FileRecord::find(const Origin& origin) const {
 }
 
 bool FileRecord::has_suspects() const {
-  return std::any_of(tallies.begin(), tallies.end(), [](const auto& entry) {
+  return !remarks.empty() || std::any_of(tallies.begin(), tallies.end(), [](const auto& entry) {
     const Tally& tally = entry.second;
     return tally.is_idle() || tally.is_overridden() || (tally.has(is_omit | is_branch) && !tally.has(hit));
   });
@@ -120,6 +118,15 @@ void Ledger::count_equal(const Node& higher, const Node& lower, std::uint64_t us
   if (!spelled_alike(higher, lower)) counts.marks |= respelled;
 }
 
+void Ledger::remark(const Origin& at, std::string_view rule, std::uint64_t uses, std::string message,
+                    const Origin& entry) {
+  if (at.source == nullptr || at.line == 0 || uses == 0 ||
+      (entry.source != nullptr && entry.source != at.source))
+    return;
+  join_remarks(record(*at.source).remarks[{place_of(at), rule}],
+               {uses, place_of(entry.source != nullptr ? entry : at), std::move(message)});
+}
+
 void Ledger::forget_sources() { by_source_ = decltype(by_source_)(); }
 
 void Ledger::take(Ledger& other) {
@@ -131,6 +138,8 @@ void Ledger::take(Ledger& other) {
     ours.is_pinned = ours.is_pinned || theirs.is_pinned;
     ours.is_value = ours.is_value || theirs.is_value;
     for (const auto& [place, tally] : std::exchange(theirs.tallies, {})) ours.tallies[place].join(tally);
+    for (auto& [key, remark] : std::exchange(theirs.remarks, {}))
+      join_remarks(ours.remarks[key], std::move(remark));
   }
   reads_spelling = reads_spelling || other.reads_spelling;
   retain_would_reach = retain_would_reach || other.retain_would_reach;

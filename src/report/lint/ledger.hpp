@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <unordered_map>
 
@@ -62,13 +63,21 @@ struct Tally {
   void join(const Tally& other);
 };
 
+/// A finding that needs no verdict, provided that it holds for every use of its entry.
+struct Remark {
+  std::uint64_t uses = 0;
+  std::uint64_t entry = 0;  ///< the place of the entry whose uses count
+  std::string message;
+};
+
 /// One file, under all the names that links give it.
 struct FileRecord {
   std::string name;
   DocumentPtr document;
   bool is_pinned = false;  ///< nothing in it may go: it is also read as facts or as text, or is all alive
   bool is_value = false;   ///< it is included as a value, which would be null if it were empty
-  std::unordered_map<std::uint64_t, Tally> tallies;  ///< by place_of
+  std::unordered_map<std::uint64_t, Tally> tallies;                      ///< by place_of
+  std::map<std::pair<std::uint64_t, std::string_view>, Remark> remarks;  ///< by place_of and rule
 
   [[nodiscard]] const Tally* find(const Origin& origin) const;
   [[nodiscard]] bool has_suspects() const;
@@ -96,6 +105,10 @@ class Ledger {
 
   /// Counts uses of `higher` that equal the value below them.
   void count_equal(const Node& higher, const Node& lower, std::uint64_t uses);
+
+  /// `entry` is the place of the entry that holds `at`, if that is an item.
+  void remark(const Origin& at, std::string_view rule, std::uint64_t uses, std::string message,
+              const Origin& entry = {});
 
   /// Call this before the sources that it has seen may be freed.
   void forget_sources();

@@ -1,52 +1,14 @@
 #include "report/lint/lint.hpp"
 
 #include <algorithm>
-#include <array>
-#include <set>
 #include <tuple>
 
-#include "fleet/project_search.hpp"
-#include "model/shapes.hpp"
+#include "report/lint/active_rules.hpp"
 #include "report/lint/survey.hpp"
 #include "report/lint/verdicts.hpp"
-#include "value/format.hpp"
-#include "value/suggest.hpp"
 
 namespace lamina {
 namespace {
-
-class LintRules {
- public:
-  explicit LintRules(const Inputs& inputs) : known_(rule::of_inventory.begin(), rule::of_inventory.end()) {
-    known_.insert(known_.end(), rule::of_files.begin(), rule::of_files.end());
-    for (const FrontEnd* front_end : front_ends_of(inputs))
-      known_.insert(known_.end(), front_end->lint_rules.begin(), front_end->lint_rules.end());
-  }
-
-  void ignore(std::string_view name, std::vector<Place> places = {}) {
-    if (std::find(known_.begin(), known_.end(), name) == known_.end())
-      fail(format("there is no lint rule `{}`", name), std::move(places), hint_among(name, known_));
-    ignored_.emplace(name);
-  }
-
-  /// The project file's `lint: {ignore: [...]}`.
-  void ignore_as_set(const Node& setting) {
-    expect_keys(setting, "`lint`", {"ignore"});
-    const Node* names = given(setting, "ignore");
-    if (names == nullptr) return;
-    expect_shape(names->is_list(), *names, "`ignore`", "a list of rules");
-    for (const Node* name : names->items()) {
-      expect_shape(name->kind == Kind::string, *name, "a rule", "a name");
-      ignore(name->text(), {name->origin});
-    }
-  }
-
-  [[nodiscard]] bool has(std::string_view rule) const { return !ignored_.contains(rule); }
-
- private:
-  std::vector<std::string_view> known_;
-  std::set<std::string, std::less<>> ignored_;
-};
 
 /// The same project with all its hosts, as the inventory has them.
 Inputs with_all_hosts(Inputs inputs) {
@@ -142,20 +104,27 @@ class Linting {
   void judge_inventory(const audit::Evidence& evidence) {
     audit::Verdicts verdicts = audit::judge(evidence.ledger, all().has_named_hosts());
     add(std::move(verdicts.findings));
+    for (DeadLine& line : verdicts.dead_lines) {
+      if (wants(line.rule, line.reported_at)) report_.dead_lines.push_back(std::move(line));
+    }
+    if (rules_.has(rule::shared_value)) add(evidence.shared_values.find(all()));
     if (rules_.has(rule::unused_file)) {
       add(audit::find_unused_files(all(), evidence.ledger));
       audit::warn_of_other_endings(all(), evidence.ledger);
     }
     if (rules_.has(rule::unknown_fact))
       add(evidence.facts.find_unknown(all(), [&]() -> const Secrets& { return secrets(); }));
-    if (!rules_.has(rule::no_target)) return;
     sort_findings(verdicts.doubts);
-    for (const Diagnostic& doubt : verdicts.doubts) report_.warnings.push_back(doubt);
+    for (const Diagnostic& doubt : verdicts.doubts) {
+      if (wants(rule::no_target, doubt.places.front())) report_.warnings.push_back(doubt);
+    }
   }
+
+  bool wants(std::string_view rule, const Place& place) { return rules_.has(rule, place, all().workspace()); }
 
   void add(std::vector<Diagnostic> findings) {
     for (Diagnostic& finding : findings) {
-      if (rules_.has(finding.rule)) report_.findings.push_back(std::move(finding));
+      if (wants(finding.rule, finding.places.front())) report_.findings.push_back(std::move(finding));
     }
   }
 
@@ -169,12 +138,14 @@ class Linting {
     scalars.erase(std::unique(scalars.begin(), scalars.end(),
                               [&](auto& one, auto& other) { return place(one) == place(other); }),
                   scalars.end());
-    for (const audit::AmbiguousScalar& scalar : scalars)
-      report_.findings.push_back(to_finding(scalar, secrets()));
+    for (const audit::AmbiguousScalar& scalar : scalars) {
+      if (wants(rule::ambiguous_scalar, scalar.place))
+        report_.findings.push_back(to_finding(scalar, secrets()));
+    }
   }
 
   const LintOptions& options_;
-  LintRules rules_;
+  audit::ActiveRules rules_;
   Secrets secrets_;
   bool knows_secrets_ = false;
   std::optional<Fleet> picked_;

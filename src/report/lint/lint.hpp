@@ -18,11 +18,23 @@ struct LintOptions {
   Schedule schedule;
 };
 
+/// What a finding says can be deleted.
+struct DeadLine {
+  std::string rule;
+  Place reported_at;
+  DocumentPtr file;
+  Origin member;  ///< the entry or the item that can go
+  KeyPath key;    ///< in the file
+  const Node* value;
+  std::string because_of;  ///< the path of the one file that repeats or overrides it; may be empty
+};
+
 struct LintReport {
   std::vector<Diagnostic> findings;       ///< by file, then by place
   std::vector<Diagnostic> errors;         ///< of the hosts that failed
   std::vector<std::string_view> skipped;  ///< because a host failed
   std::vector<Diagnostic> warnings;
+  std::vector<DeadLine> dead_lines;
   std::string folder;  ///< the absolute path that file names start from
 };
 

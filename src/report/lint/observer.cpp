@@ -4,6 +4,7 @@
 
 #include "merge/directives.hpp"
 #include "read/equality.hpp"
+#include "report/lint/overrides.hpp"
 
 namespace lamina::audit {
 namespace {
@@ -85,6 +86,10 @@ bool FoldAudit::enter(Path path, const Node& higher) {
 
 void FoldAudit::merged(Path path, const Node& lower, const Node& higher, bool is_open) {
   const Steering& steering = steering_of(higher);
+  const Meeting meeting{path, lower, higher, rules_, uses_};
+  if (higher.is_mapping()) remark_on_new_keys(meeting, ledger_);
+  if (is_open && higher.is_mapping()) remark_on_empty_mapping(meeting, ledger_);
+  if (is_open && higher.is_list()) remark_on_repeated_items(meeting, ledger_);
   if (higher.is_mapping()) {
     // Lookup tables apply in the order of their first appearance.
     const Node* parent = path.size() >= 2 ? path[path.size() - 2] : nullptr;

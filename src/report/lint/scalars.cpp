@@ -62,23 +62,38 @@ std::string explain_scalar(std::string_view text) {
                 list);
 }
 
-void scan_scalars(const Node& node, std::vector<AmbiguousScalar>& found) {
+/// With a known reader, `no` and `0644` are that program's usual spellings, and quoting them would break it.
+/// What is left are numbers that hardly anyone means: `1.10` for 1.1, and `22:22` for 1342.
+bool is_ambiguous(const Node& scalar, bool knows_reader) {
+  const std::string_view text = scalar.text();
+  if (!knows_reader) return dialects_disagree(text) || shortened(scalar);
+  const bool is_base_60 = scalar.is_number() && text.find(':') != std::string_view::npos;
+  return is_base_60 || (shortened(scalar) && !has_leading_zero(text));
+}
+
+void scan_scalars(const Node& node, bool knows_reader, std::vector<AmbiguousScalar>& found) {
   if (node.has(aliased)) return;
   if (node.is_mapping()) {
-    for (const Entry& entry : node.entries()) scan_scalars(*entry.value, found);
+    for (const auto& [key, value] : node.entries()) {
+      // Puppet's file resource refuses a number.
+      const bool is_mode =
+          value->dialect == Dialect::puppet && value->is_number() && key->text().ends_with("mode");
+      scan_scalars(*value, knows_reader && !is_mode, found);
+    }
   } else if (node.is_list()) {
-    for (const Node* item : node.items()) scan_scalars(*item, found);
-    for (const Node* omit : steering_of(node).all.omits) scan_scalars(*omit, found);
+    for (const Node* item : node.items()) scan_scalars(*item, knows_reader, found);
+    for (const Node* omit : steering_of(node).all.omits) scan_scalars(*omit, knows_reader, found);
   } else if (node.is_scalar() && node.style == Style::plain && node.tag().empty() &&
-             (dialects_disagree(node.text()) || shortened(node))) {
+             is_ambiguous(node, knows_reader)) {
     found.push_back({node.origin, std::string(node.text())});
   }
 }
 
 }  // namespace
 
-void find_ambiguous_scalars(const Document& document, std::vector<AmbiguousScalar>& found) {
-  scan_scalars(*document.written, found);
+void find_ambiguous_scalars(const Document& document, bool knows_reader,
+                            std::vector<AmbiguousScalar>& found) {
+  scan_scalars(*document.written, knows_reader, found);
 }
 
 Diagnostic to_finding(const AmbiguousScalar& scalar, const Secrets& secrets) {

@@ -38,6 +38,8 @@ struct Plan {
   FailureLog& failures;
   std::vector<std::size_t> picked_indexes;  ///< in `all`, if the fleets are two
   bool has_file_for_each_host = false;
+  bool knows_reader =
+      all.model().dialect() != Dialect::yaml || !all.model().facts_format().syntax.assumes_dialect;
   DocumentClaims unrecorded;
   DocumentClaims unsearched;
 };
@@ -76,6 +78,7 @@ class HostAuditor final : public Worker, private MergeAudit {
       const Selection selection = plan_.all.model().select(host);
       if (is_among_some || &plan_.picked == &plan_.all) search_files(selection);
       audit(host, selection);
+      evidence_.shared_values.add(index, host.name, selection);
     } catch (const Failure& failure) {
       failures_.add(index, failure);
     }
@@ -87,7 +90,8 @@ class HostAuditor final : public Worker, private MergeAudit {
  private:
   void search_files(const Selection& selection) {
     for (const DocumentPtr& document : plan_.unsearched.claim(selection.files)) {
-      find_ambiguous_scalars(*document, evidence_.ambiguous_scalars);
+      if (plan_.all.model().is_vendored(document->source->path)) continue;
+      find_ambiguous_scalars(*document, plan_.knows_reader, evidence_.ambiguous_scalars);
       std::vector<Diagnostic> repeated;
       find_repeated_includes(document, ledger_, repeated);
       for (Diagnostic& finding : repeated)
@@ -165,6 +169,7 @@ Survey survey(const Fleet& all, const Fleet& picked, const Schedule& schedule) {
     total.ledger.take(share->ledger);
     total.uses.take(share->uses);
     total.facts.take(share->facts);
+    total.shared_values.take(share->shared_values);
     append(total.ambiguous_scalars, share->ambiguous_scalars);
     total.findings.merge(share->findings);
   }

@@ -130,6 +130,7 @@ class FileJudge {
       add(rule::no_effect, at,
           format("`{}` already has this value{}, from {}; {}", key(), everywhere(), to_string(tally.below),
                  deletion()));
+      note_dead(at, tally.below);
     }
     const bool is_leaf = !value.is_mapping() || value.size == 0 || value.has(aliased);
     const bool exposes = tally.has(shields) || (tally.has(covers) && tally.has(needs_bare)) ||
@@ -137,6 +138,7 @@ class FileJudge {
     if (tally.is_overridden() && is_leaf && !exposes && is_deletable()) {
       add(rule::never_wins, at,
           format("`{}` is overridden{}, by {}; {}", key(), everywhere(), to_string(tally.above), deletion()));
+      note_dead(at, tally.above);
     }
   }
 
@@ -150,6 +152,7 @@ class FileJudge {
       add(rule::no_target, at,
           format("{}; correct the key{}, or {}", fault, is_tag ? "" : ", write `!!null` to set a null",
                  deletion()));
+      note_dead(at);
     }
   }
 
@@ -160,8 +163,10 @@ class FileJudge {
       return doubt(omit.origin,
                    fault + ", but it makes its list append; correct it, or tag the list !append instead");
     }
-    if (list.size > 0 || steering_of(list).all.omits.size() > 1)
-      return add(rule::no_target, omit.origin, fault + "; correct it, or delete it");
+    if (list.size > 0 || steering_of(list).all.omits.size() > 1) {
+      add(rule::no_target, omit.origin, fault + "; correct it, or delete it");
+      return note_dead(omit.origin);
+    }
     // Without its only item, the list would replace the one below: the whole entry must go.
     const Directive& tags = steering_of(list).all;
     const bool is_tagged = tags.retain || tags.list_tag != ListTag::none;
@@ -169,9 +174,11 @@ class FileJudge {
     if (is_entry && entry_.tally->is_idle() && is_deletable()) {
       add(rule::no_target, omit.origin,
           format("{}; correct it, or {}", fault, deletion(format("`{}`", path_.back().key))));
+      note_dead(entry_.written->key->origin);
     } else if (is_entry && is_in_braces(list) && !list.has(anchored) &&
                (is_tagged || !entry_.tally->has(only_omits))) {
       add(rule::no_target, omit.origin, fault + "; correct it or its key, or delete it, which leaves `[]`");
+      note_dead(omit.origin);
     } else if (is_entry && !entry_.tally->is_idle()) {
       doubt(omit.origin,
             fault + ", but its list may count as `[]`; correct it, or write the list that you mean");
@@ -201,6 +208,15 @@ class FileJudge {
     verdicts_.findings.push_back(
         make_finding(rule, place_in(file_.name, at.line, at.column), std::move(message)));
   }
+  /// For the finding that was added last.
+  void note_dead(const Origin& member, const Culprit& culprit = {}) {
+    const Diagnostic& finding = verdicts_.findings.back();
+    const bool is_one_file =
+        culprit.file != nullptr && culprit.file->document != nullptr && !culprit.has_others;
+    verdicts_.dead_lines.push_back({finding.rule, finding.places.front(), file_.document, member, path_,
+                                    entry_.written != nullptr ? entry_.written->value : nullptr,
+                                    is_one_file ? culprit.file->document->source->path : ""});
+  }
   void doubt(const Origin& at, std::string message) {
     verdicts_.doubts.push_back({.title = std::move(message),
                                 .places = {place_in(file_.name, at.line, at.column)},
@@ -227,6 +243,12 @@ Verdicts judge(const Ledger& ledger, bool has_hosts) {
   for (const auto& [path, file] : ledger.records()) {
     if (file.document == nullptr) continue;
     FileJudge(ledger, file, has_hosts, verdicts).visit(*file.document->written, {.matter = file.is_value});
+    for (const auto& [key, remark] : file.remarks) {
+      const auto tally = file.tallies.find(remark.entry);
+      if (file.is_pinned || tally == file.tallies.end() || tally->second.uses != remark.uses) continue;
+      const Place place = place_in(file.name, key.first >> 32U, static_cast<std::uint32_t>(key.first));
+      verdicts.findings.push_back(make_finding(key.second, place, remark.message));
+    }
   }
   return verdicts;
 }

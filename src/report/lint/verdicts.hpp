@@ -11,6 +11,7 @@ struct Verdicts {
   std::vector<Diagnostic> findings;  ///< of no-effect, never-wins, no-target and unused-branch
   /// Removals that remove nothing, but that do something else, so that deleting them would change a host.
   std::vector<Diagnostic> doubts;
+  std::vector<DeadLine> dead_lines;
 };
 
 /// What the ledger of all hosts shows to be dead, as far as it can be deleted from its file.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "edit/fix.hpp"
+
+namespace lamina {
+
+/// Gives a line of a source as it may be shown, without its end.
+using ShowLine = std::function<std::string(const Source& source, std::string_view line)>;
+
+struct Patch {
+  std::string text;
+  bool hides_secrets = false;  ///< in a line that changes, so it will not apply
+};
+
+/// A unified diff. Its context stops at a line that holds a secret.
+Patch to_patch(const std::vector<FixedFile>& files, const ShowLine& show);
+
+}  // namespace lamina
