@@ -178,6 +178,16 @@ def test_a_bad_schema_is_an_error_at_its_line(check, line, complaint):
     assert "schema.yaml:2:" in errors
 
 
+def test_the_nearest_of_many_branches(check):
+    branches = [{"properties": {"kind": {"const": n}, "size": {"maximum": n}}} for n in range(3000)]
+    [found] = check(json.dumps({"oneOf": branches}), "{kind: 2500, size: 2600}")
+    assert found["message"] == "`size` must be at most 2500"
+
+
+def test_a_dynamic_cycle_is_stopped(check):
+    assert "nest too deeply" in check("{$dynamicAnchor: n, $dynamicRef: '#n'}", "1", status=2)
+
+
 def test_a_runaway_pattern_is_no_mismatch(check):
     errors = check("not: {pattern: '^(a+)+$'}", "a" * 60 + "b", status=2)
     assert "cannot be matched" in errors

@@ -33,6 +33,8 @@ class Fleet {
   [[nodiscard]] Host nameless_host() const { return with_given_facts({.lacks_facts = lacks_facts()}); }
   /// Whether there is no inventory, and its hosts are inferred. See Host::lacks_facts.
   [[nodiscard]] bool lacks_facts() const { return inferred_ != nullptr; }
+  /// Whether, for want of facts, some level may or may not apply.
+  [[nodiscard]] bool is_incomplete() const { return is_incomplete_; }
   /// False for a host that only `also_infer` brought.
   [[nodiscard]] bool is_own_host(std::size_t index) const {
     return inferred_ == nullptr || !picked_ || inferred_->has_own_file((*picked_)[index]);

@@ -17,6 +17,12 @@ const Node& facts_to_check(Arena& arena, const Node& facts, const Schema& schema
   return *others.seal();
 }
 
+/// What a host without facts has in place of a value that needs one.
+bool awaits_facts(const Node& text) {
+  const auto holds = [&](std::string_view mark) { return text.text().find(mark) != std::string_view::npos; };
+  return holds("%{") || (text.is_computed() && holds("${")) || text.text() == "!required";
+}
+
 }  // namespace
 
 bool is_unknown_value(const ProjectModel& model, const Node& text) {
@@ -24,6 +30,11 @@ bool is_unknown_value(const ProjectModel& model, const Node& text) {
   return value.find(']', value.find("ENC[")) != std::string_view::npos ||
          value.starts_with("-----BEGIN PGP MESSAGE-----") || text.tag() == vault_tag ||
          model.is_template(text);
+}
+
+bool allow_for_unseen_layer(std::vector<Violation>& violations, const std::string& note) {
+  for (Violation& violation : violations) violation.diagnostic.notes.push_back(note);
+  return std::erase_if(violations, std::mem_fn(&Violation::is_missing_key)) > 0;
 }
 
 const Schema& Schemas::compiled(const DocumentPtr& document, Schema::Author author) const {
@@ -62,7 +73,7 @@ void Schemas::compile_common() const {
 Schemas::Verdict Schemas::judge(const Host& host, const Tree& tree, const Selection* selection) const {
   Verdict verdict;
   const Schema::IsUnknown is_unknown = [&](const Node& text) {
-    const bool is_so = is_unknown_value(model_, text);
+    const bool is_so = is_unknown_value(model_, text) || (host.lacks_facts && awaits_facts(text));
     verdict.has_unknowns = verdict.has_unknowns || is_so;
     return is_so;
   };
@@ -77,7 +88,7 @@ Schemas::Verdict Schemas::judge(const Host& host, const Tree& tree, const Select
   };
 
   for (const SchemaRule& rule : rules_.all) {
-    if (rule.is_for_facts && host.name.empty()) continue;  // no host of the inventory
+    if (rule.is_for_facts && (host.name.empty() || host.lacks_facts)) continue;  // no host of the inventory
     for (const FileName& file : rules_.files(rule, host, model_.dialect())) {
       const Schema* schema = named(rule, file);
       if (schema != nullptr && rule.is_for_facts) {
@@ -101,12 +112,9 @@ void Schemas::explain_absences(std::vector<Violation>& violations, const Host& h
   if (!model_.may_have_unreadable() && std::ranges::none_of(violations, &Violation::is_missing_key)) return;
   const Selection selection = model_.select(host);
   if (!selection.unreadable.empty()) {
-    verdict.has_unknowns =
-        std::erase_if(violations, std::mem_fn(&Violation::is_missing_key)) > 0 || verdict.has_unknowns;
-    for (Violation& violation : violations) {
-      violation.diagnostic.notes.push_back(
-          format("{} is encrypted, and may override this", selection.unreadable.back().source->name));
-    }
+    verdict.has_unknowns |= allow_for_unseen_layer(
+        violations,
+        format("{} is encrypted, and may override this", selection.unreadable.back().source->name));
   }
   for (Violation& violation : violations) {
     if (!violation.is_missing_key) continue;

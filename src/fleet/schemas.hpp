@@ -22,6 +22,7 @@ class Schemas {
   Schemas(SchemaRules rules, const Loader& loader, const ProjectModel& model)
       : rules_(std::move(rules)), loader_(loader), model_(model) {}
 
+  [[nodiscard]] bool names_any() const { return !rules_.all.empty(); }
   /// Compiles those whose paths take no facts, so that a bad one fails the run and not each host.
   void compile_common() const;
 
@@ -59,5 +60,9 @@ class Schemas {
 
 /// Whether the program will see another value than this string: it is encrypted, or a template.
 bool is_unknown_value(const ProjectModel& model, const Node& text);
+
+/// For a host with a layer that cannot be seen, which may set any key: drops the violations for missing keys,
+/// and adds `note` to the others. Says whether it dropped any.
+bool allow_for_unseen_layer(std::vector<Violation>& violations, const std::string& note);
 
 }  // namespace lamina

@@ -12,12 +12,16 @@ CheckReport check(const Fleet& fleet, const Schedule& schedule) {
   using Judged = std::pair<std::size_t, Schemas::Verdict>;
   const ProjectModel& model = fleet.model();
   fleet.schemas().compile_common();
-  CheckReport report;
+  CheckReport report{.is_incomplete = fleet.is_incomplete()};
   std::map<std::string, Violation> distinct;
   const auto judge = [&](std::size_t index) {
     const Host host = fleet.host(index);
     const Selection selection = model.select(host);
-    return Judged(index, fleet.schemas().judge(host, model.render_selected(host, selection), &selection));
+    Schemas::Verdict verdict =
+        fleet.schemas().judge(host, model.render_selected(host, selection), &selection);
+    if (fleet.is_incomplete())
+      allow_for_unseen_layer(verdict.violations, "a level that could not be judged may override this");
+    return Judged(index, std::move(verdict));
   };
   report.failures = map_hosts<Judged>(fleet.size(), schedule, judge, [&](Judged& judged) {
     auto& [index, verdict] = judged;
@@ -34,6 +38,10 @@ CheckReport check(const Fleet& fleet, const Schedule& schedule) {
     }
   });
   if (report.checked_hosts == 0 && report.failures.empty() && fleet.size() > 0) {
+    if (fleet.schemas().names_any()) {
+      fail("no schema applies to these hosts", {},
+           "each lacks a fact that the schema's path needs, or the file that the path leads to");
+    }
     fail(
         "there is no schema to check against", {},
         "name one with `--schema FILE`, or with `schema: FILE` in lamina.yaml; `lamina schema` prints one to "

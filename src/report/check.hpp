@@ -15,6 +15,7 @@ struct CheckReport {
   std::size_t invalid_hosts = 0;
   std::vector<std::string> hosts_without_schema;
   bool has_unknowns = false;
+  bool is_incomplete = false;  ///< see Fleet::is_incomplete
 };
 
 /// Checks each picked host against the schemas that the project names, and against its program's own.

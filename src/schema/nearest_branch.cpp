@@ -8,7 +8,7 @@ namespace lamina::schema {
 namespace {
 
 constexpr std::size_t most_parts_searched = 1000;
-constexpr std::size_t most_branches_compared = 200;
+constexpr std::size_t most_keys_searched = 10'000;
 
 /// A gathered fault is judged by its first part.
 const Fault& first_part(const Fault& fault) {
@@ -48,29 +48,30 @@ std::optional<Fault> gather(const Fault& choice, const std::vector<const Faults*
   return std::nullopt;
 }
 
-/// A branch that takes the value's kind.
+/// A branch that takes the value's kind, with the values of those keys that it declares.
 struct NearBranch {
   const Faults* faults;
-  std::vector<std::string_view> keys;
-
-  [[nodiscard]] bool takes(std::string_view key, const Node& value) const {
-    return std::ranges::count(keys, key) != 0 && std::ranges::count(*faults, &value, &Fault::value) == 0;
-  }
+  std::unordered_set<const Node*> declared;
 };
 
-/// Less is nearer. A key with a fixed value that another branch takes, as in `kind: s3`, tells them apart
-/// best.
-auto distance(const Fault& choice, const NearBranch& branch, const std::vector<NearBranch>& all) {
-  const Faults& faults = *branch.faults;
-  const auto wrong_tags = std::ranges::count_if(faults, [&](const Fault& fault) {
-    if (fault.path.size() != choice.path.size() + 1 || !wants_certain_values(fault)) return false;
-    if (!choice.value->is_mapping()) return true;
-    const std::string_view key = choice.value->entries()[fault.path.back().position].key->text();
-    return std::ranges::any_of(all, [&](const NearBranch& other) { return other.takes(key, *fault.value); });
-  });
-  const auto known_keys = std::ranges::count_if(
-      branch.keys, [&](std::string_view key) { return choice.value->find(key) != nullptr; });
-  return std::tuple(wrong_tags, -known_keys, faults.size(), -std::ssize(faults.front().path));
+/// A key with a fixed value that another branch takes, as in `kind: s3`, tells branches apart best.
+const Faults* nearest_of(const Fault& choice, const std::vector<NearBranch>& branches) {
+  std::unordered_set<const Node*> taken;
+  for (const NearBranch& branch : branches) {
+    std::unordered_set<const Node*> own = branch.declared;
+    for (const Fault& fault : *branch.faults) own.erase(fault.value);
+    taken.merge(own);
+  }
+  const auto is_wrong_tag = [&](const Fault& fault) {
+    return fault.path.size() == choice.path.size() + 1 && wants_certain_values(fault) &&
+           (choice.value->is_list() || taken.contains(fault.value));
+  };
+  const auto distance = [&](const NearBranch& branch) {
+    const Faults& faults = *branch.faults;
+    return std::tuple(std::ranges::count_if(faults, is_wrong_tag), -std::ssize(branch.declared),
+                      faults.size(), -std::ssize(faults.front().path));
+  };
+  return std::ranges::min_element(branches, {}, distance)->faults;
 }
 
 }  // namespace
@@ -97,13 +98,14 @@ Faults explain_choice(const Fault& choice, const Subschemas& branches, std::vect
       if (std::optional<Fault> kinds = gather(choice, near, wants_other_value)) return {std::move(*kinds)};
     }
   }
-  near.resize(std::min(near.size(), most_branches_compared));
   std::vector<NearBranch> rivals;
-  rivals.reserve(near.size());
-  for (const Faults* of_branch : near)
-    rivals.push_back({of_branch, declared_keys(*branches[of_branch - faults.data()])});
-  const auto how_far = [&](const NearBranch& branch) { return distance(choice, branch, rivals); };
-  const Faults* nearest = std::ranges::min_element(rivals, {}, how_far)->faults;
+  for (const Faults* of_branch : near) {
+    NearBranch& rival = rivals.emplace_back(NearBranch{of_branch});
+    for (const std::string_view key : declared_keys(*branches[of_branch - faults.data()])) {
+      if (const Node* value = choice.value->find(key)) rival.declared.insert(value);
+    }
+  }
+  const Faults* nearest = nearest_of(choice, rivals);
   Faults chosen = std::move(faults[nearest - faults.data()]);
   for (Fault& fault : chosen) {
     if (!fault.choice.empty()) continue;
@@ -120,7 +122,10 @@ std::vector<std::string_view> declared_keys(const Subschema& schema) {
   for (std::size_t next = 0; next < std::min(parts.size(), most_parts_searched); ++next) {
     const Subschema& part = *parts[next];
     if (const Node* properties = part.mapping != nullptr ? part.written->find("properties") : nullptr) {
-      for (const Entry& entry : properties->entries()) keys.push_back(entry.key->text());
+      for (const Entry& entry : properties->entries()) {
+        if (keys.size() >= most_keys_searched) return keys;
+        keys.push_back(entry.key->text());
+      }
     }
     if (part.mapping != nullptr) {
       for (const MappingRules::Requirement& needed : part.mapping->required) {

@@ -174,7 +174,10 @@ class Wording {
     const Node* keyword = fault_.schema->written->find(fault_.keyword);
     const Origin& origin = (keyword != nullptr ? keyword : fault_.schema->written)->origin;
     // What nobody wrote, such as the result of no layers, has no better place than the rule.
-    if (value_.origin.source == nullptr) said().places.front() = Place(origin, "the rule");
+    if (said().places.front().source == nullptr) {
+      said().places.front() = Place(origin, "the rule");
+      if (fault_.choice.empty()) return;
+    }
     std::string note = "the rule is at " + to_string(origin);
     if (!fault_.choice.empty())
       note += format(", in the nearest of the {} in `{}`", counted(fault_.branches, "form"), fault_.choice);

@@ -310,6 +310,16 @@ def test_an_unlisted_minion_fails(pillar, inventory):
     assert "web2" not in result["_errors"][0]
 
 
+def test_an_invalid_host_gets_no_pillar(pillar):
+    files = {
+        "config/lamina.yaml": "{hosts: hosts.yaml, schema: schema.yaml, layers: [common.yaml]}",
+        "config/schema.yaml": "properties: {app: {required: [port]}}",
+    }
+    result = pillar(files, pillar_safe_render_error=False)
+    assert list(result) == ["_errors"]
+    assert "`app.port` is missing" in result["_errors"][0]
+
+
 def test_an_error_gives_no_partial_data(pillar):
     result = pillar({"config/roles/web.yaml": "app: !nonsense 1"}, pillar_safe_render_error=False)
     assert list(result) == ["_errors"]
