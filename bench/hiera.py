@@ -115,6 +115,19 @@ def modules(n: int) -> Files:
     )
 
 
+def patterns(template: str) -> Callable[[int], Files]:
+    def files(n: int) -> Files:
+        options = "lookup_options:\n" + lines(f"  '{template}': {{merge: unique}}", n)
+        return project("first", {"data/a.yaml": options + lines("m::k#: [a]", n)})
+
+    return files
+
+
+def alternating_knockouts(n: int) -> Files:
+    texts = ["k: {list: [--a#, b#]}", "k: {other: #}"]
+    return project(KNOCKOUTS, {f"data/{i:06}.yaml": texts[i % 2].replace("#", str(i)) for i in range(n)})
+
+
 KNOCKOUTS = "{strategy: deep, knockout_prefix: '--'}"
 BY_INDEX = "{strategy: deep, merge_hash_arrays: true}"
 SORTED = "{strategy: deep, sort_merged_arrays: true}"
@@ -127,6 +140,9 @@ GROWTH = [
         ("knockouts", 10_000, two_files(KNOCKOUTS, "- --a#", "- a#")),
         ("files with knockouts", 500, many_files(KNOCKOUTS, "k: {u#: {uid: #}, list: [--a#, b#]}")),
         ("files with `merge_hash_arrays`", 500, many_files(BY_INDEX, "k: [{u#: #}]")),
+        ("files with `reverse_deep`", 1_000, many_files("reverse_deep", "k: {u#: {uid: #}, list: [a#]}")),
+        ("files with knockouts, and files between", 1_000, alternating_knockouts),
+        ("keys, and patterns with no plain start", 1_000, patterns("^.*::k#$")),
         ("modules and patterns", 200, modules),
     ]
 ] + [Workload("`lint`: files that merge one key", 500, many_files("deep", "k: {a: [b]}"), "lint")]

@@ -15,6 +15,7 @@ _lamina() {
     -o | --output) choices=$(sed -n '/^  -o, /{s/.* //;y/|/ /;p}' <<<"$help") ;;
     --dialect) choices='yaml borgmatic salt puppet' ;;
     --lists) choices='replace append' ;;
+    --puppet) choices='7 8' ;;
     --merge) choices='first unique hash deep' ;;
     --ignore) choices=$(sed -n '/^Rules:/,/^$/s/^  //p' <<<"$help") ;;
     *)

@@ -261,8 +261,9 @@ def deep_merge_case(chance):
         return form and chance.choices([*"abcd", "--a", "--b", "--c", "----a", "--"], [8] * 7 + [2, 1])[0]
 
     faults = chance.choice([0, 0, 0.05, 0.2])
-    merge = {"strategy": "deep", "merge_hash_arrays": chance.random() < 0.4}
-    if chance.random() < 0.75:
+    strategy = chance.choice(["deep", "deep", "reverse_deep"])
+    merge = {"strategy": strategy, "merge_hash_arrays": chance.random() < 0.4}
+    if chance.random() < (0.75 if strategy == "deep" else 0.4):
         merge["knockout_prefix"] = "--"
     form = shape(0)
     return merge, [value(form) for _ in range(chance.randint(2, 8))]

@@ -9,6 +9,7 @@ import pytest
 from hiera_generator import Generator, deep_merge_case
 
 FIRST, LAST = map(int, os.environ.get("HIERA_SEEDS", "0-8").split("-"))
+AS_DEBIANS = ["--all", "--hosts", "hosts.json", "--puppet", "7"]
 
 
 def typed(value):
@@ -35,7 +36,7 @@ def puppet(root, write):
 
 
 def assert_same_renders(run, expected):
-    done = run("render", "--all", "--hosts", "hosts.json", "-o", "jsonl", status=None)
+    done = run("render", *AS_DEBIANS, "-o", "jsonl", status=None)
     ours = {line["host"]: line["config"] for line in json_lines(done.stdout)}
     theirs = {host: found["config"] for host, found in expected.items() if not found["errors"]}
     assert ours.keys() == theirs.keys(), done.stderr
@@ -45,7 +46,7 @@ def assert_same_renders(run, expected):
 
 
 def assert_same_lookups(run, expected, key):
-    done = run("get", key, "--all", "--hosts", "hosts.json", "-o", "json", status=None)
+    done = run("get", key, *AS_DEBIANS, "-o", "json", status=None)
     ours = json.loads(done.stdout or "{}")
     failing = {host: found["errors"][key] for host, found in expected.items() if key in found["errors"]}
     theirs = {host: found["config"][key] for host, found in expected.items() if key in found["config"]}
@@ -182,7 +183,7 @@ def test_a_modules_options_beside_the_environments(run, puppet):
 def test_deep_merges_of_many_files(run, puppet):
     """lamina takes at once the steps that Puppet takes file by file."""
     chance = random.Random(FIRST)
-    cases = {f"k{number}": deep_merge_case(chance) for number in range(400)}
+    cases = {f"k{number}": deep_merge_case(chance) for number in range(600)}
     files = {
         f"data/{i}.yaml": json.dumps(
             {key: values[i] for key, (_, values) in cases.items() if i < len(values)}
@@ -194,3 +195,38 @@ def test_deep_merges_of_many_files(run, puppet):
     expected = puppet(files, {"web1": {}})
     assert not expected["web1"]["errors"]
     assert_same_renders(run, expected)
+
+
+VARIABLES = """kernel ::kernel nothing ::nothing nothing.a facts.nothing os.nothing trusted.nothing
+    server_facts.nothing scope('nothing') a::b 0 12 name title module_name caller_module_name clientcert
+    environment empty lookup('nothing') lookup('k2') literal('%')}{x ::""".split()
+
+
+def test_undefined_variables_under_strict(run, puppet, monkeypatch):
+    """Puppet 7 with the settings that are Puppet 8's defaults."""
+    monkeypatch.setenv("PUPPET_STRICT", "1")
+    data = {f"k{number}": f"<%{{{name}}}>" for number, name in enumerate(VARIABLES)}
+    files = {"hiera.yaml": "version: 5\n", "data/common.yaml": json.dumps(data)}
+    expected = puppet(files, {"web1": {"kernel": "Linux", "os": {}, "empty": None}})["web1"]
+    assert 5 < len(expected["errors"]) < len(data) - 5
+    for key, text in data.items():
+        done = run("get", key, "--hosts", "hosts.json", "--host", "web1", "-o", "json", status=None)
+        assert (json.loads(done.stdout) if done.returncode == 0 else None) == expected["config"].get(key), (
+            text
+        )
+
+
+PATTERNS = r"""^ab?c ^.*x::y$ ^a(b|c)+d ^abc|^x ^[ab]c{2}d ^[]a]bc ^a\.b ^(?i)ABC ^a\x62c ^[[:alpha:]]b+?c
+    ^(ab)*cd ^a{,1}bc ^\w+::y ^[\]a]bc""".split()
+KEYS = "ac abc abbc x::y px::y abcd acd x accd bccd a.b cd bc ]bc".split()
+
+
+def test_which_patterns_fit_a_key(run, puppet):
+    """Each host has one pattern, whose plain text lamina looks for first."""
+    files = {
+        "hiera.yaml": "version: 5\nhierarchy: [{name: all, paths: ['%{trusted.certname}.yaml', a.yaml]}]\n",
+        "data/a.yaml": json.dumps(dict.fromkeys(KEYS, 1)),
+    }
+    for number, pattern in enumerate(PATTERNS):
+        files[f"data/h{number}.yaml"] = json.dumps({"lookup_options": {pattern: {"convert_to": "String"}}})
+    assert_same_renders(run, puppet(files, {f"h{number}": {} for number in range(len(PATTERNS))}))

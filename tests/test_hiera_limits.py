@@ -53,6 +53,26 @@ def test_a_deep_merge_of_many_files(capped, merge):
     assert list(merged.items()) == [(f"u{i}", {"uid": i}) for i in numbers]
 
 
+def test_a_reverse_deep_merge_of_many_files(capped):
+    files = data_files("k: {u#: {uid: #}, names: [n#]}", "reverse_deep")
+    merged = json.loads(capped(files, "get", "k", "-o", "json").stdout)
+    assert merged.pop("names") == [f"n{i}" for i in range(MANY)]
+    assert list(merged.items()) == [(f"u{i}", {"uid": i}) for i in range(MANY)]
+
+
+def test_many_patterns_with_no_plain_start(capped):
+    options = "lookup_options:\n" + lines("  '^(m|n).*::k#$': {merge: unique}")
+    files = {"data/a.yaml": options + lines("m::k#: a"), "data/b.yaml": lines("m::k#: b")}
+    config = json.loads(capped(files, "render", "-o", "json").stdout)
+    assert config == {f"m::k{i}": ["a", "b"] for i in range(MANY)}
+
+
+def test_patterns_with_no_plain_text_meet_a_limit(capped):
+    options = "lookup_options:\n" + lines("  '^(x#|y#)': {merge: unique}", 2000)
+    done = capped({"data/a.yaml": options + lines("k#: a")}, "render", status=2)
+    assert "patterns more than the limit" in done.stderr
+
+
 def test_knockouts_in_a_long_list_that_meets_nothing(capped):
     files = data_files("k: {z: 1}", KNOCKOUTS, 2)
     files["data/0000.yaml"] = "k:\n a:\n  b:\n" + lines("  - --x#\n  - a#\n  - b#", 50_000)

@@ -177,7 +177,7 @@ void Fleet::tell_what_is_unknown() {
                                     ? "hosts are inferred from file names, and unknown facts stay as written"
                                     : "facts are not known, and stay as written",
                        .hint = folder.empty() ? "`hosts:` or --hosts names an inventory"
-                                              : format("save facts in {}/", folder),
+                                              : format("save facts in {}/, or give some with --fact", folder),
                        .severity = Severity::notice});
   }
   for (Diagnostic& notice : notices) workspace_->warnings().add(std::move(notice));
@@ -193,7 +193,7 @@ void Fleet::read_facts(const Inputs& inputs) {
     const auto arena = std::make_shared<Arena>();
     arena->keep(file);
     const Node& root = fact_overrides_.size() < inputs.fact_files.size()
-                           ? facts_format_.unwrap(*file->root, true)
+                           ? facts_format_.facts_in(*file->root, file->source.get(), loader_->guards_layers())
                            : *file->root;
     fact_overrides_.push_back({as_facts(*arena, root, file), arena});
   }

@@ -16,7 +16,7 @@ std::vector<KeyPath> facts_needed(const LevelPath& path, bool names_are_known) {
   std::vector<KeyPath> facts = path.conditions;
   for (const LevelPath::Part& part : path.parts) {
     const bool is_name = part.holds != LevelPath::Holds::fact && path.is_for_one_host();
-    if (!part.fact.empty() && !(is_name && names_are_known)) facts.push_back(part.fact);
+    if (!part.is_built_in && !(is_name && names_are_known)) facts.push_back(part.fact);
   }
   return facts;
 }

@@ -61,6 +61,29 @@ std::optional<ProjectLocation> project_in(const Inputs& inputs, const std::strin
   return std::nullopt;
 }
 
+/// For a hint: the nearest few projects in the folders below, if this is the top of a repository.
+std::string projects_below(const Inputs& inputs, const std::string& start) {
+  constexpr std::size_t most_folders = 2000;
+  constexpr std::size_t most_projects = 3;
+  const auto files = files_of(inputs);
+  if (files->kind(join_path(start, ".git")) == FileKind::missing) return {};
+  std::string found;
+  std::size_t count = 0;
+  std::vector<std::string> folders{""};
+  for (std::size_t next = 0; next < std::min(folders.size(), most_folders) && count < most_projects; ++next) {
+    std::error_code ignored;
+    std::vector<FolderEntry> entries = files->list(join_path(start, folders[next]), ignored);
+    std::ranges::sort(entries, {}, &FolderEntry::name);
+    for (const FolderEntry& entry : entries) {
+      const std::string path = join_path(folders[next], entry.name);
+      if (entry.kind == FileKind::folder && !entry.name.starts_with('.')) folders.push_back(path);
+      if (entry.kind == FileKind::file && has_project_name(inputs, path) && count++ < most_projects)
+        add_listed(found, format("`--project {}`", path), " or ");
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 std::span<const FrontEnd* const> front_ends_of(const Inputs& inputs) {
@@ -113,8 +136,10 @@ ProjectLocation find_project(const Inputs& inputs) {
     if (folder == "/" || folder.empty()) break;
   }
   if (inputs.front_end) return {real_folder(*files, start, start)};
+  const std::string below = inputs.shows_all_tracked ? "" : projects_below(inputs, start);
   fail(format("there is no {} here or above", listed_project_names(inputs)), {},
-       "name the files to read, or a project with --project");
+       below.empty() ? "name the files to read, or a project with --project"
+                     : format("did you mean {}?", below));
 }
 
 bool has_project_name(const Inputs& inputs, std::string_view path) {

@@ -4,6 +4,7 @@
 
 #include "model/facts.hpp"
 #include "value/build.hpp"
+#include "value/format.hpp"
 
 namespace lamina {
 
@@ -15,6 +16,14 @@ std::optional<std::size_t> HostSource::find(std::string_view wanted) const {
     order < 0 ? low = middle + 1 : high = middle;
   }
   return std::nullopt;
+}
+
+const Node& FactsFormat::facts_in(const Node& written, const Source* whole_file, bool is_guarded) const {
+  if (whole_file != nullptr && written.is_null() && !may_be_empty && is_guarded) {
+    fail(format("{} holds no facts", whole_file->name), {},
+         "the command that wrote it may have failed; for a host without facts, write `{}`");
+  }
+  return unwrap(written, whole_file != nullptr);
 }
 
 HostNames::HostNames(std::vector<std::string> names) : names_(std::move(names)) {

@@ -56,7 +56,12 @@ struct FactsFormat {
   const Node& (*unwrap)(const Node& written, bool is_whole_file) = nullptr;
   bool sets_id = true;            ///< the fact `id` is always the host's name
   bool names_are_paths = false;   ///< a host's name may hold `/`
+  bool may_be_empty = true;       ///< a file of one host's facts may hold nothing
+  std::string_view name_field;    ///< if hosts may also come as a list of records, the key that names each
   std::string_view usual_folder;  ///< the inventory, if it exists and none is named
+
+  /// The facts in what is written. Fails for an empty file, if that is a fault and `is_guarded`.
+  [[nodiscard]] const Node& facts_in(const Node& written, const Source* whole_file, bool is_guarded) const;
 };
 
 }  // namespace lamina

@@ -40,7 +40,7 @@ void InferredHosts::add_file(const LevelPath& level, const std::string& file) {
     if (part.holds == Holds::name) host.name = (*values)[at];
     if (part.holds == Holds::short_name) short_name = (*values)[at];
     if (part.holds == Holds::domain) domain = '.' + (*values)[at];
-    if (!part.fact.empty()) host.facts.emplace_back(part.fact, (*values)[at]);
+    host.facts.emplace_back(part.fact, (*values)[at]);
   }
   if (host.name.empty()) {
     if (short_name.find('.') != std::string::npos) return;
@@ -50,8 +50,9 @@ void InferredHosts::add_file(const LevelPath& level, const std::string& file) {
   // Where levels share a folder, `common.yaml` and `Debian.yaml` are no hosts.
   const bool has_domain = host.name.find('.') != std::string::npos;
   const auto claims = [&](const LevelPath& other) {
-    return !other.is_for_one_host() && !other.is_elsewhere && (other.parts.empty() || !has_domain) &&
-           other.fill_for(file);
+    const bool is_likelier = other.is_for_one_host() ? other.parts.size() < level.parts.size()
+                                                     : other.parts.empty() || !has_domain;
+    return is_likelier && !other.is_elsewhere && other.fill_for(file);
   };
   if (std::ranges::none_of(levels_, claims)) hosts_.push_back(std::move(host));
 }
@@ -72,7 +73,7 @@ Host InferredHosts::host(std::size_t index) const {
   const auto arena = std::make_shared<Arena>();
   const Node* facts = make_mapping(*arena, {});
   const auto set = [&](const KeyPath& fact, std::string_view text) {
-    if (!fact.empty() && !has_index(fact) && find_path(*facts, fact) == nullptr)
+    if (!has_index(fact) && find_path(*facts, fact) == nullptr)
       facts = override_facts(*arena, *facts, *nest_under(*arena, fact, make_string(*arena, text), {}));
   };
   for (const auto& [fact, text] : record.facts) set(fact, text);

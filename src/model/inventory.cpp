@@ -13,7 +13,7 @@ Inventory::Inventory(const Loader& loader, const FileName& file, const Origin& a
     : loader_(&loader),
       file_(file),
       format_(facts_format),
-      index_(index_inventory(loader, file, asked_at, format_.syntax)) {
+      index_(index_inventory(loader, file, asked_at, format_)) {
   if (index_->hosts.empty() && loader.guards_layers()) {
     fail(format("the inventory {} has no hosts", file.name), {asked_at},
          index_->form != Form::folder
@@ -55,8 +55,11 @@ Host Inventory::host(std::size_t index) const {
   const DocumentPtr document = document_of(record);
   arena->keep(document);
   const Node& written = *read_facts(*arena, record, document.get());
-  const Node* facts = as_facts(*arena, format_.unwrap(written, index_->form == Form::folder), document);
+  const Source* whole_file = index_->form == Form::folder ? document->source.get() : nullptr;
+  const Node* facts =
+      as_facts(*arena, format_.facts_in(written, whole_file, loader_->guards_layers()), document);
   Host host{record.name, {format_.sets_id ? with_id(*arena, *facts, record.name) : facts, arena}};
+  host.record = &written;
   if (index_->document != nullptr) host.inventory = index_->document->root;
   if (document != nullptr && !document->includes.empty()) host.including_files.push_back(document);
   return host;

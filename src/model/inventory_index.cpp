@@ -36,9 +36,9 @@ void index_folder(const std::vector<FolderEntry>& entries, InventoryIndex& index
   }
 }
 
-void index_json(InventoryIndex& index) {
+void index_json(std::string_view name_field, InventoryIndex& index) {
   index.form = IndexForm::json_members;
-  index_json_objects(*index.source, [&](JsonMember member) {
+  index_json_objects(*index.source, name_field, [&](JsonMember member) {
     index.hosts.push_back({.name = std::move(member.key), .origin = member.origin, .part = {member.offset}});
   });
 }
@@ -58,26 +58,34 @@ bool try_to_index_yaml(const Syntax& syntax, InventoryIndex& index) {
   return true;
 }
 
-void parse_whole(const Loader& loader, Syntax syntax, InventoryIndex& index) {
+void parse_whole(const Loader& loader, const FactsFormat& facts, InventoryIndex& index) {
+  Syntax syntax = facts.syntax;
   syntax.unlimited = true;
   index.form = IndexForm::parsed_whole;
   index.document = loader.load(index.source, syntax);
   const Node& root = *index.document->root;
   if (root.is_blank()) return;
+  const auto is_record = [&](const Node* item) {
+    return item->find(facts.name_field) != nullptr && item->find(facts.name_field)->kind == Kind::string;
+  };
+  if (root.is_list() && !facts.name_field.empty() && std::ranges::all_of(root.items(), is_record)) {
+    for (const Node* item : root.items())
+      index.hosts.push_back({std::string(item->find(facts.name_field)->text()), item->origin, item});
+    return;
+  }
   if (!root.is_mapping()) {
     fail(format("an inventory must map each host to its facts, but this is {}", describe(root)),
          {root.origin}, "write `web1: {role: web}`, or `web1:` for a host without facts");
   }
-  for (const auto& [name, facts] : root.entries()) {
-    if (facts->kind != Kind::deletion)
-      index.hosts.push_back({std::string(name->text()), name->origin, facts});
+  for (const auto& [name, own] : root.entries()) {
+    if (own->kind != Kind::deletion) index.hosts.push_back({std::string(name->text()), name->origin, own});
   }
 }
 
-void index_file(const Loader& loader, const Syntax& syntax, InventoryIndex& index) {
+void index_file(const Loader& loader, const FactsFormat& facts, InventoryIndex& index) {
   const bool is_json = holds_json_facts(*index.source);
-  if (is_json && !may_be_sops_file(*index.source)) return index_json(index);
-  if (is_json || !try_to_index_yaml(syntax, index)) parse_whole(loader, syntax, index);
+  if (is_json && !may_be_sops_file(*index.source)) return index_json(facts.name_field, index);
+  if (is_json || !try_to_index_yaml(facts.syntax, index)) parse_whole(loader, facts, index);
 }
 
 [[noreturn]] void fail_listed_twice(const FileName& inventory, const HostRecord* twice) {
@@ -101,7 +109,7 @@ std::size_t bytes_to_remember(const InventoryIndex& index) {
 bool holds_json_facts(const Source& source) {
   if (source.is_json() || source.name.ends_with(".yaml") || source.name.ends_with(".yml"))
     return source.is_json();
-  const std::size_t brace = source.text.find_first_not_of(" \t\r\n");
+  const std::size_t brace = source.text.find_first_not_of(" \t\r\n[");
   if (brace == std::string::npos) return false;
   if (source.text[brace] != '{') return starts_with_salt_remark(std::string_view(source.text).substr(brace));
   const std::size_t key = source.text.find_first_not_of(" \t\r\n", brace + 1);
@@ -109,21 +117,22 @@ bool holds_json_facts(const Source& source) {
 }
 
 std::shared_ptr<const InventoryIndex> index_inventory(const Loader& loader, const FileName& file,
-                                                      const Origin& asked_at, const Syntax& syntax) {
+                                                      const Origin& asked_at, const FactsFormat& facts) {
   const Workspace& workspace = loader.workspace();
-  return workspace.recall<InventoryIndex>(file, format("inventory {}", syntax.as_key()), [&] {
-    const auto index = std::make_shared<InventoryIndex>();
-    if (workspace.files().kind(file.path) == FileKind::folder) {
-      index_folder(workspace.list(file, asked_at), *index);
-    } else {
-      index->source = workspace.read(file, asked_at, limits::inventory_bytes);
-      if (index->source == nullptr)
-        workspace.fail_missing(file, asked_at, "this is the inventory; --hosts names another");
-      index_file(loader, syntax, *index);
-    }
-    if (const HostRecord* twice = sort_hosts(index->hosts)) fail_listed_twice(file, twice);
-    return Made<InventoryIndex>{index, bytes_to_remember(*index)};
-  });
+  return workspace.recall<InventoryIndex>(
+      file, format("inventory {} {}", facts.syntax.as_key(), facts.name_field), [&] {
+        const auto index = std::make_shared<InventoryIndex>();
+        if (workspace.files().kind(file.path) == FileKind::folder) {
+          index_folder(workspace.list(file, asked_at), *index);
+        } else {
+          index->source = workspace.read(file, asked_at, limits::inventory_bytes);
+          if (index->source == nullptr)
+            workspace.fail_missing(file, asked_at, "this is the inventory; --hosts names another");
+          index_file(loader, facts, *index);
+        }
+        if (const HostRecord* twice = sort_hosts(index->hosts)) fail_listed_twice(file, twice);
+        return Made<InventoryIndex>{index, bytes_to_remember(*index)};
+      });
 }
 
 }  // namespace lamina

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "merge/loader.hpp"
+#include "model/hosts.hpp"
 
 namespace lamina {
 
@@ -25,9 +25,10 @@ struct InventoryIndex {
   std::vector<Record> hosts;             ///< by name
 };
 
-/// A YAML or JSON mapping, several JSON objects in a row, or a folder with a file for each host.
+/// A YAML or JSON mapping, several JSON objects in a row, a list of records, or a folder with a file for each
+/// host.
 std::shared_ptr<const InventoryIndex> index_inventory(const Loader& loader, const FileName& file,
-                                                      const Origin& asked_at, const Syntax& syntax);
+                                                      const Origin& asked_at, const FactsFormat& facts);
 
 /// Whether facts are JSON: by their file's name or, if that does not tell (a pipe), by how they start.
 bool holds_json_facts(const Source& source);

@@ -20,6 +20,13 @@ void require_layer(const Node& root) {
     fail(format("a layer must hold a mapping or be empty, but this is {}", describe(root)), {root.origin});
 }
 
+void keep_for_unknown_hosts(const Host& host, const Selection& selection, MergeAudit& audit) {
+  if (!selection.is_partial && (!host.lacks_facts || host.name.empty())) return;
+  for (const Document* file : with_includes(selection.files)) {
+    if (selection.is_partial || file->arena->id() != 0) audit.keep(*file->source);
+  }
+}
+
 void Chooser::add_file(const DocumentPtr& file, std::string reason) {
   note_read(file);
   require_layer(*file->root);
@@ -90,12 +97,7 @@ const Node* Layered::finish(Arena& arena, const Node& folded, const Host& host,
 void Layered::audit(const Host& host, const Selection& selection, MergeAudit& audit) const {
   try {
     if (!selection.errors.empty()) throw Failure(selection.errors);
-    if (selection.is_partial || (host.lacks_facts && !host.name.empty())) {
-      // A layer that is left out may need any line, and hosts that are not known any line of a shared file.
-      for (const Document* file : with_includes(selection.files)) {
-        if (selection.is_partial || file->arena->id() != 0) audit.keep(*file->source);
-      }
-    }
+    keep_for_unknown_hosts(host, selection, audit);
     Arena arena;
     // A file that cannot be read may set anything, so the layers on its two sides are never compared.
     const std::span<const Layer> layers = selection.layers;

@@ -21,6 +21,9 @@ struct Layering {
 /// Fails unless a file's root is a mapping, or empty.
 void require_layer(const Node& root);
 
+/// Without facts, a layer that is left out may need any line, and a host that is not known any shared one.
+void keep_for_unknown_hosts(const Host& host, const Selection& selection, MergeAudit& audit);
+
 /// Gathers one host's selection.
 class Chooser {
  public:

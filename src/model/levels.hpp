@@ -14,8 +14,9 @@ struct LevelPath {
   enum class Holds : std::uint8_t { fact, name, short_name, domain };
   struct Part {
     std::string glob;  ///< what comes before the placeholder
-    KeyPath fact;      ///< empty if the front end fills it in from the host's name
+    KeyPath fact;
     Holds holds = Holds::fact;
+    bool is_built_in = false;  ///< the front end fills it in from the host's name
   };
 
   std::string level;  ///< for people: `level "role"`. Several paths may share one

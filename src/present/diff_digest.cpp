@@ -103,7 +103,8 @@ class Digester {
     for (const UnloadedChange& change : report_.unloaded) {
       std::string brief = change.is_broken ? "a broken file" : "a file";
       if (!change.keys.empty())
-        brief += format(" that differs in {}", list_hosts(change.keys, most_places_named));
+        brief += format(" {} {}", change.form == UnloadedChange::Form::changed ? "that differs in" : "with",
+                        list_hosts(change.keys, most_places_named));
       digest_.shortened |= change.keys.size() > most_places_named;
       DiffDigest::Entry& entry = digest_.entries.emplace_back(DiffDigest::Entry{
           signs[static_cast<std::size_t>(change.form)], printable(change.file), std::move(brief)});

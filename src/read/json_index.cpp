@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "read/json.hpp"
 #include "read/json_tokens.hpp"
 #include "value/build.hpp"
+#include "value/failure.hpp"
+#include "value/format.hpp"
 #include "value/key_path.hpp"
 #include "value/limits.hpp"
 
@@ -66,21 +69,21 @@ std::vector<std::string_view> minions_named_in(std::string_view line) {
 /// as fast as RapidJSON can check one, and leaves the check to whoever reads that member.
 class JsonSkimmer {
  public:
-  explicit JsonSkimmer(const Source& source) : source_(source), locator_(source) {}
+  JsonSkimmer(const Source& source, std::string_view name_field)
+      : source_(source), name_field_(name_field), locator_(source) {}
 
   void each_member(const std::function<void(JsonMember)>& visit) {
     while (skip_space() < source_.text.size()) {
       if (source_.text[at_] != '{' && take_salt_remark()) continue;
       object_start_ = at_;
-      if (!take('{')) fail_json(source_, at_, "expected an object that maps each host to its facts");
-      if (take('}')) continue;
-      do {
-        JsonMember found = member();
-        if (is_about_salt_job(found)) continue;
-        if (!awaited_.empty()) awaited_[found.key].has_come = true;
-        visit(std::move(found));
-      } while (take(','));
-      if (!take('}')) report_fault();
+      if (name_field_.empty() || !take('[')) {
+        object(visit, false);
+      } else if (!take(']')) {
+        do {
+          object(visit, true);
+        } while (take(','));
+        if (!take(']')) report_fault();
+      }
     }
     for (const auto& [name, minion] : awaited_) {
       if (!minion.has_come) visit({name, minion.named_at, no_json_value});
@@ -92,6 +95,26 @@ class JsonSkimmer {
     Origin named_at;
     bool has_come = false;
   };
+
+  void object(const std::function<void(JsonMember)>& visit, bool is_record) {
+    const std::size_t start = skip_space();
+    const Origin origin = locator_.advance_to(start);
+    if (!take('{')) fail_json(source_, at_, "expected an object that maps each host to its facts");
+    std::vector<JsonMember> members;
+    record_name_.reset();
+    if (!take('}')) {
+      do {
+        if (JsonMember found = member(); !is_about_salt_job(found)) members.push_back(std::move(found));
+      } while (take(','));
+      if (!take('}')) report_fault();
+    }
+    if (record_name_) return visit({*record_name_, origin, start});
+    if (is_record) fail(format("this record has no `{}`", name_field_), {origin});
+    for (JsonMember& found : members) {
+      if (!awaited_.empty()) awaited_[found.key].has_come = true;
+      visit(std::move(found));
+    }
+  }
 
   bool take_salt_remark() {
     const std::string_view line = first_line_of(std::string_view(source_.text).substr(at_));
@@ -124,6 +147,8 @@ class JsonSkimmer {
     if (!take(':')) report_fault();
     if (take('{') || take('[')) {
       skip_to_closing_bracket();
+    } else if (!name_field_.empty() && member.key == name_field_ && source_.text[at_] == '"') {
+      record_name_ = read_value();
     } else {
       read_value();
     }
@@ -163,6 +188,8 @@ class JsonSkimmer {
   }
 
   const Source& source_;
+  std::string_view name_field_;
+  std::optional<std::string> record_name_;
   Locator locator_;
   std::size_t at_ = 0;
   std::size_t object_start_ = 0;
@@ -173,15 +200,16 @@ class JsonSkimmer {
 
 bool starts_with_salt_remark(std::string_view text) { return !minions_named_in(first_line_of(text)).empty(); }
 
-void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit) {
+void index_json_objects(const Source& source, std::string_view name_field,
+                        const std::function<void(JsonMember)>& visit) {
   check_utf8(source);
-  JsonSkimmer(source).each_member(visit);
+  JsonSkimmer(source, name_field).each_member(visit);
 }
 
 const Node* parse_json_member(Arena& arena, const Origin& origin, std::size_t offset, const Syntax& syntax) {
   if (offset == no_json_value) fail("there are no facts: the minion did not return", {origin});
   const std::string_view member = std::string_view(origin.source->text).substr(offset);
-  const std::size_t start = offset + find_outside_quotes(member, ':') + 1;
+  const std::size_t start = offset + (member.starts_with('{') ? 0 : find_outside_quotes(member, ':') + 1);
   return parse_json_value(arena, Locator(origin, offset).advance_to(start), start, syntax).root;
 }
 

@@ -21,7 +21,10 @@ inline constexpr std::size_t no_json_value = std::string::npos;
 bool starts_with_salt_remark(std::string_view text);
 
 /// The members of one JSON object, or of several in a row, less what `salt --batch` adds to them.
-void index_json_objects(const Source& source, const std::function<void(JsonMember)>& visit);
+/// An object that has text under `name_field` is one member of that name, and such objects may stand in a
+/// list.
+void index_json_objects(const Source& source, std::string_view name_field,
+                        const std::function<void(JsonMember)>& visit);
 
 /// The value of the member whose key starts at this origin and offset.
 const Node* parse_json_member(Arena& arena, const Origin& origin, std::size_t offset, const Syntax& syntax);

@@ -75,6 +75,7 @@ class HelmProject final : public ProjectModel {
   void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
     static_cast<void>(render_selected(host, selection));
     // Without a project, other releases may load the same files.
+    keep_for_unknown_hosts(host, selection, audit);
     audit_release(selection, project_ != nullptr, audit);
     misspelled_keys_.add(selection);
   }
@@ -89,6 +90,16 @@ class HelmProject final : public ProjectModel {
 
   [[nodiscard]] std::vector<std::string> patterns() const override {
     return layers_ ? layers_->patterns() : std::vector<std::string>{};
+  }
+
+  /// Nothing can be told of a release whose chart is not known.
+  [[nodiscard]] std::optional<std::vector<LevelPath>> levels() const override {
+    if (!layers_ || (chart_rule_ && !level_of(*chart_rule_).parts.empty())) return std::nullopt;
+    return layers_->levels();
+  }
+
+  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
+    return layers_ ? layers_->read_unloaded(file) : nullptr;
   }
 
   /// A chart serves releases that the project does not know.

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "frontends/hiera/level_paths.hpp"
+#include "frontends/hiera/variables.hpp"
 #include "read/equality.hpp"
 #include "read/paths.hpp"
+#include "value/format.hpp"
 
 namespace lamina::hiera {
 namespace {
@@ -42,7 +45,55 @@ bool is_served_below(const AuditedHost& subject, const Entry& higher, const Entr
          }) != steps.end();
 }
 
+/// `file` counts from the highest.
+bool is_of_environment(const AuditedHost& subject, std::size_t file) {
+  if (file >= subject.state.files.size()) return false;
+  const Provider::File& found = subject.state.files[file];
+  return depends_on_environment(subject.environment, subject.environment.config().hierarchy[found.level],
+                                *found.written);
+}
+
+/// Whether the lower file is next, for this key, wherever the higher one is loaded.
+bool is_always_next(const AuditedHost& subject, std::size_t higher, std::size_t lower, const Node& key) {
+  return std::ranges::none_of(subject.state.gaps, [&](const Provider::Gap& gap) {
+    return higher < gap.files_above && gap.files_above <= lower &&
+           !(gap.is_of_environment && is_of_environment(subject, higher)) &&
+           subject.other_uses.may_set(gap, key.text());
+  });
+}
+
+/// Whether the higher file is loaded wherever the lower one is, and no unseen option merges the two.
+bool is_always_above(const AuditedHost& subject, std::size_t higher, std::size_t lower, const Node& key) {
+  return !subject.host.lacks_facts && !subject.environment.absent_modules().contains(module_of(key.text())) &&
+         (!is_of_environment(subject, higher) || is_of_environment(subject, lower)) &&
+         !subject.other_uses.may_collect(subject.state.gaps, key.text());
+}
+
 }  // namespace
+
+std::vector<Diagnostic> find_legacy_facts(const Environment& environment) {
+  std::vector<Diagnostic> findings;
+  const auto search = [&](std::string_view text, const Origin& origin) {
+    while (environment.is_strict() && !text.empty()) {
+      const auto name = take_piece(text).expression;
+      const KeyPath fact = fact_of_variable(name.value_or(""));
+      const std::optional<std::string> successor = successor_of(fact);
+      if (!successor) continue;
+      findings.push_back(make_finding(
+          lint_rules.front(), origin,
+          format("Puppet 8's agents do not send the legacy fact `{}` unless told to; write `%{{{}}}`",
+                 to_string(fact), *successor)));
+    }
+  };
+  for (const Level& level : environment.config().hierarchy) {
+    search(level.datadir, level.datadir_origin);
+    for (const Node* written : level.templates) {
+      if (level.mapped_name == nullptr || !successor_of({{std::string(level.mapped_name->text())}}))
+        search(written->text(), written->origin);
+    }
+  }
+  return findings;
+}
 
 bool is_in_module(std::string_view folder, const Workspace& workspace) {
   for (; !folder.empty() && !is_within(workspace.folder(), folder); folder = folder_of(folder)) {
@@ -55,17 +106,19 @@ void audit_lookups(const AuditedHost& subject, MergeAudit& audit) {
   struct Found {
     const Entry* highest;
     const Entry* lowest;  ///< so far
+    std::size_t lowest_file;
     std::optional<bool> is_first_found;
   };
   std::unordered_map<std::string_view, Found> found;
   bool is_past_environment = false;
   for (auto layer = subject.selection.layers.rbegin(); layer != subject.selection.layers.rend(); ++layer) {
+    const auto file = static_cast<std::size_t>(layer - subject.selection.layers.rbegin());
     is_past_environment = is_past_environment || subject.model.is_vendored(layer->file->source->path);
     if (is_past_environment) audit.keep(*layer->file->source);
     for (const Entry& lower : layer->operand.value->entries()) {
       const auto above = found.find(lower.key->text());
       if (above == found.end()) {
-        if (!is_past_environment) found.emplace(lower.key->text(), Found{&lower, &lower});
+        if (!is_past_environment) found.emplace(lower.key->text(), Found{&lower, &lower, file});
         continue;
       }
       const auto takes_first = [&subject, &key = above->second] {
@@ -73,13 +126,16 @@ void audit_lookups(const AuditedHost& subject, MergeAudit& audit) {
         return *key.is_first_found;
       };
       const Entry& higher = *std::exchange(above->second.lowest, &lower);
+      const std::size_t higher_file = std::exchange(above->second.lowest_file, file);
       if (equivalent(*higher.value, *lower.value)) {
         // Where a `<<` or the same file sets the key too, deleting the line would bring out another value.
         if (higher.key->origin == higher.value->origin && takes_first() &&
+            is_always_next(subject, higher_file, file, *lower.key) &&
             (!is_past_environment || is_served_below(subject, higher, lower)))
           audit.repeats(*higher.value, *lower.value);
       } else if (!is_past_environment && lower.value->is_scalar() && higher.value->is_scalar() &&
-                 !higher.value->is_null() && takes_first()) {
+                 !higher.value->is_null() && takes_first() &&
+                 is_always_above(subject, higher_file, file, *lower.key)) {
         audit.overrides(*higher.value, *lower.value);
       }
     }

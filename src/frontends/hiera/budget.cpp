@@ -9,6 +9,7 @@ namespace lamina::hiera {
 namespace {
 
 constexpr std::size_t most_work = 5 * limits::values;
+constexpr std::size_t most_patterns_tried = 2'000'000;
 constexpr std::size_t bytes_per_value = limits::result_bytes / limits::values;
 
 }  // namespace
@@ -29,8 +30,17 @@ void Budget::work(std::size_t values, const Origin& origin) {
 
 void Budget::walk(const Node& node) { work(node.values + node.bytes / bytes_per_value, node.origin); }
 
+void Budget::try_patterns(std::size_t count, const Origin& origin) {
+  patterns_ += count;
+  if (patterns_ <= most_patterns_tried) return;
+  fail(format("this host's keys are matched against patterns more than the limit of {} million times",
+              most_patterns_tried / 1'000'000),
+       {origin}, "give each pattern some plain text of its own, outside any group");
+}
+
 bool Budget::is_spent() const {
-  return values_ > limits::values || bytes_ > limits::result_bytes || work_ > most_work;
+  return values_ > limits::values || bytes_ > limits::result_bytes || work_ > most_work ||
+         patterns_ > most_patterns_tried;
 }
 
 }  // namespace lamina::hiera

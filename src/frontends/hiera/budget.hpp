@@ -17,6 +17,9 @@ class Budget {
   /// The same, for all inside a node. A long text counts as several values.
   void walk(const Node& node);
 
+  /// Counts the patterns of `lookup_options` that a key has to be matched against.
+  void try_patterns(std::size_t count, const Origin& origin);
+
   /// Then other keys would fail for no fault of their own.
   [[nodiscard]] bool is_spent() const;
 
@@ -24,6 +27,7 @@ class Budget {
   std::size_t values_ = 0;
   std::size_t bytes_ = 0;
   std::size_t work_ = 0;
+  std::size_t patterns_ = 0;
 };
 
 }  // namespace lamina::hiera

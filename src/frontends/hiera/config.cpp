@@ -62,7 +62,10 @@ class ConfigReader {
         fail(format("two levels are named `{}`", name.text()), {(*first)->origin, name.origin});
       }
       config_.level_names.emplace_back(name.text());
-      if (std::ranges::find(skipped_, name.text()) != skipped_.end()) continue;
+      if (std::ranges::find(skipped_, name.text()) != skipped_.end()) {
+        config_.skipped_before.push_back(result.size());
+        continue;
+      }
 
       Level& level = result.emplace_back(Level{.name = &name});
       read_backend(level, *entry);

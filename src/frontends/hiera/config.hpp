@@ -30,7 +30,8 @@ struct Config {
   std::string folder;
   std::vector<Level> hierarchy;
   std::vector<Level> default_hierarchy;
-  std::vector<std::string> level_names;  ///< skipped ones too
+  std::vector<std::string> level_names;     ///< skipped ones too
+  std::vector<std::size_t> skipped_before;  ///< for each level that is skipped, how many lie above it
 };
 
 /// Fails for what Puppet refuses, and for a level whose backend lamina lacks, unless it is to be skipped.

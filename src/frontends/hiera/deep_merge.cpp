@@ -15,6 +15,13 @@ struct Turn {
 };
 using Turns = std::span<Turn>;
 
+/// A value for one place in a reversed merge.
+struct Arrival {
+  const Node* value;
+  bool is_first;  ///< it is a part of what the others go over
+  bool is_in_hash;
+};
+
 Items items_of(const Node& list) { return {list.items().begin(), list.items().end()}; }
 
 bool holds_only_hashes(std::span<const Node* const> items) {
@@ -47,7 +54,66 @@ class DeepMerge {
     return after_gaps(turns[0], parent, end);
   }
 
+  /// For `reverse_deep`: each value goes over the result so far, which it meets only at the keys that it has.
+  const Node* fold_reversed(std::span<const Arrival> values) {
+    const Node* result = nullptr;
+    while (!values.empty()) {
+      const Arrival& next = values.front();
+      const auto is_like_result = [&](const Arrival& arrival) {
+        if (is_hash(*result)) return is_hash(*arrival.value);
+        return is_array(*result) && is_array(*arrival.value) && !knockout_ && !strategy_.merge_hash_arrays &&
+               !strategy_.overwrite_arrays;
+      };
+      if (result == nullptr || (is_falsy(*result) && next.is_in_hash)) {
+        // To the gem, a null or false there is a missing key, for which it merges the value with a copy.
+        std::array<Turn, 1> alone{{{next.value, 0}}};
+        std::array<Turn, 1> gap{{{nullptr, 1}}};
+        result = next.is_first ? next.value : fold(alone, gap, 2);
+        values = values.subspan(1);
+      } else if (const auto run =
+                     values.first(std::ranges::find_if_not(values, is_like_result) - values.begin());
+                 !run.empty()) {
+        result = is_hash(*result) ? fold_reversed_hashes(*result, run) : join_reversed_lists(*result, run);
+        values = values.subspan(run.size());
+      } else {
+        std::array<Turn, 2> pair{{{next.value, 0}, {result, 1}}};
+        result = fold(pair, {}, pair.size());
+        values = values.subspan(1);
+      }
+    }
+    return result;
+  }
+
  private:
+  const Node* fold_reversed_hashes(const Node& start, std::span<const Arrival> run) {
+    Draft result(arena_, Kind::mapping, run.back().value->origin, start.size);
+    std::vector<std::vector<Arrival>> children;
+    const auto add = [&](const Node& hash, bool is_first) {
+      budget_.work(hash.size, hash.origin);
+      for (const Entry& entry : hash.entries()) {
+        store(result, entry);
+        children.resize(result.entries().size());
+        children[static_cast<std::size_t>(result.find(*entry.key) - result.entries().data())].push_back(
+            {entry.value, is_first, true});
+      }
+    };
+    add(start, true);
+    for (const Arrival& arrival : run) add(*arrival.value, false);
+    for (std::size_t i = 0; i < children.size(); ++i) result.entries()[i].value = fold_reversed(children[i]);
+    return result.seal();
+  }
+
+  const Node* join_reversed_lists(const Node& start, std::span<const Arrival> run) {
+    budget_.walk(start);
+    Items items = items_of(start);
+    for (const Arrival& arrival : run) {
+      budget_.walk(*arrival.value);
+      items.insert(items.end(), arrival.value->items().begin(), arrival.value->items().end());
+    }
+    remove_repeats(items);
+    return finish_list(*run.back().value, items);
+  }
+
   const Node* fold_hashes(Turns turns, std::size_t end) {
     Draft result(arena_, Kind::mapping, turns.front().value->origin, turns.back().value->size);
     for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
@@ -195,12 +261,9 @@ const Node* deep_merge(Arena& arena, Budget& budget, const Strategy& strategy,
                        std::span<const Node* const> values) {
   DeepMerge merger(arena, budget, strategy);
   if (strategy.reversed) {
-    const Node* result = values.front();
-    for (const Node* lower : values.subspan(1)) {
-      std::array<Turn, 2> pair{{{lower, 0}, {result, 1}}};
-      result = merger.fold(pair, {}, pair.size());
-    }
-    return result;
+    std::vector<Arrival> arrivals;
+    for (const Node* value : values) arrivals.push_back({value, arrivals.empty(), false});
+    return merger.fold_reversed(arrivals);
   }
   std::vector<Turn> turns;
   for (const Node* value : values) {

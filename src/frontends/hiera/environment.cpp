@@ -10,13 +10,27 @@
 namespace lamina::hiera {
 namespace {
 
-/// Where a folder of a Puppet server's environment stands in the project.
-std::string from_server_path(const std::string& path, const std::string& project) {
-  if (is_within(path, project)) return path;
-  for (const std::string_view root :
-       {"/etc/puppetlabs/code/environments/", "/etc/puppet/code/environments/"}) {
+/// The control repository's own folder, which may lie above a copy of the server's global hiera.yaml.
+std::string find_environment_folder(const Workspace& workspace) {
+  for (std::string_view folder = workspace.folder(); folder.size() > 1 && workspace.allows(folder);
+       folder = folder_of(folder)) {
+    if (workspace.files().kind(join_path(folder, "environment.conf")) == FileKind::file)
+      return std::string(folder);
+  }
+  return workspace.folder();
+}
+
+/// Where a folder of a Puppet server's environment stands in the repository.
+std::string from_server_path(const std::string& path, const Workspace& workspace) {
+  const std::string beside = join_path(workspace.folder(), "environments/");
+  const bool is_global = path.starts_with(beside) && workspace.files().kind(beside) == FileKind::missing;
+  if (is_within(path, workspace.folder()) && !is_global) return path;
+  for (const std::string_view root : {std::string_view(beside),
+                                      {"/etc/puppetlabs/code/environments/"},
+                                      {"/etc/puppet/code/environments/"}}) {
     if (path.starts_with(root))
-      return project + path.substr(std::min(path.find('/', root.size()), path.size()));
+      return find_environment_folder(workspace) +
+             path.substr(std::min(path.find('/', root.size()), path.size()));
   }
   return path;
 }
@@ -24,7 +38,11 @@ std::string from_server_path(const std::string& path, const std::string& project
 }  // namespace
 
 Environment::Environment(const Loader& loader, const FileName& file, const HieraOptions& options)
-    : loader_(loader), name_(options.environment.value_or("production")) {
+    : loader_(loader),
+      name_(options.environment.value_or("production")),
+      is_named_(options.environment),
+      is_strict_(options.is_strict),
+      repository_(find_work_tree(workspace().files(), workspace().folder()).value_or(workspace().folder())) {
   if (!is_plain_file_name(name_))
     fail("--environment takes the name of an environment, such as `production`");
   DataFilePtr written = read_data_file(loader, file, Backend::yaml, {});
@@ -32,6 +50,11 @@ Environment::Environment(const Loader& loader, const FileName& file, const Hiera
   written->check();
   documents_.push_back(written->document);
   config_ = read_config(std::move(written), workspace().folder(), false, options.skipped_levels);
+  const auto is_on_server = [&](const Level& level) {
+    return from_server_path(fold_path(level.datadir), workspace()) != fold_path(level.datadir);
+  };
+  root_ = std::ranges::any_of(config_.hierarchy, is_on_server) ? find_environment_folder(workspace())
+                                                               : workspace().folder();
   find_modules(options.skipped_levels);
 
   std::vector<std::string_view> names(config_.level_names.begin(), config_.level_names.end());
@@ -50,12 +73,23 @@ Environment::Environment(const Loader& loader, const FileName& file, const Hiera
 Environment::Folder Environment::folder(const std::string& path) const {
   return folders_.get(path, [&] {
     const FileSystem& files = workspace().files();
-    Folder folder{from_server_path(fold_path(workspace().mapped_path(path)), workspace().folder())};
-    folder.exists = files.kind(folder.path) == FileKind::folder;
+    Folder folder{from_server_path(fold_path(workspace().mapped_path(path)), workspace())};
+    const FileKind kind = files.kind(folder.path);
+    folder.exists =
+        kind == FileKind::folder || (kind == FileKind::missing && is_out_of_reach(files, folder.path));
     std::error_code error;
-    folder.allowed = workspace().allows(folder.exists ? files.real_path(folder.path, error) : folder.path);
+    folder.allowed =
+        workspace().allows(kind == FileKind::folder ? files.real_path(folder.path, error) : folder.path);
     return folder;
   });
+}
+
+std::string Environment::name_of(std::string_view path) const {
+  const std::string& project = workspace().folder();
+  if (is_within(path, project) && path.size() > project.size() + 1 && path[project.size()] == '/' &&
+      path[project.size() + 1] != '/')
+    return std::string(path.substr(project.size() + 1));
+  return is_within(path, repository_) ? relative_path(path, project) : std::string(path);
 }
 
 void Environment::report_outside(const Folder& folder, std::string_view what, const Origin& origin) const {
@@ -72,8 +106,8 @@ DataFilePtr Environment::data(const std::string& path, Backend backend, const Or
   Memo<DataFilePtr>& known = backend == Backend::json ? json_files_ : yaml_files_;
   if (auto file = known.find(path)) return *std::move(file);
   DataFilePtr file;
-  if (workspace().files().kind(path) != FileKind::missing) {
-    file = read_data_file(loader_, workspace().locate(path), backend, asked_at, use);
+  if (workspace().files().kind(path) != FileKind::missing || is_out_of_reach(workspace().files(), path)) {
+    file = read_data_file(loader_, workspace().locate(name_of(path)), backend, asked_at, use);
   }
   if (use == Arena::Use::once) return file;
   return known.keep(path, file,
@@ -84,6 +118,26 @@ std::vector<std::string> Environment::glob(const std::string& folder, const std:
                                            const Origin& asked_at) const {
   return globs_.get(join_path(folder, pattern),
                     [&] { return ruby_glob(workspace(), folder, pattern, FileKind::file, asked_at); });
+}
+
+Environment::NearFile Environment::near_file(const std::string& name, std::span<const std::string_view> facts,
+                                             const Origin& asked_at) const {
+  if (!loader_.guards_layers()) return {};
+  return near_files_.get(name, [&]() -> NearFile {
+    try {
+      if (auto near = near_misses_.respelled(name, false, asked_at)) {
+        const auto missing = std::ranges::find_if(
+            facts, [&](auto fact) { return near->name.find(fact) == std::string::npos; });
+        return {std::move(near), static_cast<std::size_t>(missing - facts.begin())};
+      }
+      for (std::size_t at = 0; at < facts.size(); ++at) {
+        if (facts[at].empty()) continue;
+        if (auto near = near_misses_.misspelled(name, facts[at], asked_at)) return {std::move(near), at};
+      }
+    } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): Puppet needs no listing of the folder
+    }
+    return {};
+  });
 }
 
 std::shared_ptr<const PatternList> Environment::pattern_list(std::span<const Node* const> sources) const {

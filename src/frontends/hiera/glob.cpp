@@ -4,6 +4,7 @@
 #include <climits>
 #include <set>
 
+#include "read/git/checkout.hpp"
 #include "read/glob.hpp"
 #include "read/paths.hpp"
 
@@ -54,6 +55,8 @@ class GlobWalk {
   /// Each pattern is what remains of the glob here; an empty one has been matched. There are several only
   /// below a `**/`.
   void visit(const std::string& path, FileKind kind, std::set<std::string> patterns) {
+    if (kind == FileKind::missing && !patterns.empty() && is_out_of_reach(workspace_.files(), path))
+      static_cast<void>(workspace_.read(workspace_.locate(path), asked_at_));  // fails, and says why
     if (patterns.erase("") != 0 && kind == wanted_) found.push_back(path);
     if (kind != FileKind::folder || patterns.empty()) return;
     if (patterns.size() == 1 && visit_unlisted(path, *patterns.begin())) return;
@@ -128,6 +131,13 @@ class GlobWalk {
 };
 
 }  // namespace
+
+bool is_out_of_reach(const FileSystem& files, const std::string& path) {
+  std::error_code error;
+  files.read(path, 0, FileSystem::Access::strict, error);
+  if (error == std::errc::too_many_symbolic_link_levels) files.real_path(path, error);
+  return error == std::errc::permission_denied || error.value() == left_out_error;
+}
 
 std::vector<std::string> expand_braces(std::string_view pattern, const Origin& origin) {
   check_length(pattern, origin);

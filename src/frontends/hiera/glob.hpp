@@ -16,4 +16,8 @@ std::vector<std::string> expand_braces(std::string_view pattern, const Origin& o
 std::vector<std::string> ruby_glob(const Workspace& workspace, const std::string& folder,
                                    std::string_view pattern, FileKind wanted, const Origin& asked_at);
 
+/// For a path whose kind is `missing`: whether it may be there all the same, as in a folder that cannot be
+/// read.
+bool is_out_of_reach(const FileSystem& files, const std::string& path);
+
 }  // namespace lamina::hiera

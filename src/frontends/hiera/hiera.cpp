@@ -1,12 +1,15 @@
 #include "frontends/hiera/hiera.hpp"
 
-#include <set>
+#include <atomic>
 
 #include "frontends/hiera/audit.hpp"
 #include "frontends/hiera/layers.hpp"
-#include "frontends/hiera/level_patterns.hpp"
+#include "frontends/hiera/level_paths.hpp"
+#include "frontends/hiera/saved_facts.hpp"
 #include "frontends/hiera/trace.hpp"
+#include "frontends/hiera/variables.hpp"
 #include "value/format.hpp"
+#include "write/printable.hpp"
 
 namespace lamina::hiera {
 namespace {
@@ -25,75 +28,29 @@ std::optional<Strategy> strategy_from_options(const HieraOptions& options, Arena
   return strategy;
 }
 
-/// The faults of a host's keys, each once.
-class Faults {
- public:
-  void add(const std::vector<Diagnostic>& diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics) {
-      if (seen_.insert(identity(diagnostic)).second) all_.push_back(diagnostic);
-    }
-    if (++count_ == most_faults) raise();
-  }
-  void raise() {
-    if (!all_.empty()) throw Failure(std::move(all_));
-  }
-
- private:
-  std::vector<Diagnostic> all_;
-  std::set<std::string> seen_;
-  std::size_t count_ = 0;
-};
-
-struct OpenLookup final : Selection::State {
-  OpenLookup(const Environment& environment, const Host& host, Arena& arena, const Strategy* merge)
-      : lookup(environment, host, arena, merge) {}
-  Lookup lookup;
-};
-
 constexpr Syntax puppet_syntax{.dialect = Dialect::puppet, .foreign_tags = true};
-
-/// Puppet saves facts as `{name, values}`.
-const Node& unwrap_puppet_facts(const Node& written, bool /*is_whole_file*/) {
-  const Node* inner = written.find("name") != nullptr ? written.find("values") : nullptr;
-  return inner != nullptr && inner->is_mapping() ? *inner : written;
-}
 
 class HieraProject : public ProjectModel {
  public:
-  HieraProject(const Loader& loader, const FileName& file, const HieraOptions& options)
-      : environment_(loader, file, options), merge_(strategy_from_options(options, arena_, environment_)) {}
+  HieraProject(const Opening& opening, const FileName& file, const HieraOptions& options)
+      : loader_(opening.loader),
+        environment_(opening.loader, file, options),
+        merge_(strategy_from_options(options, arena_, environment_)),
+        is_fleet_report_(opening.inputs.all_by_default) {}
 
   [[nodiscard]] Tree render(const Host& host) const override {
+    tell_of_absent_modules();
     const auto arena = std::make_shared<Arena>();
     Lookup lookup(environment_, host, *arena, merge());
     lookup.check();
-    const std::vector<NamedProvider> providers = all_providers(lookup);
-    Faults faults;
-    for (const NamedProvider& named : providers) {
-      if (!named.provider->errors.empty()) faults.add(named.provider->errors);
-    }
-    faults.raise();
+    return {look_up_all(lookup, *arena, all_providers(lookup)), arena};
+  }
 
-    const std::vector<const Node*> keys = all_keys(providers);
-    Draft result(*arena, Kind::mapping, {}, keys.size());
-    std::size_t values = 1;
-    std::size_t bytes = 0;
-    for (const Node* key : keys) {
-      const Node* value = nullptr;
-      try {
-        value = lookup.find(*key);
-      } catch (const Failure& failure) {
-        faults.add(failure.diagnostics);
-        if (lookup.is_past_limits()) break;
-      }
-      if (value == nullptr) continue;
-      result.add(key, value);
-      values += value->values;
-      bytes += key->size + value->bytes;
-      check_limits(values, bytes, value->depth + 1U, value->origin);
-    }
-    faults.raise();
-    return {result.seal(), arena};
+  [[nodiscard]] Tree render_selected(const Host& host, const Selection& selection) const override {
+    const Node* result = state_of(selection).result;
+    if (result == nullptr || merge_) return render(host);
+    if (is_fleet_report_) tell_of_absent_modules();
+    return {result, selection.arena};
   }
 
   [[nodiscard]] Tree render_key(const Host& host, const KeyPath& key) const override {
@@ -103,11 +60,15 @@ class HieraProject : public ProjectModel {
     lookup.check();
     Draft result(*arena, Kind::mapping);
     const Node* top = make_key(*arena, key.front().key);
-    if (const Node* value = lookup.find(*top)) {
+    const Node* value = lookup.find(*top);
+    if (is_fleet_report_) tell_of_absent_modules();
+    tell_if_absent(*top);
+    for (const Entry& asked : lookup.keys_asked()) tell_if_absent(*asked.key);
+    if (value != nullptr) {
       result.add(top, value);
       // Reports follow aliases through these to find what is secret.
-      for (const Entry& entry : lookup.keys_found()) {
-        if (result.find(*entry.key) == nullptr) result.add(entry.key, entry.value);
+      for (const Entry& entry : lookup.keys_asked()) {
+        if (entry.value != nullptr && result.find(*entry.key) == nullptr) result.add(entry.key, entry.value);
       }
     } else {
       // The other keys' names, for a suggestion.
@@ -126,19 +87,24 @@ class HieraProject : public ProjectModel {
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
                                           const KeyPath& key) const override {
     // lint asks about many keys of one selection, and opening a Lookup goes through all the host's keys.
-    if (selection.state == nullptr)
-      selection.state = std::make_shared<OpenLookup>(environment_, host, *selection.arena, merge());
-    return trace_lookup(static_cast<OpenLookup&>(*selection.state).lookup, *selection.arena, key);
+    std::optional<Lookup>& lookup = state_of(selection).lookup;
+    if (!lookup) lookup.emplace(environment_, host, *selection.arena, merge());
+    return trace_lookup(*lookup, *selection.arena, key);
   }
 
   void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
-    const Tree result = render(host);
-    audit_lookups({*this, host, selection, *result.root}, audit);
+    const Tree result = render_selected(host, selection);
+    audit_lookups({*this, host, selection, state_of(selection), *result.root, environment_, other_uses_},
+                  audit);
   }
 
   [[nodiscard]] FactsFormat facts_format() const override {
-    return {
-        .syntax = puppet_syntax, .unwrap = unwrap_puppet_facts, .sets_id = false, .usual_folder = "facts"};
+    return {.syntax = puppet_syntax,
+            .unwrap = unwrap_saved_facts,
+            .sets_id = false,
+            .may_be_empty = false,
+            .name_field = "certname",
+            .usual_folder = "facts"};
   }
 
   [[nodiscard]] bool is_vendored(const std::string& path) const override {
@@ -146,16 +112,59 @@ class HieraProject : public ProjectModel {
     return module_folders_.get(folder, [&] { return is_in_module(folder, environment_.workspace()); });
   }
 
-  [[nodiscard]] std::vector<std::string> patterns() const override { return level_patterns(environment_); }
+  [[nodiscard]] std::vector<std::string> patterns() const override {
+    return globs_of(level_paths(environment_));
+  }
+  [[nodiscard]] std::optional<std::vector<LevelPath>> levels() const override {
+    return level_paths(environment_);
+  }
+
+  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
+    const DataFilePtr data = read_data_file(
+        loader_, file, file.name.ends_with(".json") ? Backend::json : Backend::yaml, {}, Arena::Use::once);
+    if (data == nullptr) return nullptr;
+    data->check();
+    return data->document;
+  }
+
+  [[nodiscard]] std::vector<Diagnostic> findings(const HostSource& /*hosts*/) const override {
+    return find_legacy_facts(environment_);
+  }
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::puppet; }
 
  private:
   [[nodiscard]] const Strategy* merge() const { return merge_ ? &*merge_ : nullptr; }
 
+  static HostState& state_of(const Selection& selection) { return static_cast<HostState&>(*selection.state); }
+
+  void tell_of_absent_modules() const {
+    const auto& absent = environment_.absent_modules();
+    if (absent.empty() || has_told_ || has_told_.exchange(true)) return;
+    tell_of_absence(
+        format("the Puppetfile has {} not installed ({})",
+               absent.size() == 1 ? "a module that is" : format("{} modules that are", absent.size()),
+               list_hosts({absent.begin(), absent.end()}, 2)));
+  }
+
+  void tell_if_absent(const Node& key) const {
+    const std::string_view module = module_of(key.text());
+    if (!is_fleet_report_ && environment_.absent_modules().contains(module))
+      tell_of_absence(format("the Puppetfile's module {} is not installed, so its data is missing", module));
+  }
+
+  void tell_of_absence(std::string title) const {
+    environment_.workspace().warnings().add(
+        {.title = std::move(title), .hint = "run `r10k puppetfile install`", .severity = Severity::notice});
+  }
+
+  const Loader& loader_;
   Environment environment_;
   Arena arena_;
   std::optional<Strategy> merge_;
+  bool is_fleet_report_;
+  mutable std::atomic<bool> has_told_ = false;
+  OtherUses other_uses_{environment_};
   mutable Memo<bool> module_folders_;
 };
 
@@ -164,6 +173,7 @@ constexpr FrontEndOption::Scope one_key = FrontEndOption::Scope::one_key;
 
 constexpr auto hiera_options = std::to_array<FrontEndOption>({
     {"environment", "--environment", "NAME", Shape::text, "Puppet's (default: production), or Salt's (base)"},
+    {"puppet", "--puppet", "VERSION", Shape::text, "Puppet's major version (default: 8)", "7|8"},
     {"skip_levels", "--skip-level", "NAME", Shape::texts, "Go on without a level of the hierarchy"},
     {"merge", "--merge", "STRATEGY", Shape::text, "first, unique, hash or deep", "first|unique|hash|deep",
      one_key},
@@ -186,6 +196,7 @@ bool is_hiera_file(const Loader& loader, const FileName& file) {
 std::unique_ptr<ProjectModel> open_hiera(const Opening& opening) {
   const OptionValues& given = opening.options;
   const HieraOptions options{.environment = given.text("environment"),
+                             .is_strict = given.text("puppet") != "7",
                              .skipped_levels = given.texts("skip_levels"),
                              .may_lack_skipped = opening.inputs.side != Inputs::Side::only,
                              .merge = given.text("merge"),
@@ -197,7 +208,7 @@ std::unique_ptr<ProjectModel> open_hiera(const Opening& opening) {
       fail(format("`{}` needs `--merge deep`", option.flag));
   }
   const FileName file = opening.marker.value_or(opening.loader.workspace().locate(hiera_markers.front()));
-  return std::make_unique<HieraProject>(opening.loader, file, options);
+  return std::make_unique<HieraProject>(opening, file, options);
 }
 
 }  // namespace
@@ -205,6 +216,7 @@ std::unique_ptr<ProjectModel> open_hiera(const Opening& opening) {
 constinit const FrontEnd front_end{.name = "puppet",
                                    .markers = hiera_markers,
                                    .options = hiera_options,
+                                   .lint_rules = lint_rules,
                                    .claims = is_hiera_file,
                                    .open = open_hiera};
 

@@ -6,6 +6,7 @@
 #include "frontends/hiera/rebuild.hpp"
 #include "frontends/hiera/ruby_text.hpp"
 #include "frontends/hiera/syntax.hpp"
+#include "frontends/hiera/variables.hpp"
 #include "value/format.hpp"
 #include "value/limits.hpp"
 #include "value/suggest.hpp"
@@ -21,17 +22,29 @@ void check_function(std::string_view name, const Origin& origin) {
        near.empty() ? "Hiera has lookup, hiera, alias, literal and scope" : near);
 }
 
-bool names_nothing(std::string_view expression) {
-  constexpr std::array<std::string_view, 6> empty = {"", "::", "\"\"", "''", "\"::\"", "'::'"};
-  return std::ranges::find(empty, expression) != empty.end();
-}
-
 Reference key_reference(std::string_view key, const Origin& origin) {
   Reference reference{split_key(key, origin)};
   for (PathStep& step : reference.path) {
     if (step.index) step.key.clear();
   }
   return reference;
+}
+
+/// The name is not quoted, since it may be a misread part of a secret. The excerpt shows it if it is not.
+[[noreturn]] void fail_undefined(const KeyPath& fact, std::string_view written, Origin origin) {
+  if (const Source* source = origin.source; source != nullptr && origin.line > 0) {
+    const auto from = static_cast<std::size_t>(source->line(origin.line).data() - source->text.data());
+    const std::size_t at = from <= source->text.size() ? source->text.find(written, from) : std::string::npos;
+    if (at != std::string::npos) origin = origin_at(*source, at);
+  }
+  const std::optional<std::string> successor = successor_of(fact);
+  const bool may_be_named = successor && successor->find(".interfaces.") == std::string::npos;
+  fail({.title = "this `%{...}` names a variable that the host does not have",
+        .places = {origin},
+        .hint = may_be_named ? format("agents no longer send this legacy fact; write `%{{{}}}`", *successor)
+                             : "for a plain `%`, write `%{literal('%')}`; if a manifest sets the variable, "
+                               "give it as a fact",
+        .notes = {"Puppet 8 fails here; `--puppet 7` takes the variable for empty"}});
 }
 
 /// Gives a variable a value until the end of a block.
@@ -100,11 +113,18 @@ const Node* Interpolator::value(const Node& node) {
   });
 }
 
-std::string Interpolator::path(std::string_view text, const Origin& origin) {
-  const Override flag(in_path_, true);
+Interpolator::Path Interpolator::path(std::string_view text, const Origin& origin) {
+  const Override lenient(is_strict_, false);
+  return datadir(text, origin);
+}
+
+Interpolator::Path Interpolator::datadir(std::string_view text, const Origin& origin) {
+  Path path;
+  const Override flag(in_path_, &path);
   Product product;
   fill(text, origin, product);
-  return std::move(product.text);
+  path.text = std::move(product.text);
+  return path;
 }
 
 const Node* Interpolator::key(const Node& node) {
@@ -143,15 +163,19 @@ const Node* Interpolator::string(const Node& node) {
 const Node* Interpolator::fill(std::string_view text, const Origin& origin, Product& product) {
   for (std::string_view rest = text; !rest.empty();) {
     const bool is_first = rest.size() == text.size();
+    const std::string_view whole = rest;
     const auto [literal, expression] = take_piece(rest);
+    const std::string_view written =
+        whole.substr(literal.size(), whole.size() - rest.size() - literal.size());
     budget_.work(1, origin);
     budget_.make(0, literal.size(), origin);
     product.text += literal;
-    if (!expression && !in_path_) product.expression.parts.push_back({std::string(literal)});
+    if (!expression && in_path_ == nullptr) product.expression.parts.push_back({std::string(literal)});
     if (!expression || names_nothing(*expression)) continue;
 
     const FunctionCall call = parse_call(*expression);
-    if (call.is_written && in_path_) fail("only variables may be interpolated in hiera.yaml", {origin});
+    if (call.is_written && in_path_ != nullptr)
+      fail("only variables may be interpolated in hiera.yaml", {origin});
     if (call.is_written) check_function(call.function, origin);
     if (call.function == "alias" && !(is_first && literal.empty() && rest.empty())) {
       fail("an `alias` must be the whole string", {origin}, "use `lookup` inside other text");
@@ -163,13 +187,26 @@ const Node* Interpolator::fill(std::string_view text, const Origin& origin, Prod
     if (is_variable) {
       Scope::Variable variable = scope_.find(call.argument, origin);
       found = variable.value;
-      if (!in_path_) product.note(literal, std::move(variable.source), found);
+      if (!variable.is_defined && is_strict_ && !scope_.lacks_facts())
+        fail_undefined(variable.source.path, written, origin);
+      if (in_path_ == nullptr) {
+        product.note(literal, std::move(variable.source), found);
+      } else if (found != nullptr) {
+        in_path_->variables.push_back(std::move(variable));
+      } else {
+        in_path_->is_complete = false;
+      }
     } else if (call.function == "literal") {
       found = make_string(arena_, call.argument);
     } else {
       found = find_key_(call.argument, origin);
       product.note(literal, key_reference(call.argument, origin), found);
-      if (call.function == "alias") return found;
+      if (call.function == "alias" && (found != nullptr || !scope_.lacks_facts())) return found;
+      if (call.function == "alias") count_open_alias();
+    }
+    if (found == nullptr && scope_.lacks_facts()) {
+      product.text += written;
+      continue;
     }
     const Visit visit(*this, call.argument, origin, is_variable);
     append_found(found, origin, product);
@@ -181,7 +218,7 @@ void Interpolator::append_found(const Node* found, const Origin& origin, Product
   budget_.make(found != nullptr ? found->values : 1, 0, origin);
   if (found == nullptr) return;
   const Node* again = value(*found);
-  if (again != found && !in_path_) product.made_from.push_back(again);
+  if (again != found && in_path_ == nullptr) product.made_from.push_back(again);
   // Most of the text is counted before it is made; quotes and escapes can only be counted after.
   budget_.make(0, again->bytes, origin);
   const std::size_t counted = product.text.size() + again->bytes;

@@ -31,13 +31,31 @@ class Interpolator {
     Interpolator& owner_;
   };
 
-  Interpolator(Arena& arena, Budget& budget, Scope& scope, FindKey find_key)
-      : arena_(arena), budget_(budget), scope_(scope), find_key_(std::move(find_key)) {}
+  /// A text of `hiera.yaml`, filled in.
+  struct Path {
+    std::string text;
+    std::vector<Scope::Variable> variables;  ///< those that the host has
+    bool is_complete = true;                 ///< it has them all
+  };
+
+  Interpolator(Arena& arena, Budget& budget, Scope& scope, bool is_strict, FindKey find_key)
+      : arena_(arena),
+        budget_(budget),
+        scope_(scope),
+        is_strict_(is_strict),
+        find_key_(std::move(find_key)) {}
 
   /// Data, keys included. What holds no `%{` is shared. A result says in its Extra what it was made from.
   const Node* value(const Node& node);
-  /// Text from `hiera.yaml`, where only variables are allowed.
-  std::string path(std::string_view text, const Origin& origin);
+  /// Only variables are allowed there, and an undefined one is empty.
+  Path path(std::string_view text, const Origin& origin);
+  /// The same, but it is as strict as data.
+  Path datadir(std::string_view text, const Origin& origin);
+
+  /// How often an `alias` has stayed as written, because a level that is not known may hold its key. It is
+  /// then text, which may not suit what is done with it.
+  [[nodiscard]] std::size_t open_aliases() const { return open_aliases_; }
+  void count_open_alias() { ++open_aliases_; }
 
   /// Each key that has been interpolated so far, as written and as it came out.
   [[nodiscard]] const std::set<std::pair<std::string_view, std::string_view>>& keys() const { return keys_; }
@@ -70,8 +88,10 @@ class Interpolator {
   Arena& arena_;
   Budget& budget_;
   Scope& scope_;
+  bool is_strict_;
   FindKey find_key_;
-  bool in_path_ = false;
+  Path* in_path_ = nullptr;
+  std::size_t open_aliases_ = 0;
   std::set<std::pair<std::string_view, std::string_view>> keys_;
   std::vector<Link> chain_;
   std::size_t longest_ = 0;

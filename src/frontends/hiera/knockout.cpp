@@ -76,6 +76,12 @@ std::string Knockout::target(const Node& string) const {
 
 bool Knockout::is_bare(const Node& node) const { return is_string(node) && node.text() == prefix_->text(); }
 
+bool Knockout::hits(const Node& knockout, const std::unordered_set<std::string_view>& strings,
+                    bool has_items) const {
+  return is_bare(knockout) ? has_items
+                           : strings.contains(knockout.text()) || strings.contains(target(knockout));
+}
+
 void Knockout::apply(Items& higher, Items& lower) const {
   if (std::erase_if(higher, [&](const Node* item) { return is_bare(*item); }) != 0) lower.clear();
   std::unordered_set<std::string> targets;

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <unordered_set>
 
 #include "frontends/hiera/pattern.hpp"
 #include "frontends/hiera/ruby.hpp"
@@ -21,6 +22,10 @@ class Knockout {
   /// The same, unless the pattern matches only empty text.
   [[nodiscard]] bool has_target(const Node& node) const;
   [[nodiscard]] bool is_among(const Items& items) const;
+
+  /// Whether a knockout takes anything from lists that hold these strings, and maybe other items.
+  [[nodiscard]] bool hits(const Node& knockout, const std::unordered_set<std::string_view>& strings,
+                          bool has_items) const;
 
   /// Takes the knockouts from `higher`, and their targets from `lower`.
   void apply(Items& higher, Items& lower) const;

@@ -1,6 +1,8 @@
 #include "frontends/hiera/layers.hpp"
 
+#include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_set>
 
 #include "frontends/hiera/convert.hpp"
@@ -8,6 +10,25 @@
 
 namespace lamina::hiera {
 namespace {
+
+/// The faults of a host's keys, each once.
+class Faults {
+ public:
+  void add(const std::vector<Diagnostic>& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics) {
+      if (seen_.insert(identity(diagnostic)).second) all_.push_back(diagnostic);
+    }
+    if (++count_ == most_faults) raise();
+  }
+  void raise() {
+    if (!all_.empty()) throw Failure(std::move(all_));
+  }
+
+ private:
+  std::vector<Diagnostic> all_;
+  std::set<std::string> seen_;
+  std::size_t count_ = 0;
+};
 
 /// The keys that any of a host's files marks `Sensitive`, even if another overrides that or the host fails.
 class SensitiveKeys {
@@ -41,14 +62,28 @@ class SensitiveKeys {
           marked.set(key, rule);
       }
     }
-    return rules_.try_emplace(&provider, lookup_.environment(), marked.seal(), "").first->second;
+    return rules_.try_emplace(&provider, lookup_.environment(), budget_, marked.seal(), "").first->second;
   }
 
   Lookup& lookup_;
   Arena& arena_;
   std::map<const Provider*, LookupOptions> rules_;
+  Budget budget_;
   std::size_t faults_ = 0;
 };
+
+/// A host that fails for some keys may still be asked for the others.
+void ask_for_sound_keys(Lookup& lookup, std::span<const Node* const> keys) {
+  std::size_t faults = 0;
+  for (const Node* key : keys) {
+    if (faults == most_faults || lookup.is_past_limits()) break;
+    try {
+      lookup.find(*key);
+    } catch (const Failure&) {
+      ++faults;  // it is reported if this key is rendered
+    }
+  }
+}
 
 }  // namespace
 
@@ -77,6 +112,35 @@ std::vector<const Node*> all_keys(std::span<const NamedProvider> providers) {
   return keys;
 }
 
+const Node* look_up_all(Lookup& lookup, Arena& arena, std::span<const NamedProvider> providers) {
+  Faults faults;
+  for (const NamedProvider& named : providers) {
+    if (!named.provider->errors.empty()) faults.add(named.provider->errors);
+  }
+  faults.raise();
+
+  const std::vector<const Node*> keys = all_keys(providers);
+  Draft result(arena, Kind::mapping, {}, keys.size());
+  std::size_t values = 1;
+  std::size_t bytes = 0;
+  for (const Node* key : keys) {
+    const Node* value = nullptr;
+    try {
+      value = lookup.find(*key);
+    } catch (const Failure& failure) {
+      faults.add(failure.diagnostics);
+      if (lookup.is_past_limits()) break;
+    }
+    if (value == nullptr) continue;
+    result.add(key, value);
+    values += value->values;
+    bytes += key->size + value->bytes;
+    check_limits(values, bytes, value->depth + 1U, value->origin);
+  }
+  faults.raise();
+  return result.seal();
+}
+
 Selection select_layers(const Environment& environment, const Host& host) {
   Selection selection;
   selection.files = environment.documents();
@@ -99,15 +163,21 @@ Selection select_layers(const Environment& environment, const Host& host) {
   for (const Node* key : keys) {
     if (sensitive.contains(*key)) selection.secret_keys.push_back(key->text());
   }
-  std::size_t faults = 0;
-  for (const Node* key : keys) {
-    if (faults == most_faults || lookup.is_past_limits()) break;
-    try {
-      lookup.find(*key);  // values ask for facts too
-    } catch (const Failure&) {
-      ++faults;  // it is reported if this key is rendered
-    }
+  const auto state = std::make_shared<HostState>();
+  try {
+    lookup.check();
+    state->result = look_up_all(lookup, *selection.arena, providers);  // values ask for facts too
+  } catch (const Failure&) {
+    ask_for_sound_keys(lookup, keys);
   }
+  const Provider& own = lookup.environment_data();
+  for (const auto& [near_path, finding] : own.misses) {
+    const auto is_near = [&path = near_path](const DocumentPtr& file) { return file->source->path == path; };
+    if (std::ranges::none_of(selection.files, is_near)) selection.findings.push_back(finding);
+  }
+  state->files = own.files;
+  state->gaps = own.gaps;
+  selection.state = state;
   selection.interpolated_keys = lookup.interpolator().keys();
   return selection;
 }

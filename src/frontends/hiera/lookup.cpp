@@ -24,8 +24,8 @@ Lookup::Lookup(const Environment& environment, const Host& host, Arena& arena, c
       host_(host),
       arena_(arena),
       merge_(merge),
-      scope_(arena, host_, environment.name(), questions),
-      interpolator_(arena, budget_, scope_,
+      scope_(arena, host_, environment, questions),
+      interpolator_(arena, budget_, scope_, environment.is_strict(),
                     [this](std::string_view key, const Origin& origin) { return find_dotted(key, origin); }),
       view_{environment, arena, scope_, interpolator_, host_.name, questions != nullptr},
       environment_data_(open_provider(view_, environment.config().hierarchy, {})),
@@ -55,6 +55,7 @@ const Node* Lookup::remembered(Answers& answers, const Node& key, const Origin& 
   const Answer* known = answers.find(key);
   if (known == nullptr) {
     Answer answer{&key};
+    const std::size_t open_aliases = interpolator_.open_aliases();
     answer.chain = interpolator_.measure([&] {
       try {
         answer.value = find();
@@ -62,8 +63,10 @@ const Node* Lookup::remembered(Answers& answers, const Node& key, const Origin& 
         answer.failure = arena_.make(std::move(failure));
       }
     });
+    answer.has_open_alias = interpolator_.open_aliases() > open_aliases;
     known = &(answers[key] = answer);
   }
+  if (known->has_open_alias) interpolator_.count_open_alias();
   if (known->failure != nullptr) throw Failure(*known->failure);
   interpolator_.extend_chain(known->chain, origin);
   return known->value;
@@ -71,6 +74,21 @@ const Node* Lookup::remembered(Answers& answers, const Node& key, const Origin& 
 
 const Node* Lookup::find(const Node& key) {
   if (key.text() == options_name) return nullptr;
+  if (!host_.lacks_facts) return find_exactly(key);
+  const std::size_t open_aliases = interpolator_.open_aliases();
+  try {
+    return find_exactly(key);
+  } catch (const Failure&) {
+    const Provider::Hit* hit = environment_data_.find(key);
+    if (interpolator_.open_aliases() == open_aliases || hit == nullptr || is_past_limits()) throw;
+    // All that would be merged, as it is written.
+    Items written;
+    for (; hit != nullptr; hit = hit->next) written.push_back(hit->entry->value);
+    return written.size() == 1 ? written.front() : make_list(arena_, written, written.front()->origin);
+  }
+}
+
+const Node* Lookup::find_exactly(const Node& key) {
   const Strategy chosen = strategy(key);
   const Provider::Hit* highest = environment_data_.find(key);
   if (chosen.method == Strategy::Method::first && highest != nullptr && !highest->traits.interpolates) {
@@ -98,11 +116,9 @@ const Node* Lookup::find_dotted(std::string_view name, const Origin& origin) {
   return converted(key, value != nullptr ? value : inside(from_defaults(key, origin)));
 }
 
-std::vector<Entry> Lookup::keys_found() const {
+std::vector<Entry> Lookup::keys_asked() const {
   std::vector<Entry> found;
-  for (const auto& [name, answer] : answers_.rows()) {
-    if (answer.value != nullptr) found.push_back({answer.key, answer.value});
-  }
+  for (const auto& [name, answer] : answers_.rows()) found.push_back({answer.key, answer.value});
   return found;
 }
 
@@ -159,7 +175,10 @@ const Node* Lookup::value_of(const Provider::Hit& hit) {
 
 const Node* Lookup::converted(const Node& key, const Node* value) {
   const Node* convert_to = value != nullptr ? options_for(key).find(key, "convert_to") : nullptr;
-  return convert_to != nullptr ? convert(arena_, *value, *convert_to) : value;
+  const bool is_unfilled = host_.lacks_facts && convert_to != nullptr &&
+                           !is_sensitive_conversion(*convert_to) && is_string(*value) &&
+                           value->text().find("%{") != std::string_view::npos;
+  return convert_to != nullptr && !is_unfilled ? convert(arena_, *value, *convert_to) : value;
 }
 
 const Lookup::ModuleData* Lookup::module_data(std::string_view module) {
@@ -198,7 +217,7 @@ const LookupOptions& Lookup::options_of(const Provider& provider, std::string_vi
   const Interpolator::Visit visit(interpolator_, options_name, {});
   const Node* written = search(provider, *options_key_, {Strategy::Method::hash});
   if (written != nullptr) budget_.walk(*written);
-  return options_.try_emplace(&provider, environment_, written, module, above).first->second;
+  return options_.try_emplace(&provider, environment_, budget_, written, module, above).first->second;
 }
 
 std::vector<const Node*> Lookup::written_options(const Provider& provider) {

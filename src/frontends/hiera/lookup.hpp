@@ -31,8 +31,8 @@ class Lookup {
   void check();
   /// The value of a top-level key, or null.
   const Node* find(const Node& key);
-  /// The keys that have been looked up so far, with their values before any `convert_to`.
-  [[nodiscard]] std::vector<Entry> keys_found() const;
+  /// The keys that have been looked up so far, with their values, if any, before a `convert_to`.
+  [[nodiscard]] std::vector<Entry> keys_asked() const;
 
   [[nodiscard]] bool is_past_limits() const { return budget_.is_spent(); }
 
@@ -56,9 +56,11 @@ class Lookup {
     const Node* value = nullptr;
     const Failure* failure = nullptr;
     std::size_t chain = 0;
+    bool has_open_alias = false;
   };
   using Answers = KeyTable<Answer>;
 
+  const Node* find_exactly(const Node& key);
   const Node* find_dotted(std::string_view name, const Origin& origin);
   template <typename Find>
   const Node* remembered(Answers& answers, const Node& key, const Origin& origin, const Find& find);

@@ -19,8 +19,9 @@ void check_rule_name(const Node& key, std::string_view module) {
 
 }  // namespace
 
-LookupOptions::LookupOptions(const Environment& environment, const Node* written, std::string_view module,
-                             const LookupOptions* above) {
+LookupOptions::LookupOptions(const Environment& environment, Budget& budget, const Node* written,
+                             std::string_view module, const LookupOptions* above)
+    : budget_(budget) {
   // A module whose options are null has none at all, not even the environment's.
   if (written == nullptr || written->is_null()) return;
   if (!is_hash(*written))
@@ -65,7 +66,7 @@ const Node* LookupOptions::rule_named(const Node& name) const {
 // In Puppet's merged options, the module's patterns come first, but the environment's rules win.
 const Node* LookupOptions::rule_matching(const Node& key) const {
   if (patterns_) {
-    const std::size_t first = patterns_->first_match(key.text(), pattern_keys_);
+    const std::size_t first = patterns_->first_match(key.text(), pattern_keys_, budget_);
     if (first < pattern_keys_.size()) return rule_named(*pattern_keys_[first]);
   }
   return above_ != nullptr ? above_->rule_matching(key) : nullptr;

@@ -18,7 +18,7 @@ class LookupOptions {
   ///
   /// Puppet merges a module's options with those `above` it. They are only linked here, since a copy for
   /// each module would be quadratic.
-  LookupOptions(const Environment& environment, const Node* written, std::string_view module,
+  LookupOptions(const Environment& environment, Budget& budget, const Node* written, std::string_view module,
                 const LookupOptions* above = nullptr);
 
   /// One option of a key, or null.
@@ -28,6 +28,7 @@ class LookupOptions {
   [[nodiscard]] const Node* rule_named(const Node& name) const;
   [[nodiscard]] const Node* rule_matching(const Node& key) const;
 
+  Budget& budget_;
   const Node* written_ = nullptr;
   const Node* non_data_ = nullptr;  ///< what in it keeps it from being merged
   const LookupOptions* above_ = nullptr;

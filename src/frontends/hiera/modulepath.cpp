@@ -45,6 +45,31 @@ std::string with_setting(std::string path, std::string_view setting, std::string
 
 }  // namespace
 
+// It is Ruby, of which the usual form is read: `mod 'owner/name'`, and options on that line and the next
+// ones.
+std::vector<std::string> read_puppetfile(const Source& puppetfile) {
+  std::vector<std::string> names;
+  bool is_in_statement = false;
+  for (std::string_view rest = puppetfile.text; !rest.empty();) {
+    std::string_view whole = take_until(rest, '\n');
+    const std::string_view line = strip(take_until(whole, '#'));
+    const std::size_t open = line.find_first_of("'\"");
+    if (line.starts_with("mod") && open != std::string_view::npos &&
+        line.find_first_not_of(" \t(", 3) == open) {
+      std::string_view quoted = line.substr(open + 1);
+      const std::string_view title = take_until(quoted, line[open]);
+      names.emplace_back(title.substr(title.find_last_of("/-") + 1));
+      is_in_statement = true;
+    }
+    // That is data or code for another folder, and no module.
+    if (is_in_statement && line.find("install_path") != std::string_view::npos) {
+      names.pop_back();
+      is_in_statement = false;
+    }
+  }
+  return names;
+}
+
 Modulepath read_modulepath(const Source& settings, Warnings& warnings) {
   Modulepath result;
   std::optional<std::string_view> rest = find_modulepath(settings, result.origin);

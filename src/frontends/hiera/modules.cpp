@@ -22,7 +22,7 @@ bool is_module_name(std::string_view name) {
 
 DocumentPtr Environment::read_text(const std::string& path) const {
   auto document = std::make_shared<Document>();
-  document->source = workspace().read(workspace().locate(path), {});
+  document->source = workspace().read(workspace().locate(name_of(path)), {});
   if (!document->source) return nullptr;
   const auto arena = std::make_shared<Arena>();
   arena->keep(document->source);
@@ -35,8 +35,8 @@ std::vector<std::string> Environment::module_folders(const Modulepath& modulepat
   const Origin& origin = modulepath.origin;
   std::vector<std::string> folders;
   for (const std::string& written : modulepath.globs) {
-    const std::string path = join_path(workspace().folder(), written);
-    const std::size_t own = is_within(path, workspace().folder()) ? workspace().folder().size() : 0;
+    const std::string path = join_path(root_, written);
+    const std::size_t own = is_within(path, root_) ? root_.size() : 0;
     const std::size_t magic = path.find_first_of("*?[{", own);
     const std::size_t plain = magic == std::string::npos ? path.size() : path.rfind('/', magic) + 1;
     const Folder base = folder(path.substr(0, plain));
@@ -54,7 +54,7 @@ std::vector<std::string> Environment::module_folders(const Modulepath& modulepat
 
 void Environment::find_modules(const std::vector<std::string>& skipped_levels) {
   Modulepath modulepath;
-  if (const DocumentPtr settings = read_text("environment.conf")) {
+  if (const DocumentPtr settings = read_text(join_path(root_, "environment.conf"))) {
     documents_.push_back(settings);
     modulepath = read_modulepath(*settings->source, workspace().warnings());
   }
@@ -74,6 +74,11 @@ void Environment::find_modules(const std::vector<std::string>& skipped_levels) {
             format("--skip-level {0} goes on without module {0}'s data", name));
       }
     }
+  }
+  const std::string puppetfile = join_path(root_, "Puppetfile");
+  if (workspace().files().kind(puppetfile) != FileKind::file) return;
+  for (std::string& name : read_puppetfile(*read_text(puppetfile)->source)) {
+    if (!seen.contains(name)) absent_modules_.insert(std::move(name));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "read/regex.hpp"
 
@@ -18,12 +19,12 @@ class Pattern {
     return regex_.remove_from(text, origin);
   }
 
-  /// Plain text that every match starts with, at the start of a line. May be empty.
-  [[nodiscard]] std::string_view start() const { return start_; }
+  /// Plain texts that every match holds. There may be none.
+  [[nodiscard]] const std::vector<std::string>& plain_runs() const { return plain_runs_; }
 
  private:
   Regex regex_;
-  std::string start_;
+  std::vector<std::string> plain_runs_;
 };
 
 }  // namespace lamina::hiera

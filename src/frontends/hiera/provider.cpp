@@ -1,13 +1,18 @@
 #include "frontends/hiera/provider.hpp"
 
+#include <algorithm>
 #include <array>
 
+#include "frontends/hiera/level_paths.hpp"
 #include "frontends/hiera/ruby.hpp"
+#include "frontends/hiera/variables.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina::hiera {
 namespace {
+
+constexpr std::string_view needs_unknown = "needs a fact that is not known";
 
 /// The `%{...}`s that a path starts with, up to its first slash.
 std::string_view leading_variables(std::string_view text) {
@@ -25,7 +30,7 @@ class LevelReader {
       : view_(view), provider_(provider), index_(index), level_(provider.levels[index]), module_(module) {}
 
   void read() {
-    find_datadir();
+    if (!find_datadir()) return;
     if (level_.form == Level::Form::mapped_paths) return read_mapped();
     for (const Node* written : level_.templates) keeping_errors([&] { read_location(*written); });
   }
@@ -41,12 +46,22 @@ class LevelReader {
   }
 
  private:
-  void find_datadir() {
+  /// False if that takes a fact which is not known.
+  bool find_datadir() {
     const std::size_t variable = level_.datadir.find("%{");
     if (variable == std::string::npos) {
       datadir_ = view_.environment.folder(level_.datadir);
     } else {
-      const std::string path = view_.interpolator.path(level_.datadir, level_.datadir_origin);
+      const auto [path, variables, is_complete] =
+          view_.interpolator.datadir(level_.datadir, level_.datadir_origin);
+      if (!is_complete) {
+        for (const Node* written : level_.templates) add_gap(*written, false);
+        if (view_.scope.lacks_facts()) {
+          provider_.has_data_folder = true;
+          list_skipped(level_.datadir, needs_unknown);
+          return false;
+        }
+      }
       const std::string fixed = fold_path(level_.datadir.substr(0, level_.datadir.rfind('/', variable) + 1));
       if (!stays_within(path, fixed)) fail_leaving(level_.datadir_origin);
       datadir_ = view_.environment.folder(path);
@@ -54,9 +69,11 @@ class LevelReader {
     if (!datadir_.allowed) {
       view_.environment.report_outside(datadir_, format("level `{}`", level_.name->text()),
                                        level_.datadir_origin);
+      if (view_.lists_skipped) provider_.gaps.push_back({provider_.files.size()});
     }
     provider_.has_data_folder |= datadir_.exists;
     if (!datadir_.exists) list_skipped(datadir_.path, "has no such folder");
+    return true;
   }
 
   void read_mapped() {
@@ -73,6 +90,7 @@ class LevelReader {
     } else if (list != nullptr && list->size != 0) {
       items.push_back(list);
     }
+    if (list == nullptr) add_gap(*level_.templates.front(), false);
     if (items.empty()) skip(level_.templates.front()->text(), "has no items to map");
     for (const Node* item : items) {
       view_.scope.set_local(level_.mapped_name->text(), item);
@@ -83,7 +101,15 @@ class LevelReader {
 
   void read_location(const Node& written) {
     const bool is_glob = level_.form == Level::Form::globs;
-    const std::string name = view_.interpolator.path(written.text(), written.origin);
+    const Interpolator::Path filled = view_.interpolator.path(written.text(), written.origin);
+    const std::string& name = filled.text;
+    if (!filled.is_complete) add_gap(written, false);
+    if (view_.lists_skipped && depends_on_environment(view_.environment, level_, written))
+      add_gap(written, true);
+    if (!filled.is_complete && view_.scope.lacks_facts()) {
+      provider_.locations[index_] += is_glob ? 0 : 1;
+      return skip(join_path(datadir_.path, name), needs_unknown);
+    }
     const std::string path = join_path(datadir_.path, name);
     if ((name.starts_with('/') || name.find("..") != std::string::npos ||
          name.find('\0') != std::string::npos) &&
@@ -92,7 +118,10 @@ class LevelReader {
       provider_.locations[index_] += is_glob ? 0 : 1;
       return skip(path, "has no such file");
     }
-    if (!is_glob) return read_file(path, name, written.origin);
+    if (!is_glob) {
+      if (!read_file(path, name, written) && filled.is_complete) look_for_near_file(path, filled, written);
+      return;
+    }
 
     std::vector<std::string> found;
     if (datadir_.exists) {
@@ -103,7 +132,7 @@ class LevelReader {
     if (found.empty()) skip(path, "matches no file");
     for (const std::string& match : found) {
       if (!stays_within(match, datadir_.path)) fail_leaving(written.origin);
-      keeping_errors([&] { read_file(match, name, written.origin); });
+      keeping_errors([&] { read_file(match, name, written); });
     }
   }
 
@@ -111,21 +140,25 @@ class LevelReader {
   [[nodiscard]] bool is_rooted_by_missing_fact(const Node& written, const std::string& path) const {
     const std::string_view variables = leading_variables(written.text());
     return !variables.empty() && written.text().substr(variables.size()).starts_with('/') &&
-           view_.interpolator.path(variables, written.origin).empty() &&
+           view_.interpolator.path(variables, written.origin).text.empty() &&
            path.find("/../") == std::string::npos &&
            view_.environment.workspace().files().kind(path) == FileKind::missing;
   }
 
-  void read_file(const std::string& path, std::string_view name, const Origin& asked_at) {
+  /// False if there is none.
+  bool read_file(const std::string& path, std::string_view name, const Node& written) {
     ++provider_.locations[index_];
     const std::string_view short_host = view_.host.substr(0, view_.host.find('.'));
     const std::string_view stem = base_name(name).substr(0, base_name(name).find('.'));
     const Arena::Use use = stem == short_host ? Arena::Use::once : Arena::Use::shared;
     DataFilePtr data =
-        datadir_.exists ? view_.environment.data(path, level_.backend, asked_at, use) : nullptr;
-    if (!data) return skip(path, "has no such file");
+        datadir_.exists ? view_.environment.data(path, level_.backend, written.origin, use) : nullptr;
+    if (!data) {
+      skip(path, "has no such file");
+      return false;
+    }
     view_.arena.keep(data);
-    provider_.files.push_back({data, index_});
+    provider_.files.push_back({data, index_, &written});
     data->check();
 
     if (level_.stray_options != nullptr) {
@@ -133,11 +166,35 @@ class LevelReader {
                   level_.name->text()),
            {level_.stray_options->origin}, "give the level `options: {}`, or move them out of `defaults`");
     }
-    if (module_.empty() || level_.backend == Backend::eyaml) return;
+    if (module_.empty() || level_.backend == Backend::eyaml) return true;
     for (const auto& [key, value] : data->root->entries()) {
       if (key->kind == Kind::string) continue;
       fail(format("a key in a module's data must be a string, not {}", describe(*key)), {key->origin});
     }
+    return true;
+  }
+
+  /// Hosts' names are often alike, and modules are not the project's to mend.
+  void look_for_near_file(const std::string& path, const Interpolator::Path& filled, const Node& written) {
+    if (!view_.lists_skipped || !datadir_.exists || !module_.empty()) return;
+    std::vector<std::string_view> texts;
+    for (const Scope::Variable& variable : filled.variables) {
+      const KeyPath& fact = variable.source.path;
+      const bool may_be_slip =
+          variable.value->is_scalar() &&
+          (fact.empty() || (part_of_name(fact) == LevelPath::Holds::fact && !is_environment(fact)));
+      texts.push_back(may_be_slip ? variable.value->text() : std::string_view());
+    }
+    const std::string name = fold_path(view_.environment.name_of(path));
+    const Environment::NearFile near = view_.environment.near_file(name, texts, written.origin);
+    if (!near.file) return;
+    const Node& fact = near.fact < texts.size() ? *filled.variables[near.fact].value : written;
+    provider_.misses.push_back({near.file->path, missing_layer(name, *near.file, fact, written.origin)});
+  }
+
+  void add_gap(const Node& written, bool is_of_environment) {
+    if (view_.lists_skipped)
+      provider_.gaps.push_back({provider_.files.size(), &level_, &written, is_of_environment});
   }
 
   static bool stays_within(const std::string& path, const std::string& folder) {
@@ -155,10 +212,9 @@ class LevelReader {
 
   void list_skipped(std::string_view path, std::string_view why) {
     if (!view_.lists_skipped) return;
-    const std::string& project = view_.environment.workspace().folder();
+    if (description_.empty()) description_ = describe_level(level_, module_) + ' ';
     provider_.skipped.push_back(
-        {is_within(path, project) ? relative_path(fold_path(path), project) : std::string(path),
-         format("{} {}", describe_level(level_, module_), why)});
+        {fold_path(view_.environment.name_of(path)), description_ + std::string(why)});
   }
 
   const HostView& view_;
@@ -167,6 +223,7 @@ class LevelReader {
   const Level& level_;
   std::string_view module_;
   Environment::Folder datadir_;
+  std::string description_;
 };
 
 }  // namespace
@@ -196,7 +253,11 @@ Provider open_provider(const HostView& view, std::span<const Level> levels, std:
   Provider provider{.levels = levels,
                     .locations = std::vector<std::size_t>(levels.size()),
                     .keys = KeyTable<const Provider::Hit*>(view.arena)};
-  for (std::size_t index = 0; index < levels.size(); ++index) {
+  const std::vector<std::size_t>& skipped = view.environment.config().skipped_before;
+  for (std::size_t index = 0; index <= levels.size(); ++index) {
+    if (module.empty() && std::ranges::binary_search(skipped, index))
+      provider.gaps.push_back({provider.files.size()});
+    if (index == levels.size()) break;
     LevelReader reader(view, provider, index, module);
     reader.keeping_errors([&] { reader.read(); });
   }

@@ -15,6 +15,19 @@ struct Provider {
   struct File {
     DataFilePtr data;
     std::size_t level;
+    const Node* written;  ///< the path or glob that names it
+  };
+  /// A place in the order where another use of the repository may find a file that this host does not.
+  struct Gap {
+    std::size_t files_above;
+    const Level* level = nullptr;  ///< null if nothing is known of its files
+    const Node* written = nullptr;
+    bool is_of_environment = false;  ///< else a variable is missing, which a manifest may set
+  };
+  /// A file that a path misses narrowly.
+  struct Miss {
+    std::string near_path;
+    Diagnostic finding;
   };
   /// One file's value for a key.
   struct Hit {
@@ -35,6 +48,8 @@ struct Provider {
   /// If there are any, every key fails: Puppet reads all the files to find `lookup_options`.
   std::vector<Diagnostic> errors;
   std::vector<Selection::Skipped> skipped;  ///< highest first
+  std::vector<Gap> gaps;                    ///< these two are listed along with `skipped`
+  std::vector<Miss> misses;
   bool has_data_folder = false;
 
   /// The highest hit of each string key, in order of first appearance, lowest first.

@@ -1,19 +1,27 @@
 #include "frontends/hiera/scope.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "frontends/hiera/psych.hpp"
 #include "frontends/hiera/rebuild.hpp"
+#include "frontends/hiera/saved_facts.hpp"
 #include "frontends/hiera/syntax.hpp"
 #include "value/format.hpp"
 
 namespace lamina::hiera {
 
-Scope::Scope(Arena& arena, const Host& host, std::string_view environment,
+Scope::Scope(Arena& arena, const Host& host, const Environment& environment,
              std::vector<Selection::Question>* questions)
     : arena_(arena),
       host_(host),
-      environment_(environment),
+      record_(puppetdb_record(host.record)),
+      environment_(environment.name()),
       questions_(questions),
-      built_ins_(arena, Kind::mapping) {}
+      built_ins_(arena, Kind::mapping) {
+  const Node* own = record_ != nullptr && !environment.is_named() ? record_->find("environment") : nullptr;
+  if (own != nullptr && is_string(*own)) environment_ = own->text();
+}
 
 Scope::Variable Scope::find(std::string_view name, const Origin& origin) {
   if (local_ != nullptr) {
@@ -30,17 +38,23 @@ Scope::Variable Scope::find(std::string_view name, const Origin& origin) {
 }
 
 Scope::Variable Scope::read(KeyPath path, const Origin& origin) {
-  std::string& root = path.front().key;
-  if (root.starts_with("::")) root.erase(0, 2);
+  if (path.front().key.starts_with("::")) path.front().key.erase(0, 2);
+  if (path == KeyPath{{"facts"}, {"clientcert"}}) path.erase(path.begin());
+  const std::string root = path.front().key;
   const Node* value = built_ins_.node();
+  bool is_defined = true;
   if (value->find(root) == nullptr) {
     if (const Node* made = make_built_in(root)) {
       built_ins_.add(make_key(arena_, root), made);
-    } else if (root.starts_with("settings::") && host_.facts.root->find(root) == nullptr) {
+    } else if (root.starts_with("settings::") && host_.facts.root->find(root) == nullptr &&
+               !host_.lacks_facts) {
       fail(format("`{}` is a setting of the Puppet server", root), {origin},
            "give its value as a fact of that name");
     } else {
       value = host_.facts.root;
+      // Puppet takes the last two, and a regular expression's groups, for defined wherever they are.
+      is_defined = value->find(root) != nullptr || root == "facts" || root == "module_name" ||
+                   root == "caller_module_name" || root.find_first_not_of("0123456789") == std::string::npos;
       if (root == "facts") path.erase(path.begin());
     }
   }
@@ -54,13 +68,16 @@ Scope::Variable Scope::read(KeyPath path, const Origin& origin) {
       step.index.reset();
     }
   }
-  return {value != nullptr ? sanitized(*value) : nullptr, {std::move(path), true}};
+  return {value != nullptr ? sanitized(*value) : nullptr, {std::move(path), true}, is_defined};
 }
 
 const Node* Scope::make_built_in(std::string_view name) {
   if (name == "environment") return make_string(arena_, environment_);
   if (name == "server_facts") return server_facts();
   if (name == "trusted") return trusted();
+  // An agent adds this to what Facter gives.
+  if (name == "clientcert" && host_.facts.root->find(name) == nullptr && !certname().empty())
+    return make_string(arena_, certname());
   // The top scope is that of the class `main`.
   const bool names_class = (name == "name" || name == "title") && host_.facts.root->find(name) == nullptr;
   return names_class ? make_string(arena_, "main") : nullptr;
@@ -81,9 +98,8 @@ const Node* Scope::trusted() {
   const auto set_default = [&](std::string_view key, const Node* value) {
     if (trusted.node()->find(key) == nullptr) set(key, value);
   };
-  const Node* claimed = trusted.node()->find("certname");
-  const std::string_view certname =
-      host_.name.empty() && claimed != nullptr && is_string(*claimed) ? claimed->text() : host_.name;
+  const std::string_view certname = this->certname();
+  if (host_.lacks_facts && certname.empty()) return trusted.seal();
   const std::size_t dot = std::min(certname.find('.'), certname.size());
   set_default("authenticated", make_string(arena_, "remote"));
   set("certname", make_string(arena_, certname));
@@ -94,8 +110,23 @@ const Node* Scope::trusted() {
   return trusted.seal();
 }
 
+std::string_view Scope::certname() const {
+  if (record_ != nullptr) return record_->find("certname")->text();
+  const auto fact = [&](std::string_view name) { return find_path(*host_.facts.root, parse_key_path(name)); };
+  if (host_.name.empty()) {
+    const Node* claimed = fact("trusted.certname");
+    return claimed != nullptr && is_string(*claimed) ? claimed->text() : std::string_view();
+  }
+  // A file that is named by `hostname` does not tell the domain.
+  const bool is_short =
+      host_.lacks_facts && host_.name.find('.') == std::string::npos &&
+      std::ranges::none_of(std::array{"trusted.certname", "clientcert", "fqdn", "networking.fqdn"}, fact);
+  return is_short ? std::string_view() : host_.name;
+}
+
 Draft Scope::given_mapping(std::string_view name) {
-  const Node* given = host_.facts.root->find(name);
+  const Node* given = record_ != nullptr ? record_->find(name) : nullptr;
+  if (given == nullptr) given = host_.facts.root->find(name);
   return given != nullptr && given->is_mapping() ? Draft(arena_, *given) : Draft(arena_, Kind::mapping);
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/project_model.hpp"
+#include "frontends/hiera/environment.hpp"
 #include "value/build.hpp"
 #include "value/expression.hpp"
 
@@ -17,14 +17,17 @@ class Scope {
   struct Variable {
     const Node* value = nullptr;  ///< null if there is none
     Reference source;             ///< the fact that it is
+    bool is_defined = true;       ///< the first part of its name is, at least
   };
 
   /// Each fact that is asked for is added to `questions`, unless that is null.
-  Scope(Arena& arena, const Host& host, std::string_view environment,
+  Scope(Arena& arena, const Host& host, const Environment& environment,
         std::vector<Selection::Question>* questions);
 
   /// `role`, `::role` or `facts.os.family`.
   Variable find(std::string_view name, const Origin& origin);
+
+  [[nodiscard]] bool lacks_facts() const { return host_.lacks_facts; }
 
   /// Sets the variable of a `mapped_paths`; a null value unsets it.
   void set_local(std::string_view name, const Node* value) {
@@ -38,11 +41,14 @@ class Scope {
   const Node* make_built_in(std::string_view name);
   const Node* server_facts();
   const Node* trusted();
+  /// Empty if it is not known.
+  [[nodiscard]] std::string_view certname() const;
   Draft given_mapping(std::string_view name);
   const Node* sanitized(const Node& fact);
 
   Arena& arena_;
   const Host& host_;
+  const Node* record_;  ///< PuppetDB's, or null
   std::string_view environment_;
   std::vector<Selection::Question>* questions_;
   std::string_view local_name_;

@@ -1,5 +1,7 @@
 #include "frontends/hiera/syntax.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdint>
 
@@ -57,6 +59,11 @@ Piece take_piece(std::string_view& text) {
   const Piece piece{text.substr(0, open), strip(text.substr(open + 2, close - open - 2))};
   text.remove_prefix(close + 1);
   return piece;
+}
+
+bool names_nothing(std::string_view expression) {
+  constexpr std::array<std::string_view, 6> empty = {"", "::", "\"\"", "''", "\"::\"", "'::'"};
+  return std::ranges::find(empty, expression) != empty.end();
 }
 
 FunctionCall parse_call(std::string_view expression) {

@@ -24,6 +24,9 @@ struct Piece {
 /// Takes the first piece from `text`.
 Piece take_piece(std::string_view& text);
 
+/// `%{}` and `%{::}` give empty text.
+bool names_nothing(std::string_view expression);
+
 /// `lookup('key')`. An expression that is not spelled exactly so is the name of a variable.
 struct FunctionCall {
   std::string_view function = "scope";

@@ -17,7 +17,8 @@ class Tracer {
   Tracer(Lookup& lookup, Arena& arena, const KeyPath& path, Strategy strategy)
       : lookup_(lookup), arena_(arena), path_(path), strategy_(std::move(strategy)) {}
 
-  void add(const Provider::Hit& hit, std::size_t layer) {
+  void add(const Provider::Hit& hit, std::size_t layer, const Provider& provider) {
+    files_.push_back({&provider, provider.files[hit.file].level});
     // The merge acts on the interpolated value, but a step shows what was written.
     const Node* value = interpolated(hit);
     Step step{hit.entry->key->origin, Action::set, hit.entry->value, layer};
@@ -87,30 +88,70 @@ class Tracer {
     // A deep merge passes over a null.
     if (is_deep && is_nil(value) && below_ != nullptr && !is_falsy(*below_)) return;
     const bool meets = below_ != nullptr && (!is_deep || below_->kind == value.kind);
-    below_ = &value;
+    below_ = files_.back().value = &value;
     if (meets) step.action = action(value, depth);
-    if (meets && strategy_.knockout && step.value->is_list()) return add_with_knockouts(step);
+    if (meets && strategy_.knockout && step.value->is_list()) return add_with_knockouts(step, value);
     steps.push_back(step);
   }
 
-  void add_with_knockouts(Step step) {
-    std::vector<const Node*> knockouts;
-    std::vector<const Node*> others;
-    for (const Node* item : step.value->items()) {
-      (strategy_.knockout->marks(*item) ? knockouts : others).push_back(item);
+  /// A knockout is spent on the next value down: a file's, or all that a level or a module has merged.
+  [[nodiscard]] std::vector<const Node*> lists_in_reach() const {
+    const File& own = files_.back();
+    const File& next = files_.end()[-2];
+    std::vector<const Node*> lists;
+    for (auto file = files_.rbegin() + 1; file != files_.rend(); ++file) {
+      const bool is_with_next =
+          file->provider == next.provider &&
+          (next.provider != own.provider || (file->level == next.level && next.level != own.level));
+      if (&*file != &next && !is_with_next) break;
+      if (file->value != nullptr && file->value->is_list()) lists.push_back(file->value);
     }
-    if (!knockouts.empty()) {
-      steps.push_back({step.origin,
-                       Action::omit,
-                       make_list(arena_, knockouts, step.origin),
-                       step.layer,
-                       {},
-                       step.parent});
-      step.value = make_list(arena_, others, step.origin);
-    }
-    if (knockouts.empty() || !others.empty()) steps.push_back(step);
+    return lists;
   }
 
+  void add_with_knockouts(Step step, const Node& value) {
+    const Knockout& knockout = *strategy_.knockout;
+    const auto is_marked = [&](const Node* item) { return knockout.marks(*item); };
+    if (std::ranges::none_of(step.value->items(), is_marked)) return steps.push_back(step);
+    std::unordered_set<std::string_view> strings;
+    bool has_items = false;
+    for (const Node* list : lists_in_reach()) {
+      has_items = has_items || list->size > 0;
+      for (const Node* item : list->items()) {
+        if (is_string(*item)) strings.insert(item->text());
+      }
+    }
+    Items hitting;
+    Items idle;
+    Items others;
+    const bool is_aligned = value.is_list() && value.size == step.value->size && !strategy_.reversed;
+    for (std::size_t at = 0; at < step.value->size; ++at) {
+      const Node* item = step.value->items()[at];
+      const bool hits =
+          is_marked(item) && (!is_aligned || knockout.hits(*value.items()[at], strings, has_items));
+      (hits ? hitting : is_marked(item) ? idle : others).push_back(item);
+    }
+    for (const Items* knockouts : {&hitting, &idle}) {
+      if (knockouts->empty()) continue;
+      steps.push_back({.origin = step.origin,
+                       .action = Action::omit,
+                       .value = make_list(arena_, *knockouts, step.origin),
+                       .layer = step.layer,
+                       .parent = step.parent,
+                       .did_nothing = knockouts == &idle});
+    }
+    step.value = make_list(arena_, others, step.origin);
+    if (!others.empty()) steps.push_back(step);
+  }
+
+  /// One that has the top-level key.
+  struct File {
+    const Provider* provider;
+    std::size_t level;
+    const Node* value = nullptr;  ///< at the path
+  };
+
+  std::vector<File> files_;
   Lookup& lookup_;
   Arena& arena_;
   const KeyPath& path_;
@@ -147,7 +188,8 @@ std::vector<Step> trace_lookup(Lookup& lookup, Arena& arena, const KeyPath& key)
       continue;
     std::vector<const Provider::Hit*> hits;
     for (const Provider::Hit* hit = provider->find(top); hit != nullptr; hit = hit->next) hits.push_back(hit);
-    for (auto hit = hits.rbegin(); hit != hits.rend(); ++hit) tracer.add(**hit, layers - 1 - (*hit)->file);
+    for (auto hit = hits.rbegin(); hit != hits.rend(); ++hit)
+      tracer.add(**hit, layers - 1 - (*hit)->file, *provider);
   }
   return std::move(tracer.steps);
 }

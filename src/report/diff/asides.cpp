@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "read/equality.hpp"
+#include "report/diff/compare.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 
@@ -10,14 +10,6 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t most_named_aside = 5;
-
-void add_differing_keys(const Node& own, const Node* other, std::set<std::string>& keys) {
-  if (!own.is_mapping()) return;
-  for (const auto& [key, value] : own.entries()) {
-    const Node* opposite = other != nullptr ? other->find(*key) : nullptr;
-    if (opposite == nullptr || !equivalent(*value, *opposite)) keys.emplace(key->text());
-  }
-}
 
 /// By name.
 std::map<std::string, std::shared_ptr<const Source>> read_strays(const Fleet& fleet) {
@@ -81,8 +73,7 @@ void Asides::note_files(const Selection& before, const Selection& after) {
     if (old == before.files.end() || (*old)->source->text == file.source->text) continue;
     EditedFile& edited = edited_[file.source->name];
     edited.path = file.source->path;
-    add_differing_keys(*file.root, (*old)->root, edited.keys);
-    add_differing_keys(*(*old)->root, file.root, edited.keys);
+    edited.keys.merge(differing_keys((*old)->root, file.root));
   }
 }
 

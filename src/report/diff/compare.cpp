@@ -83,6 +83,18 @@ bool ResultComparer::entries_alike(const Node& before, const Node& after, const 
   return false;
 }
 
+std::set<std::string> differing_keys(const Node* before, const Node* after) {
+  std::set<std::string> keys;
+  for (const auto& [own, other] : {std::pair(before, after), std::pair(after, before)}) {
+    if (own == nullptr || !own->is_mapping()) continue;
+    for (const auto& [key, value] : own->entries()) {
+      const Node* opposite = other != nullptr ? other->find(*key) : nullptr;
+      if (opposite == nullptr || !equivalent(*value, *opposite)) keys.emplace(name_of(*key));
+    }
+  }
+  return keys;
+}
+
 // Stricter than `equivalent`: a path or a `!format` takes a fact as it was spelled.
 bool InputComparer::same_facts(const Node& before, const Node& after) {
   if (before.kind != after.kind || before.size != after.size) return false;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -53,6 +54,9 @@ class ResultComparer {
   AlikePairs alike_;
   std::vector<Hop> path_;
 };
+
+/// The names of the top-level keys in which two versions of a file differ. Either may be null.
+std::set<std::string> differing_keys(const Node* before, const Node* after);
 
 /// Proves, without merging, that a host has one result on both sides of an unchanged `lamina.yaml`: its
 /// facts are the same, and it read files of the same names and bytes in the same order. A glob that fits

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "fleet/open_levels.hpp"
-#include "read/equality.hpp"
 #include "read/git/checkout.hpp"
+#include "report/diff/compare.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -54,14 +54,6 @@ bool have_same_bytes(const Workspace& before, const Workspace& after, const std:
     if (failure.diagnostics.front().error_number != left_out_error) return false;
     after.warnings().add({"files that the checkout left out, and that no host loads, were not compared"});
     return true;
-  }
-}
-
-void add_keys_unlike(const Node* own, const Node* other, std::set<std::string>& keys) {
-  if (own == nullptr || !own->is_mapping()) return;
-  for (const auto& [key, value] : own->entries()) {
-    const Node* opposite = other != nullptr ? other->find(*key) : nullptr;
-    if (opposite == nullptr || !equivalent(*value, *opposite)) keys.emplace(name_of(*key));
   }
 }
 
@@ -147,9 +139,8 @@ std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const
       const DocumentPtr then =
           form != Form::added ? sides_.before.fleet->model().read_unloaded(before.file) : nullptr;
       if (form != Form::added && then == nullptr) continue;
-      std::set<std::string> keys;
-      add_keys_unlike(now ? now->root : nullptr, then ? then->root : nullptr, keys);
-      add_keys_unlike(then ? then->root : nullptr, now ? now->root : nullptr, keys);
+      const std::set<std::string> keys =
+          differing_keys(then ? then->root : nullptr, now ? now->root : nullptr);
       change.keys.assign(keys.begin(), keys.end());
       if (keys.empty()) change.may_matter = false;
     } catch (const Failure&) {
