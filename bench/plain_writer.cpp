@@ -29,7 +29,7 @@ int main(int argc, char** argv) {
   const int pack = open(argv[1], O_RDONLY);
   struct stat status {};
   require(pack >= 0 && fstat(pack, &status) == 0, argv[1]);
-  const void* mapped = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, pack, 0);
+  const void* mapped = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, pack, 0);
   require(mapped != MAP_FAILED, argv[1]);  // NOLINT(performance-no-int-to-ptr)
   require(mkdir(argv[2], 0700) == 0 && chdir(argv[2]) == 0, argv[2]);
   require(mkdir(".staging", 0700) == 0, argv[2]);
