@@ -31,5 +31,5 @@ if(LAMINA_SANITIZE)
 endif()
 
 if(LAMINA_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
 endif()

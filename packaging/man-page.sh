@@ -8,7 +8,7 @@ lamina=$1
 to_roff() {
   sed -e 's/\\/\\e/g' -e 's/-/\\-/g' -e "s/'/\\\\(aq/g" -e 's/`\([^`]*\)`/\\fB\1\\fR/g' | awk '
     /^$/ { print ".PP"; next }
-    /^[A-Z][a-z]*:$/ { print ".I " $0; examples = /^Example/; next }
+    /^[A-Z][a-z]*( \\-\\-as [a-z]*)?:$/ { print ".I " $0; examples = /^Example/; next }
     sub(/^Usage: /, "") { print "\\fB" $0 "\\fR"; next }
     sub(/^ +/, "") {
       if (examples || !match($0, /  +/)) print ".IP \"\" 4\n.nf\n\\&" $0 "\n.fi"

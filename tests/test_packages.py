@@ -37,7 +37,8 @@ def usr(deb):
 @pytest.fixture(scope="module")
 def options(binary):
     """Each command's options, by its help."""
-    commands = ["render", "get", "explain", "deps", "query", "diff", "lint"]
+    commands = re.findall(r"^  (\w+) ", output(binary, "--help").partition("\nOptions:")[0], re.M)
+    assert "render" in commands
     helps = {command: output(binary, command, "--help") for command in commands}
     return {command: set(re.findall(r"^  (?:-., )?(--\S+)", text, re.M)) for command, text in helps.items()}
 
@@ -126,8 +127,10 @@ def test_options_are_completed(complete, options):
 @pytest.mark.parametrize(
     "words", ["render -o", "diff --output", "get --dialect", "get --lists", "get --merge"]
 )
-def test_choices_are_those_that_the_command_takes(complete, run, words):
-    complaint = run(*words.split(), "?", status=2).stderr
+def test_choices_are_those_that_the_command_takes(complete, run, root, words):
+    complaint = run(
+        *words.split(), "?", *["key"] * words.startswith("get"), status=2, cwd=root / "examples/puppet"
+    ).stderr
     taken = re.split(", | or ", re.search("takes (.*), not", complaint)[1])
     assert complete(f"lamina {words} ") == set(taken)
 

@@ -43,7 +43,7 @@ std::string command_help(Command command) {
     const bool is_output = option.name == "--output";
     const std::string usage = format("{}{}{} {}", option.short_name, option.short_name.empty() ? "" : ", ",
                                      option.name, option.value);
-    text += format("  {:25}{}{}\n", usage, is_output ? spec.formats : option.help,
+    text += format("  {:23}  {}{}\n", usage, is_output ? spec.formats : option.help,
                    option.times == OptionSpec::Times::many ? " (repeatable)" : "");
   }
   return text;

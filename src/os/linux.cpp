@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <pwd.h>
 #include <sched.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -14,7 +15,9 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <memory>
+#include <mutex>
 
 #include "os/system.hpp"
 
@@ -52,6 +55,17 @@ void expect_writes(void* start, std::size_t size) {
 }
 
 char** environment() { return environ; }
+
+// Not getpwnam: a static program cannot load the name service's modules. musl has no fgetpwent_r.
+std::optional<std::string> home_folder(const std::string& user) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const std::unique_ptr<FILE, int (*)(FILE*)> users(std::fopen("/etc/passwd", "re"), &std::fclose);
+  while (const passwd* record = users ? fgetpwent(users.get()) : nullptr) {
+    if (user.empty() ? record->pw_uid == getuid() : user == record->pw_name) return record->pw_dir;
+  }
+  return std::nullopt;
+}
 
 Channel make_pipe() {
   std::array<int, 2> ends{};

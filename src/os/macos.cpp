@@ -3,6 +3,7 @@
 #include <crt_externs.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <pwd.h>
 #include <sys/acl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -37,6 +38,12 @@ std::size_t free_stack_bytes() {
 void expect_writes(void* /*start*/, std::size_t /*size*/) {}
 
 char** environment() { return *_NSGetEnviron(); }
+
+std::optional<std::string> home_folder(const std::string& user) {
+  const passwd* record =
+      user.empty() ? getpwuid(getuid()) : getpwnam(user.c_str());  // each thread has its own
+  return record != nullptr ? std::optional<std::string>(record->pw_dir) : std::nullopt;
+}
 
 Channel make_pipe() {
   std::array<int, 2> ends{};

@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,8 @@ void expect_writes(void* start, std::size_t size);
 
 /// The process's variables, as `NAME=value`, up to a null pointer.
 char** environment();
+/// Of the user with this name, or of this process's if it is empty.
+std::optional<std::string> home_folder(const std::string& user);
 
 /// No program that is started inherits these, unless it is given them.
 struct Channel {

@@ -1,12 +1,9 @@
 #include "read/paths.hpp"
 
-#include <pwd.h>
-#include <unistd.h>
-
-#include <array>
 #include <cstdlib>
 #include <filesystem>
 
+#include "os/system.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
 
@@ -59,17 +56,8 @@ std::string expand_home(std::string_view name) {
   const std::string user(name.substr(1, name.find('/') - 1));
   const std::string_view rest = name.substr(1 + user.size());
   if (const char* home = user.empty() ? std::getenv("HOME") : nullptr) return home + std::string(rest);
-
-  // Not getpwnam: a static program cannot load the name service's modules.
-  const std::unique_ptr<FILE, int (*)(FILE*)> users(std::fopen("/etc/passwd", "re"), &std::fclose);
-  passwd record{};
-  passwd* found = nullptr;
-  std::array<char, 4096> buffer{};
-  while (users && fgetpwent_r(users.get(), &record, buffer.data(), buffer.size(), &found) == 0) {
-    if (user.empty() ? record.pw_uid == getuid() : user == record.pw_name)
-      return record.pw_dir + std::string(rest);
-  }
-  return std::string(name);
+  const std::optional<std::string> home = os::home_folder(user);
+  return home ? *home + std::string(rest) : std::string(name);
 }
 
 std::string working_directory() {
