@@ -7,6 +7,7 @@
 #include "merge/document_cache.hpp"
 #include "merge/sops.hpp"
 #include "read/paths.hpp"
+#include "read/renderers.hpp"
 #include "read/tree_builder.hpp"
 #include "read/yaml.hpp"
 #include "value/build.hpp"
@@ -66,7 +67,9 @@ class Loader::Loading final : public Includes {
   }
 
   [[nodiscard]] std::shared_ptr<const Source> read() const {
-    return loader_.workspace_.read(request_.file, request_.asked_at);
+    auto source = loader_.workspace_.read(request_.file, request_.asked_at);
+    if (source != nullptr && !request_.as_text && source->name.ends_with(".sls")) reject_template(sls_renderers(*source));
+    return source;
   }
 
   DocumentPtr build(std::shared_ptr<const Source> source, Arena::Use use, const SourcePart* part = nullptr) {
@@ -140,26 +143,29 @@ class Loader::Loading final : public Includes {
 
   [[nodiscard]] std::vector<FileName> search(std::string_view written, const Origin& at) const {
     const Workspace& workspace = loader_.workspace_;
-    const std::string name = expand_home(written);
-    const FileName nowhere;
-    const bool beside_first = request_.syntax.dialect != Dialect::borgmatic;
+    constexpr std::string_view file_server = "salt://";
+    std::vector<FileName> starts = loader_.options_.include_roots;
+    const bool is_url = !starts.empty() && written.starts_with(file_server);
+    const std::string name = is_url ? std::string(written.substr(file_server.size())) : expand_home(written);
+    if (starts.empty()) starts.emplace_back();
+    if (!is_url)
+      starts.insert(request_.syntax.dialect == Dialect::borgmatic ? starts.end() : starts.begin(), request_.file);
     Diagnostic missing{
         .title = format("cannot find the included file {}", written), .places = {at}, .error_number = ENOENT};
     const std::string folder(fixed_folder_of(name));
     bool has_folder = !loader_.guards_layers();
-    for (const FileName* beside :
-         {beside_first ? &request_.file : &nowhere, beside_first ? &nowhere : &request_.file}) {
+    for (const FileName& beside : starts) {
       if (is_glob(written)) {
-        std::vector<FileName> files = workspace.glob(name, *beside, at);
+        std::vector<FileName> files = workspace.glob(name, beside, at);
         if (files.empty()) {
-          workspace.reject_broken_folder(workspace.locate(name, *beside), at);
-          has_folder = has_folder || workspace.has_folder(workspace.locate(join_path(folder, "."), *beside));
+          workspace.reject_broken_folder(workspace.locate(name, beside), at);
+          has_folder = has_folder || workspace.has_folder(workspace.locate(join_path(folder, "."), beside));
           continue;
         }
         std::erase_if(files, [&](const FileName& file) { return file.path == request_.file.path; });
         return files;
       }
-      FileName file = workspace.locate(name, *beside);
+      FileName file = workspace.locate(name, beside);
       if (workspace.exists(file)) return {std::move(file)};
       workspace.reject_broken_folder(file, at);
       const std::string note = "tried " + file.name;
@@ -235,7 +241,7 @@ class Loader::Loading final : public Includes {
 };
 
 Loader::Loader(const Workspace& workspace, Options options)
-    : workspace_(workspace), options_(options), cache_(std::make_unique<DocumentCache>()) {}
+    : workspace_(workspace), options_(std::move(options)), cache_(std::make_unique<DocumentCache>()) {}
 
 Loader::~Loader() = default;
 

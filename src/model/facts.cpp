@@ -98,11 +98,6 @@ std::string python_text(const Node& node, bool is_nested) {
   return text + (node.is_list() ? "]" : "}");
 }
 
-bool is_false_in_python(const Node& node) {
-  if (node.is_number()) return to_double(node) == 0;
-  return node.kind == Kind::boolean ? !is_true(node) : node.is_null() || node.size == 0;
-}
-
 const Node* find_salt_fact(const Node& facts, std::string_view name, char delimiter) {
   for (const Node* node = &facts;;) {
     const std::string_view step = name.substr(0, name.find(delimiter));

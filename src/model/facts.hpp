@@ -26,7 +26,6 @@ const Node* find_salt_fact(const Node& facts, std::string_view name, char delimi
 
 /// Python's `str`, against which Salt matches any fact, or its `repr` if nested. A number keeps its spelling.
 std::string python_text(const Node& node, bool is_nested);
-bool is_false_in_python(const Node& node);
 
 /// The name of a fact that was asked for, as a key path. A lookup table's name may be none, and is then one
 /// key.

@@ -9,7 +9,10 @@ namespace {
 
 std::vector<NamedFile> named_roots(const Opening& opening, std::string_view option) {
   std::vector<NamedFile> roots = opening.options.files(option);
-  for (const auto& [folder, asked_at] : roots) {
+  const std::vector<std::string> names = opening.options.texts(option);
+  for (std::size_t at = 0; at < roots.size(); ++at) {
+    auto& [folder, asked_at] = roots[at];
+    if (folder.named_by_user) folder = named_in_project(opening.loader.workspace(), opening.inputs, names[at]);
     if (opening.loader.workspace().files().kind(folder.path) != FileKind::folder)
       fail(format("`{}` names {}, but there is no such folder", option, folder.name), {asked_at});
   }
@@ -26,6 +29,12 @@ std::vector<NamedFile> pillar_roots(const Opening& opening) {
 std::vector<NamedFile> state_roots(const Opening& opening) {
   if (std::vector<NamedFile> named = named_roots(opening, "states"); !named.empty()) return named;
   return {{opening.loader.workspace().locate("salt")}};
+}
+
+std::vector<FileName> inside(const Roots& roots) {
+  std::vector<FileName> names;
+  for (const NamedFile& root : roots.folders()) names.push_back(Roots::inside(root));
+  return names;
 }
 
 Rules merge_rules(std::string_view strategy, bool merges_lists) {
@@ -55,6 +64,8 @@ Master::Master(const Opening& opening)
     : loader(opening.loader),
       pillar(loader.workspace(), pillar_roots(opening)),
       states(loader.workspace(), state_roots(opening)),
+      settings_loader(loader.workspace(), {.guards_layers = loader.guards_layers(), .include_roots = inside(states)}),
+      skipped(opening.options.texts("skip")),
       named_environment(opening.options.text("environment")),
       environment(named_environment.value_or("base")),
       project_file(opening.project_file),

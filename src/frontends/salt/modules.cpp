@@ -4,6 +4,7 @@
 
 #include "value/expression.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::salt {
 namespace {
@@ -11,8 +12,7 @@ namespace {
 std::string text_under(const Node& tagged, const std::string& module) {
   std::string text;
   for (auto& [literal, reference] : expression_of(tagged).parts) {
-    for (std::size_t at = 0; at < literal.size(); ++at)
-      text += literal.compare(at, 2, "${") == 0 ? "$$" : literal.substr(at, 1);
+    text += replaced(literal, "${", "$${");
     if (!reference) continue;
     if (!reference->is_fact) reference->path.insert(reference->path.begin(), {module});
     text += tagged.kind == Kind::ref ? to_string(*reference) : format("${{{}}}", to_string(*reference));
@@ -68,8 +68,7 @@ Modules::Modules(const SlsFiles& files, const OptionValues& options) : files_(fi
 }
 
 void Modules::add_defaults(const Module& module, Chooser& chooser, const Node* pillar) const {
-  std::string sls = module.name;
-  std::replace(sls.begin(), sls.end(), '/', '.');
+  const std::string sls = replaced(module.name, "/", ".");
   const auto rendered =
       files_.render(*module.defaults, {.grains = chooser.facts, .sls = sls, .pillar = pillar});
   const Document& document = rendered->use(chooser);
@@ -105,13 +104,10 @@ void Modules::add_pillar(const Module& module, Chooser& chooser, const Parts& pi
   if (givers.empty()) return;
   if (givers.size() > 1 && (!merges_only_config || lookups > 1)) pin(selection, givers);
 
-  const std::string& reason = givers.front().reason;
-  const bool has_one_reason =
-      std::ranges::all_of(givers, [&](const Layer& giver) { return giver.reason == reason; });
   const Node* merged = fold.result();
   SettingsFile(with_root(givers.back().file, merged, arena), module.name, {{module.name}}, Dialect::salt,
                files_.master.loader.workspace().warnings())
-      .choose(chooser, has_one_reason ? reason : "it is in the pillar");
+      .choose(chooser, std::string(in_the_pillar));
   selection.files.pop_back();  // The merged pillar is no file.
 }
 

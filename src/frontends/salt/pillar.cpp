@@ -5,13 +5,12 @@
 #include <unordered_set>
 
 #include "frontends/salt/aliases.hpp"
-#include "frontends/salt/nodegroups.hpp"
-#include "model/facts.hpp"
 #include "model/shapes.hpp"
 #include "read/glob.hpp"
-#include "read/scalar.hpp"
+#include "read/python.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
+#include "value/text.hpp"
 
 namespace lamina::salt {
 namespace {
@@ -41,10 +40,9 @@ Inclusion read_inclusion(const Node& item, const Node*& defaults) {
   if (defaults != nullptr) expect_shape(defaults->is_mapping(), *defaults, "`defaults`", "a mapping");
   Inclusion inclusion{name};
   const Node* key = options->find("key");
-  if (key == nullptr || is_false_in_python(*key)) return inclusion;
+  if (!is_truthy(key)) return inclusion;
   expect_shape(key->kind == Kind::string, *key, "`key`", "a string");
-  for (std::size_t start = 0; start <= key->size; start += inclusion.key.back().key.size() + 1)
-    inclusion.key.push_back({std::string(key->text().substr(start, key->text().find(':', start) - start))});
+  for (const std::string_view step : split(key->text(), ':')) inclusion.key.push_back({std::string(step)});
   return inclusion;
 }
 
@@ -96,19 +94,22 @@ class Compilation {
   }
 
   [[noreturn]] void fail_missing(const Asking& asking) const {
-    std::string path(asking.sls);
-    std::replace(path.begin(), path.end(), '.', '/');
+    const std::string path = replaced(asking.sls, ".", "/");
     const std::vector<std::string>& all = master_.pillar.sls_names();
     std::string hint = did_you_mean(asking.sls, std::vector<std::string_view>(all.begin(), all.end()));
     fail({.title = format("the pillar has no file for `{}`", asking.sls),
           .places = {asking.at},
-          .hint = hint.empty() ? "if it may be missing, name it in the top file with `- ignore_missing: true`"
+          .hint = hint.empty() ? "--skip NAME goes on without it; so does Salt under `- ignore_missing: true`"
                                : hint,
           .notes = {format("tried {0}.sls and {0}/init.sls, in {1}", path, master_.pillar.describe())}});
   }
 
   /// A file with all that it includes.
   Parts read(const Asking& asking, std::size_t depth) {
+    if (std::ranges::any_of(master_.skipped, [&](auto& glob) { return matches_text(glob, asking.sls); })) {
+      if (chooser_.explains) selection_.skipped.push_back({std::string(asking.sls), "`skip` names it"});
+      return {};
+    }
     const std::shared_ptr<const Sls> file = files_.find(asking.sls, asking.at);
     if (file == nullptr) {
       if (!top_.optional.contains(asking.sls)) fail_missing(asking);
@@ -121,7 +122,7 @@ class Compilation {
       fail(format("a chain of includes is longer than the limit of {}", limits::chain), {asking.at});
     const auto rendered = files_.render(*file, {chooser_.facts, asking.sls, asking.defaults});
     const Node& root = *rendered->use(chooser_).root;
-    if (!is_false_in_python(root)) expect_shape(root.is_mapping(), root, "a pillar's file", "a mapping");
+    if (is_truthy(&root)) expect_shape(root.is_mapping(), root, "a pillar's file", "a mapping");
 
     Parts own;
     if (rendered->own != nullptr) {

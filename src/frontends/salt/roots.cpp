@@ -18,8 +18,12 @@ void sort_once_each(std::vector<std::string>& names) {
 
 }  // namespace
 
+FileName Roots::inside(const NamedFile& root) {
+  return {join_path(root.file.name, "."), join_path(root.file.path, ".")};
+}
+
 FileName Roots::in(const NamedFile& root, std::string_view name) const {
-  return workspace_.locate(name, {join_path(root.file.name, "."), join_path(root.file.path, ".")});
+  return workspace_.locate(name, inside(root));
 }
 
 std::optional<FileName> Roots::find(std::string_view name) const {

@@ -24,6 +24,8 @@ class Roots {
   [[nodiscard]] const std::vector<std::string>& sls_names() const;
 
   [[nodiscard]] const std::vector<NamedFile>& folders() const { return folders_; }
+  /// What names start beside, to start in a root.
+  static FileName inside(const NamedFile& root);
   /// For messages: "pillar/dev or pillar/base".
   [[nodiscard]] std::string describe() const;
 

@@ -5,6 +5,8 @@
 
 #include "frontends/salt/findings.hpp"
 #include "frontends/salt/modules.hpp"
+#include "model/facts.hpp"
+#include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina::salt {
@@ -25,6 +27,7 @@ constexpr auto options = std::to_array<FrontEndOption>({
      merge_strategies},
     {"master_config", "--master-config", "FILE", Shape::text,
      "Take nodegroups, merging and Jinja's options from it"},
+    {"skip", "--skip", "NAME", Shape::texts, "Go on without the files of this name or glob"},
     {"salt_call", "--salt-call", "PATH", Shape::text, "Render templates with this Salt", "", caller},
     {"trust_templates", "--trust-templates", "", Shape::flag, "Let templates run any code", "", caller},
     {.key = "nodegroups", .shape = Shape::data},
@@ -39,7 +42,8 @@ class SaltProject final : public Layered {
         files_(master_),
         tops_(files_),
         modules_(files_, opening.options),
-        has_inventory_(opening.inputs.inventory || opening.options.written("hosts") != nullptr) {}
+        has_inventory_(opening.inputs.inventory || opening.options.written("hosts") != nullptr),
+ is_report_(opening.inputs.infers_hosts) {}
 
   [[nodiscard]] std::unique_ptr<HostSource> own_hosts() const override {
     const auto arena = std::make_shared<Arena>();
@@ -65,14 +69,25 @@ class SaltProject final : public Layered {
     return ids.empty() ? nullptr : std::make_unique<HostNames>(std::move(ids));
   }
 
-  /// Without an inventory, minions that the top file does not name may need any line.
-  [[nodiscard]] bool is_vendored(const std::string& /*path*/) const override { return !has_inventory_; }
+  [[nodiscard]] std::vector<std::string> patterns() const override {
+    std::set<std::string> globs;
+    for (const std::string& name : master_.pillar.names()) {
+      if (!name.ends_with(".sls")) continue;
+      for (const NamedFile& root : master_.pillar.folders())
+        globs.insert(join_path(escape_glob(fold_path(join_path(root.file.name, folder_of(name)))), "*.sls"));
+    }
+    return {globs.begin(), globs.end()};
+  }
+
+  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override { return files_.read_if_plain(file); }
+
+  [[nodiscard]] bool is_vendored(const std::string& /*path*/) const override { return !sees_all(); }
   [[nodiscard]] bool is_decided_by_selection() const override { return !master_.trusts_templates; }
   [[nodiscard]] bool finds_unused_files() const override { return true; }
 
   [[nodiscard]] std::vector<Diagnostic> findings(const HostSource& hosts) const override {
-    if (has_inventory_) return find_unused(files_, tops_, hosts);
-    warnings().add({.title = "there is no inventory, so lint calls no line dead and no file unused",
+    if (sees_all()) return find_unused(files_, tops_, hosts);
+    warnings().add({.title = format("{}, so lint calls no line dead and no file unused", has_inventory_ ? "files are skipped" : "there is no inventory"),
                     .severity = Severity::notice});
     return {};
   }
@@ -83,22 +98,26 @@ class SaltProject final : public Layered {
     for (const auto& file : static_cast<const Pins&>(*selection.state).files) audit.keep(*file);
   }
 
-  /// Several files may give a module's `config`, each for a reason of its own.
+  /// Several files may give a module's pillar, each for a reason of its own.
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
                                           const KeyPath& key) const override {
     std::vector<Step> steps = Layered::history(host, selection, key);
     const std::vector<Layer>& layers = selection.layers;
     for (Step& step : steps) {
-      if (layers[step.layer].from.size() != 2) continue;
+      const std::string& reason = layers[step.layer].reason;
+      if (!reason.starts_with(in_the_pillar)) continue;
       const auto giver = std::ranges::find_if(
           layers, [&](const Layer& layer) { return layer.file->source.get() == step.origin.source; });
-      if (giver != layers.end() && giver->from.empty()) step.layer = giver - layers.begin();
+      if (giver != layers.end() && giver->from.empty()) step.reason = giver->reason + reason.substr(in_the_pillar.size());
     }
     return steps;
   }
 
  private:
   [[nodiscard]] Warnings& warnings() const { return master_.loader.workspace().warnings(); }
+
+  /// Minions that the top file does not name, and files that are skipped, may need any line.
+  [[nodiscard]] bool sees_all() const { return has_inventory_ && master_.skipped.empty(); }
 
   void choose(Chooser& chooser) const override {
     if (master_.config != nullptr) chooser.note_read(master_.config);
@@ -109,10 +128,13 @@ class SaltProject final : public Layered {
 
   Parts choose_pillar(Chooser& chooser) const {
     const std::shared_ptr<const TopFile> top = tops_.of(chooser);
+    // With no hosts at all, a report looks at a minion that no target names.
+    const bool is_anybody = is_report_ && !has_inventory_ && chooser.facts.find("id") == nullptr;
+    const Node& grains = is_anybody ? *with_id(*chooser.selection.arena, chooser.facts, "") : chooser.facts;
     std::vector<const TopFile::Rule*> matching;
     for (const TopFile::Rule& rule : top->rules) {
       chooser.attempt([&] {
-        if (rule.target.matches(chooser.facts)) matching.push_back(&rule);
+        if (rule.target.matches(grains)) matching.push_back(&rule);
       });
       if (!chooser.explains) continue;
       for (const std::string& grain : rule.target.grains()) {
@@ -132,6 +154,7 @@ class SaltProject final : public Layered {
   TopFiles tops_;
   Modules modules_;
   bool has_inventory_;
+  bool is_report_;
 };
 
 bool is_top_file(const Loader& /*loader*/, const FileName& file) { return file.name == "top.sls"; }

@@ -5,6 +5,7 @@
 #include "frontends/salt/documents.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::salt {
 namespace {
@@ -64,10 +65,27 @@ const Document& Rendered::use(Chooser& chooser) const {
   return *document;
 }
 
+std::shared_ptr<const Sls> SlsFiles::open(Sls::Role role, std::string name, std::shared_ptr<const Source> source) const {
+  const bool is_settings = role == Sls::Role::settings;
+  const auto file = std::make_shared<Sls>(Sls{role, std::move(name), std::move(source)});
+  Renderers& renderers = file->renderers;
+  renderers = is_settings ? settings_renderers(*file->source) : sls_renderers(*file->source, master.renderer);
+  if (renderers.has_jinja && (changes_jinja_syntax(master.jinja_env) || changes_jinja_syntax(master.jinja_sls_env)))
+    renderers.template_at = {file->source.get(), 1, 1};
+  if (!renderers.is_template()) file->plain = read_plain(master.loader_for(is_settings), *file);
+  return file;
+}
+
+DocumentPtr SlsFiles::read_if_plain(const FileName& file) const {
+  const auto source = master.loader.workspace().read(file, {});
+  const auto plain = source != nullptr ? open(Sls::Role::pillar, file.name, source)->plain : nullptr;
+  if (plain != nullptr && plain->document == nullptr) throw Failure(plain->errors);
+  return plain != nullptr ? plain->document : nullptr;
+}
+
 std::shared_ptr<const Sls> SlsFiles::find(std::string_view sls, const Origin& asked_at) const {
   return by_sls_.get(sls, [&] {
-    std::string path(sls);
-    std::replace(path.begin(), path.end(), '.', '/');
+    const std::string path = replaced(sls, ".", "/");
     const auto file = read(Sls::Role::pillar, path + ".sls", asked_at);
     return file != nullptr ? file : read(Sls::Role::pillar, path + "/init.sls", asked_at);
   });
@@ -82,12 +100,7 @@ std::shared_ptr<const Sls> SlsFiles::read(Sls::Role role, const std::string& nam
   const auto source = found ? master.loader.workspace().read(*found, asked_at) : nullptr;
   if (source == nullptr) return by_name_.keep(key, nullptr);
 
-  const auto file = std::make_shared<Sls>(Sls{role, fold_path(name), source});
-  file->renderers = is_pillar ? sls_renderers(*source, master.renderer) : settings_renderers(*source);
-  const bool may_hide_template =
-      changes_jinja_syntax(master.jinja_env) || changes_jinja_syntax(master.jinja_sls_env);
-  if (may_hide_template && file->renderers.has_jinja) file->renderers.template_at = {source.get(), 1, 1};
-  if (!file->renderers.is_template()) file->plain = read_plain(master.loader, *file);
+  const auto file = open(role, fold_path(name), source);
   const bool is_parsed = file->plain != nullptr && file->plain->document != nullptr;
   return by_name_.keep(key, file,
                        source->text.size() + (is_parsed ? file->plain->document->arena->bytes() : 0));

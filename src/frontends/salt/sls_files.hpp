@@ -19,10 +19,14 @@ class SlsFiles {
                                                        const TemplateContext& context) const {
     return file.plain != nullptr ? file.plain : templates_.render(file, context);
   }
+  /// A pillar's file that no host loads. Null for a template.
+  [[nodiscard]] DocumentPtr read_if_plain(const FileName& file) const;
 
   const Master& master;
 
  private:
+  [[nodiscard]] std::shared_ptr<const Sls> open(Sls::Role role, std::string name, std::shared_ptr<const Source> source) const;
+
   Templates templates_;
   mutable Memo<std::shared_ptr<const Sls>> by_sls_;
   mutable Memo<std::shared_ptr<const Sls>> by_name_;

@@ -165,10 +165,12 @@ class Templates::Job {
     output->is_secret = is_secret_;
     try {
       auto document = std::make_shared<Document>(
-          *read_document(templates_.master_.loader, output, file_.syntax(), relocate));
+          *read_document(templates_.master_.loader_for(file_.role == Sls::Role::settings), output, file_.syntax(), relocate));
       const auto arena = std::const_pointer_cast<Arena>(document->arena);
       for (const DocumentPtr& input : result_->inputs) arena->keep(input);
       document->source = start_.source->shared_from_this();
+      // Nobody wrote the output, so lint has no advice on how it is written.
+      if (document->includes.empty()) document->written = result_->inputs.front()->written;
       for (Document::Include& include : document->includes)
         include = {relocate(include.at), include.document, relocate(include.named_at)};
       result_->set(std::move(document));

@@ -1,12 +1,12 @@
 #include "frontends/salt/top_file.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 
-#include "model/facts.hpp"
 #include "model/shapes.hpp"
+#include "read/python.hpp"
 #include "read/scalar.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
@@ -21,11 +21,7 @@ double order_of(const Node& order) {
   if (order.is_number()) return std::isfinite(to_double(order)) ? std::trunc(to_double(order)) : 0;
   if (order.kind == Kind::boolean) return is_true(order) ? 1 : 0;
   expect_shape(order.kind == Kind::string, order, "`order`", "a number");
-  const std::string_view text = order.text();
-  int number = 0;
-  return std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size()
-             ? number
-             : 0;
+  return std::strtod(python_int(order.text()).value_or("0").c_str(), nullptr);
 }
 
 class TopReader {
@@ -35,7 +31,7 @@ class TopReader {
 
   void read() {
     for (const DocumentPtr& document : top_.documents) {
-      if (is_false_in_python(*document->root)) continue;
+      if (!is_truthy(document->root)) continue;
       expect_shape(document->root->is_mapping(), *document->root, "a top file", "a mapping of environments");
       for (const auto& [environment, targets] : document->root->entries())
         read_environment(*environment, *targets);
@@ -85,7 +81,7 @@ class TopReader {
       }
       if (const Node* written = item->find("order")) order = order_of(*written);
       if (const Node* flag = item->find("ignore_missing"))
-        may_be_missing = may_be_missing || !is_false_in_python(*flag);
+        may_be_missing = may_be_missing || is_truthy(flag);
     }
     if (target.kind != Kind::string) {
       warnings_.add({format("this target is {}, so it matches no host", describe(target)),

@@ -22,6 +22,7 @@ class Run:
     renderer: str
     jinja_env: dict[str, Any]
     jinja_sls_env: dict[str, Any]
+    merges_lists: bool
 
 
 @functools.cache
@@ -103,7 +104,7 @@ class Minion:
         vars(module).update(
             __grains__=self.grains,
             __pillar__=self.pillar,
-            __opts__={},
+            __opts__={"pillar_merge_lists": self.run.merges_lists},
             __utils__=_Utils(),
             __salt__=Functions(self),
         )

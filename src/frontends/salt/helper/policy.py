@@ -54,7 +54,8 @@ class Stop(BaseException):
 def refusal(what: str) -> Stop:
     return Stop(
         f"a template may not use {what}",
-        "it could act on this machine, or give what no file says; --trust-templates allows it",
+        "it could act on this machine, or give what no file says; --trust-templates allows it,"
+        " and --skip NAME goes on without the file",
     )
 
 

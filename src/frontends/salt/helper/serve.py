@@ -160,9 +160,9 @@ def main() -> None:
     logging.disable(logging.CRITICAL)
     warnings.simplefilter("ignore")
     send("ready")
-    trust, environment, renderer, *jinja_options = receive()
+    trust, environment, renderer, *jinja_options, lists = receive()
     jinja_env, jinja_sls_env = map(salt.utils.yaml.safe_load, jinja_options)
-    run = Run(trust == "trusted", environment, renderer, jinja_env, jinja_sls_env)
+    run = Run(trust == "trusted", environment, renderer, jinja_env, jinja_sls_env, bool(lists))
     sandbox.install()
     if not run.is_trusted:
         policy.confine_process()
