@@ -16,7 +16,7 @@ COMMON = 8
 TEMPLATES = [
     "  url: https://{{ grains['id'] }}/\n",
     "{% if salt['grains.get']('stage') == 'stage0' %}\n  debug: true\n{% endif %}\n",
-    "  mirrors:\n{% for n in range(3) %}\n    - mirror{{ n }}.{{ grains['site'] }}.example.org\n{% endfor %}\n",
+    "  mirrors:\n{% for n in range(3) %}\n    - mirror{{ n }}.{{ grains['site'] }}\n{% endfor %}\n",
 ]
 
 

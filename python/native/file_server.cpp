@@ -50,6 +50,8 @@ class ServedFiles : public FileSystem {
     return list(path, error).empty() ? FileKind::missing : FileKind::folder;
   }
 
+  [[nodiscard]] bool renders_settings() const override { return true; }
+
  private:
   nb::handle server_;
 };

@@ -6,6 +6,7 @@
 #include "model/assignment.hpp"
 #include "model/rule_layers.hpp"
 #include "model/shapes.hpp"
+#include "read/renderers.hpp"
 #include "read/scalar.hpp"
 
 namespace lamina {
@@ -60,8 +61,11 @@ std::unique_ptr<ProjectModel> open_stack(const Opening& opening) {
       } else {
         const bool is_defaults = inputs.module && files.documents.size() == 1;
         const FileName file = opening.named_by_user(input.name);
-        document = opening.loader.require(is_defaults ? find_settings_file(workspace, file, {}) : file,
+        DocumentPtr read = opening.loader.require(is_defaults ? find_settings_file(workspace, file, {}) : file,
                                           layering.syntax(), {});
+        if (inputs.module && !workspace.files().renders_settings())
+          reject_template(is_defaults ? settings_renderers(*read->source) : sls_renderers(*read->source));
+        document = std::move(read);
       }
     } catch (const Failure& failure) {
       files.errors.insert(files.errors.end(), failure.diagnostics.begin(), failure.diagnostics.end());
