@@ -15,6 +15,7 @@ GOOD = [
     "{hosts: hosts.yaml, dialect: salt, lists: append, layers: ['*.yml', 'x/${fact:id}.yaml']}",
     "layers: [{file: a.yaml, when: {id: [h*, x], cores: 8, virtual: true}}]",
     "layers: [{file: '${fact:rack}.yaml', optional: true, required: true}]",
+    "layers: [{file: a.yaml, under: a}]",
     "layers: [{settings: s.yml, under: a.b, when: {id: h}}]",
     "{layers: [a.yaml], lint: {ignore: [no-effect, ambiguous-scalar]}}",
 ]
@@ -31,7 +32,7 @@ BAD = [
     "layers: ['']",
     "layers: [{when: {id: h}}]",
     "layers: [{file: a.yaml, settings: s.yml}]",
-    "layers: [{file: a.yaml, under: a}]",
+    "layers: [{settings: s.yml, from: config}]",
     "layers: [{file: a.yaml, optinal: true}]",
     "layers: [{file: a.yaml, optional: maybe}]",
     "layers: [{file: a.yaml, when: prod}]",

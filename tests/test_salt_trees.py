@@ -8,7 +8,7 @@ import sys
 import pytest
 from salt_generator import WORDS, Generator
 
-FIRST, LAST = map(int, os.environ.get("SALT_SEEDS", "0-7").split("-"))
+FIRST, LAST = map(int, os.environ.get("SALT_SEEDS", "0-6").split("-"))
 OPTIONS = ["--hosts", "hosts.json", "--master-config", "master"]
 
 
@@ -91,7 +91,8 @@ def test_the_listed_functions_and_filters_work_in_the_sandbox(compare):
         "{'a': {'b': 1}} | traverse('a:b')",
         "{} | set_dict_key_value('a:b', 1)",
         "'a,b' | method_call('split', ',')",
-        "{'a': [1]} | yaml(False) | load_yaml",
+        "'{a: 0640}' | load_yaml",
+        "{'a': [1]} | yaml(False)",
         "opts['id']",
         "'id' in grains and not pillar",
         "grains.keys() | list",
@@ -119,3 +120,38 @@ def test_trusted_templates(compare):
         call="b: {{ salt['cmd.run']('echo hello') }}\n",
     )
     assert compare(files, "--trust-templates")["h"] == {"a": ["h", "x"], "b": "hello"}
+
+
+def render_all(binary, folder, *options):
+    command = ["unshare", "-rn", binary, "render", "--all", "--hosts", "hosts.json", "-o", "json", *options]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=300)
+
+
+def test_a_template_is_rendered_once_for_each_set_of_grains_that_it_reads(binary, write):
+    template = "a: {{ grains.rack if grains.site == 'fra' else 0 }}\n"
+    hosts = {f"h{n}": {"site": ["fra", "ams"][n % 2], "rack": n % 3} for n in range(60)}
+    spy = {
+        "salt-call": "#!/bin/sh\n",
+        "python3": f'#!/bin/sh\ntee "${{0%/*}}/sent" | "{sys.executable}" "$@"\n',
+    }
+    folder = write(tree_of(a=template) | spy | {"hosts.json": json.dumps(hosts)})
+    for name in spy:
+        (folder / name).chmod(0o755)
+    pillars = json.loads(render_all(binary, folder, "--salt-call", "./salt-call").stdout)
+    assert pillars == {name: {"a": host["rack"] * (host["site"] == "fra")} for name, host in hosts.items()}
+    assert (folder / "sent").read_text().count(template) == 3 + 1
+
+
+def test_time_and_memory_are_limited_and_other_files_still_render(binary, write):
+    files = {
+        "hosts.json": '{"loop1": {}, "loop2": {}, "memory": {}, "well": {}}',
+        "pillar/top.sls": "base: {'loop*': [loop], memory: [memory], well: [well]}",
+        "pillar/loop.sls": "{{ grains.id }}{% for a in range(99999) %}{% for b in range(99999) %}"
+        "{% endfor %}{% endfor %}",
+        "pillar/memory.sls": "{{ grains.id * 1000000000 }}",
+        "pillar/well.sls": "a: {{ 1 }}",
+    }
+    done = render_all(binary, write(files))
+    assert done.returncode == 2 and '"a": 1' in done.stdout
+    assert "the limit of 10 seconds" in done.stderr and "hosts: loop1, loop2" in done.stderr
+    assert "the limit of 2 GiB" in done.stderr

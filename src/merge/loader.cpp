@@ -68,7 +68,8 @@ class Loader::Loading final : public Includes {
 
   [[nodiscard]] std::shared_ptr<const Source> read() const {
     auto source = loader_.workspace_.read(request_.file, request_.asked_at);
-    if (source != nullptr && !request_.as_text && source->name.ends_with(".sls")) reject_template(sls_renderers(*source));
+    if (source != nullptr && !request_.as_text && source->name.ends_with(".sls"))
+      reject_template(sls_renderers(*source));
     return source;
   }
 
@@ -149,7 +150,8 @@ class Loader::Loading final : public Includes {
     const std::string name = is_url ? std::string(written.substr(file_server.size())) : expand_home(written);
     if (starts.empty()) starts.emplace_back();
     if (!is_url)
-      starts.insert(request_.syntax.dialect == Dialect::borgmatic ? starts.end() : starts.begin(), request_.file);
+      starts.insert(request_.syntax.dialect == Dialect::borgmatic ? starts.end() : starts.begin(),
+                    request_.file);
     Diagnostic missing{
         .title = format("cannot find the included file {}", written), .places = {at}, .error_number = ENOENT};
     const std::string folder(fixed_folder_of(name));

@@ -43,7 +43,8 @@ class Loader {
     bool decrypts = false;  ///< sops files, whose values otherwise stay encrypted
     /// Whether what looks like a layer gone missing is an error. The old side of a diff is past mending.
     bool guards_layers = true;
-    /// Salt's file roots. Includes start beside these, and not in the workspace's folder; `salt://` does so only.
+    /// Salt's file roots. Includes start beside these, and not in the workspace's folder; `salt://` does so
+    /// only.
     std::vector<FileName> include_roots;
   };
 

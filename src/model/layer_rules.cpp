@@ -45,25 +45,32 @@ std::vector<Condition> read_conditions(const Node& when) {
   return conditions;
 }
 
+KeyPath read_keys(const Node& layer, std::string_view option) {
+  const Node* written = given_text(layer, option);
+  if (written == nullptr) return {};
+  KeyPath path = parse_key_path(written->text(), written->origin);
+  if (has_index(path)) fail(format("`{}` cannot name a list's item", option), {written->origin});
+  return path;
+}
+
 LayerRule read_layer(const Node& layer) {
   LayerRule rule;
   if (!layer.is_mapping()) {
     read_path(rule, layer);
     return rule;
   }
-  expect_keys(layer, "a layer", {"file", "settings", "under", "when", "optional", "required"});
+  expect_keys(layer, "a layer", {"file", "settings", "from", "under", "when", "optional", "required"});
   const Node* file = given_text(layer, "file");
   const Node* settings = given_text(layer, "settings");
   if ((file == nullptr) == (settings == nullptr))
     fail("a layer needs either `file` or `settings`", {layer.origin});
   rule.is_settings = settings != nullptr;
   read_path(rule, rule.is_settings ? *settings : *file);
-  if (const Node* under = given_text(layer, "under")) {
-    rule.under = parse_key_path(under->text(), under->origin);
-    if (!rule.is_settings)
-      fail("`under` goes with `settings`", {under->origin}, "in a layer, write `key: !include FILE`");
-    if (has_index(rule.under)) fail("`under` cannot name a list's item", {under->origin});
-  }
+  rule.from = read_keys(layer, "from");
+  rule.under = read_keys(layer, "under");
+  if (rule.is_settings && !rule.from.empty())
+    fail("`from` goes with `file`", {layer.find("from")->origin},
+         "a settings file's values are in its `config` and `lookup`");
   if (const Node* when = layer.find("when")) {
     rule.when = read_conditions(*when);
     rule.when_origin = when->origin;

@@ -23,6 +23,7 @@ struct LayerRule {
   Expression path;
   bool is_glob = false;
   bool is_settings = false;
+  KeyPath from;
   KeyPath under;
   std::vector<Condition> when;
   Origin when_origin;

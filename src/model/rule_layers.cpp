@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "model/file_part.hpp"
 #include "read/paths.hpp"
+#include "read/renderers.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -86,13 +88,22 @@ void RuleLayers::add(Chooser& chooser, const LayerRule& rule, const LayerPath& p
                      std::vector<Miss>& misses) const {
   Found unshared;
   const Found& found = find(rule, path.path, unshared);
-  for (const DocumentPtr& file : found.files) chooser.add_file(file, path.reason);
+  if (found.parts.empty()) {
+    for (const DocumentPtr& file : found.files) chooser.add_file(file, path.reason);
+  }
+  for (Layer part : found.parts) {
+    chooser.note_read(part.file);
+    chooser.selection.arena->keep(part.arena);
+    part.operand.rules = chooser.rules;
+    part.reason = path.reason;
+    if (part.operand.value != nullptr) chooser.add(std::move(part));
+  }
   for (const SettingsFile& settings : found.settings) settings.choose(chooser, path.reason);
   if (found.near) misses.push_back({&rule, path, *found.near});
   if (!chooser.explains || !found.files.empty() || !found.settings.empty()) return;
   chooser.selection.skipped.push_back(
       {path.path, rule.is_glob ? "no file matches" : "there is no such file"});
-  if (!rule.is_glob && !rule.is_settings)
+  if (!rule.is_glob && !rule.is_settings && rule.from.empty() && rule.under.empty())
     chooser.selection.vacancies.push_back({path.path, chooser.selection.layers.size()});
   if (!found.near && loader_.guards_layers()) note_misspelling(chooser, rule, path);
 }
@@ -179,9 +190,12 @@ RuleLayers::Found RuleLayers::load(const LayerRule& rule, const std::string& pat
     }
     if (use == Arena::Use::shared) found.bytes += bytes_held_by(document);
     if (rule.is_settings) {
+      reject_template(settings_renderers(*document->source));
       found.settings.emplace_back(std::move(document), std::nullopt, rule.under, Dialect::salt,
                                   workspace.warnings());
     } else {
+      if (!rule.from.empty() || !rule.under.empty())
+        found.parts.push_back(part_of_file(document, rule.from, rule.under, at));
       found.files.push_back(std::move(document));
     }
   }

@@ -27,6 +27,7 @@ class RuleLayers {
   /// What a rule's path leads to: one file, none, or a glob's matches.
   struct Found {
     std::vector<DocumentPtr> files;
+    std::vector<Layer> parts;  ///< of those files, under `from` or `under`
     std::vector<SettingsFile> settings;
     std::size_t bytes = 0;
     std::optional<FileName> near;  ///< if there is none: a file that only its spelling kept out

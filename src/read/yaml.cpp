@@ -215,7 +215,8 @@ class YamlReader {
       }
       if (key->tag() == unsafe_tag) edit_extra(arena_, *key).tag = {};
       // Keys match by their text, and to Python `on` and `true` are one key.
-      if ((syntax_.dialect == Dialect::ansible || syntax_.is_pillar()) && key->kind != Kind::string) respell(*key, json_key(*key));
+      if ((syntax_.dialect == Dialect::ansible || syntax_.is_pillar()) && key->kind != Kind::string)
+        respell(*key, json_key(*key));
       if (is_helm_) read_key_as_helm(arena_, *key);
       key->hash = hash_key(key->text());
       tree_.add_key(key);

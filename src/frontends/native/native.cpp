@@ -61,8 +61,8 @@ std::unique_ptr<ProjectModel> open_stack(const Opening& opening) {
       } else {
         const bool is_defaults = inputs.module && files.documents.size() == 1;
         const FileName file = opening.named_by_user(input.name);
-        DocumentPtr read = opening.loader.require(is_defaults ? find_settings_file(workspace, file, {}) : file,
-                                          layering.syntax(), {});
+        DocumentPtr read = opening.loader.require(
+            is_defaults ? find_settings_file(workspace, file, {}) : file, layering.syntax(), {});
         if (inputs.module && !workspace.files().renders_settings())
           reject_template(is_defaults ? settings_renderers(*read->source) : sls_renderers(*read->source));
         document = std::move(read);

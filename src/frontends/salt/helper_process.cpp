@@ -104,7 +104,8 @@ void HelperProcess::start() {
     return node != nullptr ? to_flow(*node, Dialect::salt) : "{}";
   };
   send({master_.trusts_templates ? "trusted" : "", master_.environment, master_.renderer,
-        as_yaml(master_.jinja_env), as_yaml(master_.jinja_sls_env), master_.rules == Rules::merging_union ? "merge lists" : ""});
+        as_yaml(master_.jinja_env), as_yaml(master_.jinja_sls_env),
+        master_.rules == Rules::merging_union ? "merge lists" : ""});
 }
 
 HelperProcess::Message HelperProcess::run(const Message& job, const Answerer& answer,

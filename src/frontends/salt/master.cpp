@@ -12,7 +12,8 @@ std::vector<NamedFile> named_roots(const Opening& opening, std::string_view opti
   const std::vector<std::string> names = opening.options.texts(option);
   for (std::size_t at = 0; at < roots.size(); ++at) {
     auto& [folder, asked_at] = roots[at];
-    if (folder.named_by_user) folder = named_in_project(opening.loader.workspace(), opening.inputs, names[at]);
+    if (folder.named_by_user)
+      folder = named_in_project(opening.loader.workspace(), opening.inputs, names[at]);
     if (opening.loader.workspace().files().kind(folder.path) != FileKind::folder)
       fail(format("`{}` names {}, but there is no such folder", option, folder.name), {asked_at});
   }
@@ -64,7 +65,8 @@ Master::Master(const Opening& opening)
     : loader(opening.loader),
       pillar(loader.workspace(), pillar_roots(opening)),
       states(loader.workspace(), state_roots(opening)),
-      settings_loader(loader.workspace(), {.guards_layers = loader.guards_layers(), .include_roots = inside(states)}),
+      settings_loader(loader.workspace(),
+                      {.guards_layers = loader.guards_layers(), .include_roots = inside(states)}),
       skipped(opening.options.texts("skip")),
       named_environment(opening.options.text("environment")),
       environment(named_environment.value_or("base")),
@@ -94,7 +96,9 @@ Master::Master(const Opening& opening)
     jinja_env = given_mapping(root, "jinja_env");
     jinja_sls_env = given_mapping(root, "jinja_sls_env");
   }
-  rules = merge_rules(options.text("merge_strategy").value_or(strategy), merges_lists);
+  strategy = options.text("merge_strategy").value_or(strategy);
+  rules = merge_rules(strategy, merges_lists);
+  overwrites = strategy == "overwrite";
   if (options.written("nodegroups") != nullptr) nodegroups = given_mapping(*project_file->root, "nodegroups");
   if (!pillar.find("top.sls")) {
     fail(format("there is no top.sls in {}", pillar.describe()), {pillar.folders().front().asked_at},

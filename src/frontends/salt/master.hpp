@@ -14,16 +14,19 @@ inline constexpr std::string_view merge_strategies = "smart|recurse|overwrite|ag
 struct Master {
   explicit Master(const Opening& opening);
 
-  [[nodiscard]] const Loader& loader_for(bool is_settings) const { return is_settings ? settings_loader : loader; }
+  [[nodiscard]] const Loader& loader_for(bool is_settings) const {
+    return is_settings ? settings_loader : loader;
+  }
 
   const Loader& loader;
   Roots pillar;
   Roots states;
-  Loader settings_loader;  ///< its includes may start at the states' roots
+  Loader settings_loader;            ///< its includes may start at the states' roots
   std::vector<std::string> skipped;  ///< globs of names
   std::optional<std::string> named_environment;
   std::string environment;
   Rules rules = Rules::merging;
+  bool overwrites = false;         ///< the strategy is `overwrite`
   bool includes_override = false;  ///< `pillar_includes_override_sls`
   std::string renderer = "jinja|yaml";
   const Node* nodegroups = nullptr;  ///< null if nothing says which there are

@@ -46,6 +46,19 @@ Inclusion read_inclusion(const Node& item, const Node*& defaults) {
   return inclusion;
 }
 
+bool is_same_part(const Layer& one, const Layer& other) {
+  return one.under == other.under &&
+         find_path(*one.operand.value, one.under) == find_path(*other.operand.value, other.under);
+}
+
+/// A file's own values and those of its includes, in the order in which Salt merges them.
+struct Gathering {
+  Parts parts;
+  std::size_t operands = 0;
+  std::string first;  ///< the first operand's name, if it is what Salt remembers of that file
+  Parts second;
+};
+
 class Compilation {
  public:
   Compilation(const SlsFiles& files, const TopFile& top, Chooser& chooser)
@@ -137,8 +150,9 @@ class Compilation {
     if (includes == nullptr) return own;
 
     expect_shape(includes->is_list(), *includes, "`include`", "a list");
-    Parts parts;
-    if (master_.includes_override) parts = own;
+    Gathering all;
+    if (master_.includes_override) all = {own, 1, std::string(asking.sls)};
+    Parts& parts = all.parts;
     const Node* defaults = asking.defaults;
     for (const Node* item : includes->items()) {
       chooser_.attempt([&] {
@@ -146,14 +160,17 @@ class Compilation {
         const std::string reason =
             chooser_.explains ? format("{} includes it, and {}", to_string(item->origin), asking.reason) : "";
         for (const std::string& sls : included_names(*inclusion.name, asking.sls, *file))
-          include({sls, item->origin, reason, defaults}, inclusion.key, depth + 1, parts);
+          include({sls, item->origin, reason, defaults}, inclusion.key, depth + 1, all);
         drop_repeat(parts);
       });
     }
-    if (!master_.includes_override) append(parts, std::move(own));
+    if (!master_.includes_override) {
+      gather(all, std::move(own), {});
+      overwrite_first(all);
+    }
     add_changes_through_aliases(selection_, parts, chooser_.explains);
     join_if_needed(selection_, parts, false);
-    return parts;
+    return std::move(parts);
   }
 
   /// Salt looks for a name without its leading dots, and then as a relative one, and takes all that it finds.
@@ -173,10 +190,14 @@ class Compilation {
   }
 
   /// A file that has been read already gives only its own values, without its includes.
-  void include(const Asking& asking, const KeyPath& key, std::size_t depth, Parts& parts) {
+  void include(const Asking& asking, const KeyPath& key, std::size_t depth, Gathering& all) {
     const auto known = read_.find(std::string(asking.sls));
     const bool is_known = known != read_.end();
     Parts more = is_known ? known->second : read(asking, depth);
+    if (is_known && more.size() > 1) pin(selection_, more);
+    if (more.empty()) return;
+    const Parts& remembered = read_.at(std::string(asking.sls));
+    const bool is_remembered = key.empty() && std::ranges::equal(more, remembered, is_same_part);
     if (!key.empty()) join_if_needed(selection_, more, true);
     for (Layer& part : more) {
       if (is_known) part.reason = asking.reason;
@@ -184,18 +205,38 @@ class Compilation {
       part.operand.value = nest_under(*selection_.arena, key, part.operand.value, {part.file->source.get()});
       part.under.insert(part.under.begin(), key.begin(), key.end());
     }
-    append(parts, std::move(more));
+    gather(all, std::move(more), is_remembered ? asking.sls : "");
+    if (master_.includes_override) overwrite_first(all);
+  }
+
+  void gather(Gathering& all, Parts more, std::string_view name) const {
+    if (more.empty()) return;
+    if (++all.operands == 1) all.first = name;
+    if (all.operands == 2 && master_.overwrites) all.second = more;
+    append(all.parts, std::move(more));
+  }
+
+  /// Salt's `overwrite` changes its lower operand in place, which shows if that file is included again.
+  void overwrite_first(Gathering& all) {
+    const Parts second = std::exchange(all.second, {});
+    if (second.empty() || all.first.empty()) return;
+    Arena& arena = *selection_.arena;
+    Parts& first = read_[all.first];
+    const Node& lower = *fold_parts(arena, first);
+    std::vector<Entry> changes;
+    for (const Entry& entry : fold_parts(arena, second)->entries()) {
+      if (const Node* below = lower.find(*entry.key); below != nullptr && below != entry.value)
+        changes.push_back(entry);
+    }
+    if (!changes.empty())
+      first.push_back({.operand = {make_mapping(arena, changes), master_.rules}, .file = second.back().file});
   }
 
   /// Salt finds most included files twice. Merging the same run of files again changes nothing.
   static void drop_repeat(Parts& parts) {
-    const auto is_same = [](const Layer& one, const Layer& other) {
-      return one.under == other.under &&
-             find_path(*one.operand.value, one.under) == find_path(*other.operand.value, other.under);
-    };
     for (std::ptrdiff_t length = 1; 2 * length <= std::ssize(parts); ++length) {
       const auto repeat = parts.end() - length;
-      if (!std::equal(repeat, parts.end(), repeat - length, is_same)) continue;
+      if (!std::equal(repeat, parts.end(), repeat - length, is_same_part)) continue;
       parts.erase(repeat, parts.end());
       return;
     }

@@ -43,7 +43,7 @@ class SaltProject final : public Layered {
         tops_(files_),
         modules_(files_, opening.options),
         has_inventory_(opening.inputs.inventory || opening.options.written("hosts") != nullptr),
- is_report_(opening.inputs.infers_hosts) {}
+        is_report_(opening.inputs.infers_hosts) {}
 
   [[nodiscard]] std::unique_ptr<HostSource> own_hosts() const override {
     const auto arena = std::make_shared<Arena>();
@@ -79,7 +79,9 @@ class SaltProject final : public Layered {
     return {globs.begin(), globs.end()};
   }
 
-  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override { return files_.read_if_plain(file); }
+  [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
+    return files_.read_if_plain(file);
+  }
 
   [[nodiscard]] bool is_vendored(const std::string& /*path*/) const override { return !sees_all(); }
   [[nodiscard]] bool is_decided_by_selection() const override { return !master_.trusts_templates; }
@@ -87,7 +89,8 @@ class SaltProject final : public Layered {
 
   [[nodiscard]] std::vector<Diagnostic> findings(const HostSource& hosts) const override {
     if (sees_all()) return find_unused(files_, tops_, hosts);
-    warnings().add({.title = format("{}, so lint calls no line dead and no file unused", has_inventory_ ? "files are skipped" : "there is no inventory"),
+    warnings().add({.title = format("{}, so lint calls no line dead and no file unused",
+                                    has_inventory_ ? "files are skipped" : "there is no inventory"),
                     .severity = Severity::notice});
     return {};
   }
@@ -108,7 +111,8 @@ class SaltProject final : public Layered {
       if (!reason.starts_with(in_the_pillar)) continue;
       const auto giver = std::ranges::find_if(
           layers, [&](const Layer& layer) { return layer.file->source.get() == step.origin.source; });
-      if (giver != layers.end() && giver->from.empty()) step.reason = giver->reason + reason.substr(in_the_pillar.size());
+      if (giver != layers.end() && giver->from.empty())
+        step.reason = giver->reason + reason.substr(in_the_pillar.size());
     }
     return steps;
   }

@@ -65,12 +65,14 @@ const Document& Rendered::use(Chooser& chooser) const {
   return *document;
 }
 
-std::shared_ptr<const Sls> SlsFiles::open(Sls::Role role, std::string name, std::shared_ptr<const Source> source) const {
+std::shared_ptr<const Sls> SlsFiles::open(Sls::Role role, std::string name,
+                                          std::shared_ptr<const Source> source) const {
   const bool is_settings = role == Sls::Role::settings;
   const auto file = std::make_shared<Sls>(Sls{role, std::move(name), std::move(source)});
   Renderers& renderers = file->renderers;
   renderers = is_settings ? settings_renderers(*file->source) : sls_renderers(*file->source, master.renderer);
-  if (renderers.has_jinja && (changes_jinja_syntax(master.jinja_env) || changes_jinja_syntax(master.jinja_sls_env)))
+  if (renderers.has_jinja &&
+      (changes_jinja_syntax(master.jinja_env) || changes_jinja_syntax(master.jinja_sls_env)))
     renderers.template_at = {file->source.get(), 1, 1};
   if (!renderers.is_template()) file->plain = read_plain(master.loader_for(is_settings), *file);
   return file;

@@ -25,7 +25,8 @@ class SlsFiles {
   const Master& master;
 
  private:
-  [[nodiscard]] std::shared_ptr<const Sls> open(Sls::Role role, std::string name, std::shared_ptr<const Source> source) const;
+  [[nodiscard]] std::shared_ptr<const Sls> open(Sls::Role role, std::string name,
+                                                std::shared_ptr<const Source> source) const;
 
   Templates templates_;
   mutable Memo<std::shared_ptr<const Sls>> by_sls_;

@@ -165,7 +165,8 @@ class Templates::Job {
     output->is_secret = is_secret_;
     try {
       auto document = std::make_shared<Document>(
-          *read_document(templates_.master_.loader_for(file_.role == Sls::Role::settings), output, file_.syntax(), relocate));
+          *read_document(templates_.master_.loader_for(file_.role == Sls::Role::settings), output,
+                         file_.syntax(), relocate));
       const auto arena = std::const_pointer_cast<Arena>(document->arena);
       for (const DocumentPtr& input : result_->inputs) arena->keep(input);
       document->source = start_.source->shared_from_this();

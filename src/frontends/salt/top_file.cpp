@@ -80,8 +80,7 @@ class TopReader {
         matcher = named->text();
       }
       if (const Node* written = item->find("order")) order = order_of(*written);
-      if (const Node* flag = item->find("ignore_missing"))
-        may_be_missing = may_be_missing || is_truthy(flag);
+      if (const Node* flag = item->find("ignore_missing")) may_be_missing = may_be_missing || is_truthy(flag);
     }
     if (target.kind != Kind::string) {
       warnings_.add({format("this target is {}, so it matches no host", describe(target)),

@@ -139,8 +139,8 @@ void remark_on_empty_mapping(const Meeting& mappings, Ledger& ledger) {
 void remark_on_repeated_items(const Meeting& lists, Ledger& ledger) {
   const auto& [path, lower, higher, rules, uses] = lists;
   const Directive& tags = steering_of(higher).all;
-  if (!tags.omits.empty() || std::ranges::any_of(higher.items(), is_argument) ||
-      std::ranges::any_of(lower.items(), is_argument))
+  if (rules == Rules::merging_union || !tags.omits.empty() ||
+      std::ranges::any_of(higher.items(), is_argument) || std::ranges::any_of(lower.items(), is_argument))
     return;
   constexpr std::size_t most_tried_in_turn = 8;
   std::unordered_multimap<std::string_view, const Node*> by_text;

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import jinja2.defaults
+import jinja2.filters
 
-FILTERS = {*jinja2.defaults.DEFAULT_FILTERS} - {"random"} | {
+FILTERS = {*jinja2.filters.FILTERS} - {"random"} | {
     *"yaml json xml python load_yaml load_json load_text dict_to_sls_yaml_params".split(),
     *"yaml_dquote yaml_squote yaml_encode quote skip sequence to_bool to_bytes to_num str_to_num".split(),
     *"is_hex contains_whitespace human_to_bytes to_snake_case to_camelcase path_join uuid".split(),

@@ -119,7 +119,7 @@ def _describe(error: BaseException) -> policy.Stop:
         message = re.sub(r"(got|char) (['\"]).*\2", r"\1 something else", message)
     elif type(error).__name__ == "TemplateError" and type(error).__module__.startswith("salt"):
         message = "it calls `raise`"
-    elif not isinstance(error, (jinja2.UndefinedError, jinja2.sandbox.SecurityError, TypeError)):
+    elif not isinstance(error, (jinja2.UndefinedError, jinja2.exceptions.SecurityError, TypeError)):
         message = f"{type(error).__name__}: " + re.sub(r"(['\"]).*\1", "...", message)
     return policy.Stop(f"the template fails: {message}")
 
