@@ -14,6 +14,7 @@
 #include "read/paths.hpp"
 #include "report/lint/lint.hpp"
 #include "report/quoting.hpp"
+#include "secrets/learner.hpp"
 #include "write/writer.hpp"
 
 namespace lamina::fuzz {
@@ -96,12 +97,13 @@ inline Inputs inputs_for(MemoryFiles files) {
 
 /// Runs `work`, for which bad input is an outcome like any: its errors must be printable.
 template <typename Work>
-void attempt(const Secrets& secrets, const Work& work) {
+void attempt(const Work& work, const Redactor* secrets = nullptr) {
   try {
     work();
   } catch (const Failure& failure) {
-    for (const Diagnostic& error : failure.diagnostics) {
-      const std::string text = to_text(with_excerpts(error, secrets));
+    for (const Diagnostic& error : secrets != nullptr ? with_excerpts(failure, *secrets)
+                                                      : Redactor::quote_unloaded(failure, {}, false)) {
+      const std::string text = to_text(error);
       require(text.find('\x1B') == std::string::npos, "a message holds no raw escape character");
     }
   }
@@ -124,27 +126,28 @@ inline void check_round_trip(const Node& root, Dialect dialect) {
 inline void exercise(const Inputs& inputs) {
   constexpr std::size_t most_hosts = 4;
   constexpr std::size_t most_values = 5000;  // Larger results only slow the search down.
-  Secrets secrets(false);
-  attempt(secrets, [&] {
+  attempt([&] {
     const Fleet fleet(inputs);
     if (fleet.size() > most_hosts) return;
-    secrets.learn(fleet, {.jobs = 1});
+    const Redactor secrets = learn_secrets({&fleet}, false, {.jobs = 1});
     const Dialect dialect = fleet.model().dialect();
     bool is_small = true;
     for (std::size_t index = 0; index < fleet.size(); ++index) {
-      attempt(secrets, [&] {
-        const Tree tree = fleet.model().render(fleet.host(index));
-        is_small &= tree.root->values <= most_values && tree.root->bytes <= limits::mebibyte;
-        if (!is_small) return;
-        require(!tree.root->has(holds_steering | holds_deferred | holds_uncomposed | draft),
-                "a result holds no tag");
-        check_round_trip(*tree.root, dialect);
-        for (const char* key : {".", "a", "a.b", "l[0]"}) {
-          const Explanation explanation = explain(fleet, index, parse_key_path(key), secrets);
-          require(!to_text(explanation, dialect, false).empty(), "explain says something");
-        }
-        require(!to_text(*tree.root, {.format = Format::json}).empty(), "JSON is never empty");
-      });
+      attempt(
+          [&] {
+            const Tree tree = fleet.model().render(fleet.host(index));
+            is_small &= tree.root->values <= most_values && tree.root->bytes <= limits::mebibyte;
+            if (!is_small) return;
+            require(!tree.root->has(holds_steering | holds_deferred | holds_uncomposed | draft),
+                    "a result holds no tag");
+            check_round_trip(*tree.root, dialect);
+            for (const char* key : {".", "a", "a.b", "l[0]"}) {
+              const Explanation explanation = explain(fleet, index, parse_key_path(key), secrets);
+              require(!to_text(explanation, dialect, false).empty(), "explain says something");
+            }
+            require(!to_text(*tree.root, {.format = Format::json}).empty(), "JSON is never empty");
+          },
+          &secrets);
     }
     if (is_small) lint(inputs, {.schedule = {.jobs = 1}});
   });

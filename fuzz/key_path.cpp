@@ -5,8 +5,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace lamina;
   const std::string_view text = fuzz::as_text(data, size);
-  const Secrets secrets(false);
-  fuzz::attempt(secrets, [&] {
+  fuzz::attempt([&] {
     const KeyPath path = parse_key_path(text);
     const std::string written = to_string(path);
     try {

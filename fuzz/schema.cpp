@@ -6,13 +6,14 @@
 namespace lamina::fuzz {
 namespace {
 
-void check_data(Inputs inputs, const Secrets& secrets) {
+void check_data(Inputs inputs) {
   inputs.schema = "schema";
   const Fleet fleet(inputs);
   const CheckReport report = check(fleet, {.jobs = 1});
   require(to_tree(report).root->size == report.violations.size(), "the JSON has every violation");
+  const Redactor secrets = learn_secrets({&fleet}, false, {.jobs = 1});
   for (const Diagnostic& violation : digest(report))
-    require(!to_text(with_excerpts(violation, secrets)).empty(), "a violation can be printed");
+    require(!to_text(secrets.quote(violation)).empty(), "a violation can be printed");
   if (!report.failures.empty()) return;
   const Host host = fleet.host(0);
   require(fleet.schemas().is_valid(host, fleet.render(host)) == report.violations.empty(),
@@ -36,8 +37,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace lamina;
   Inputs inputs = fuzz::inputs_for({fuzz::as_text(data, size), "schema"});
   inputs.files = {{"data"}};
-  const Secrets secrets(false);
-  fuzz::attempt(secrets, [&] { fuzz::check_data(inputs, secrets); });
-  fuzz::attempt(secrets, [&] { fuzz::check_inference(inputs); });
+  fuzz::attempt([&] { fuzz::check_data(inputs); });
+  fuzz::attempt([&] { fuzz::check_inference(inputs); });
   return 0;
 }

@@ -2,7 +2,7 @@
 
 #include "fleet/fleet.hpp"
 #include "read/equality.hpp"
-#include "secrets/secrets.hpp"
+#include "secrets/learner.hpp"
 
 namespace lamina {
 
@@ -13,8 +13,7 @@ FleetSignature sign_fleet(const Inputs& inputs, const Schedule& schedule) {
   } catch (const Failure&) {
     return {};
   }
-  Secrets secrets(false);
-  secrets.learn(*fleet, schedule);
+  const Redactor secrets = learn_secrets({&*fleet}, false, schedule);
   FleetSignature signature(fleet->size());
   for_each_index(fleet->size(), schedule, [&](std::size_t index) {
     signature[index].first = fleet->name(index);

@@ -48,6 +48,7 @@ Fleet::Fleet(const Inputs& inputs) : directory_(directory_of(inputs)), is_projec
   front_end_ = inputs.front_end ? &find_front_end(inputs, *inputs.front_end) : front_ends_of(inputs).front();
   is_project_ ? find_project_files(inputs) : find_files(inputs);
   check_accepted(*front_end_, inputs);
+  if (const Node* setting = project_setting("secrets")) secret_patterns_ = read_secret_patterns(*setting);
 
   const Node* const project = project_document_ != nullptr ? project_document_->root : nullptr;
   const OptionValues options(front_end_->options, inputs, project, *workspace_);

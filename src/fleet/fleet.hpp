@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "fleet/secret_patterns.hpp"
 #include "model/front_end.hpp"
 #include "model/inferred_hosts.hpp"
 
@@ -65,6 +66,7 @@ class Fleet {
   [[nodiscard]] const Document* project_document() const { return project_document_.get(); }
   /// A common key of the project file. Null if it is absent or null.
   [[nodiscard]] const Node* project_setting(std::string_view key) const;
+  [[nodiscard]] const SecretPatterns& secret_patterns() const { return secret_patterns_; }
   /// The files that a host needs besides its selection's: the project file, its facts and its schemas.
   [[nodiscard]] std::vector<FileName> own_files(std::size_t index) const;
 
@@ -85,6 +87,7 @@ class Fleet {
   std::unique_ptr<Loader> loader_;
   const FrontEnd* front_end_ = nullptr;
   DocumentPtr project_document_;
+  SecretPatterns secret_patterns_;
   std::optional<FileName> marker_;
   std::unique_ptr<ProjectModel> model_;
   std::shared_ptr<const Schemas> schemas_;

@@ -32,9 +32,11 @@ struct FrontEnd {
   std::span<const std::string_view> markers;
   std::span<const FrontEndOption> options;
   std::span<const std::string_view> lint_rules;  ///< of its own findings
-  bool takes_files = false;                      ///< Inputs::files, in place of a project
-  bool takes_assignments = false;                ///< `--set` and `--set-string`
-  bool takes_rules = false;                      ///< `--dialect` and `--lists`
+  /// Globs for the names of files that hold no data. An error shows their values, but for likely secrets.
+  std::span<const std::string_view> plain_files;
+  bool takes_files = false;        ///< Inputs::files, in place of a project
+  bool takes_assignments = false;  ///< `--set` and `--set-string`
+  bool takes_rules = false;        ///< `--dialect` and `--lists`
   /// Whether a file that `--project` names is like a marker, though it has another name. May be null.
   bool (*claims)(const Loader& loader, const FileName& file) = nullptr;
   /// Fails if the project is broken for every host.

@@ -6,4 +6,9 @@ namespace lamina {
 
 FactsFormat ProjectModel::facts_format() const { return {{dialect()}, unwrap_grains}; }
 
+std::optional<Reference> ProjectModel::reads(const Node& placeholder) const {
+  std::vector<KeyPath> keys = mentions(placeholder);
+  return keys.empty() ? std::nullopt : std::optional(Reference{std::move(keys.front())});
+}
+
 }  // namespace lamina

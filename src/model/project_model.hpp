@@ -9,6 +9,7 @@
 #include "model/hosts.hpp"
 #include "model/levels.hpp"
 #include "model/selection.hpp"
+#include "value/expression.hpp"
 
 namespace lamina {
 
@@ -61,6 +62,8 @@ class ProjectModel {
   [[nodiscard]] virtual std::vector<KeyPath> mentions(const Node& /*text*/) const { return {}; }
   /// Whether a string is such a template, so that no schema can judge it.
   [[nodiscard]] virtual bool is_template(const Node& text) const { return !mentions(text).empty(); }
+  /// What one placeholder, such as `{{ name }}`, stands for. It is secret if the placeholder's place is.
+  [[nodiscard]] virtual std::optional<Reference> reads(const Node& placeholder) const;
   /// Whether Selection::unreadable may hold anything. A report that needs no other part can then skip it.
   [[nodiscard]] virtual bool may_have_unreadable() const { return false; }
   /// The run's dialect, for writing.

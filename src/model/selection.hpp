@@ -70,6 +70,8 @@ struct Selection {
   std::vector<Unreadable> unreadable;
   bool is_partial = false;           ///< a layer may be missing, for want of a fact that is not known
   std::vector<Diagnostic> findings;  ///< for lint, which reports equal ones once
+  /// Layers that other hosts may get, such as a table's other branches. Their `!secret` tags count for all.
+  std::vector<const Node*> untaken;
   /// Top-level keys that are secret in every layer, though no tag says so.
   std::vector<std::string_view> secret_keys;
   /// Keys as they are written, with what interpolation made of them, which may be a secret name.

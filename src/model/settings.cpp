@@ -103,6 +103,9 @@ void SettingsFile::read_tables(const Node& tables, const KeyPath& path) {
       table.branches.push_back(
           value->is_null() ? Part{name}
                            : read_part(name, *value, extended(extended(path, fact->text()), name->text())));
+      if (value->has(holds_marks) && !value->is_null() &&
+          !is_under_secret(*file_->root, table.branches.back().from))
+        marked_branches_.push_back(table.branches.back().value);
     }
   }
 }
@@ -117,6 +120,8 @@ void SettingsFile::choose(Chooser& chooser, const std::string& role) const {
   chooser.note_read(file_);
   chooser.selection.arena->keep(arena_);
   if (config_.value != nullptr) add(chooser, config_, role);
+  chooser.selection.untaken.insert(chooser.selection.untaken.end(), marked_branches_.begin(),
+                                   marked_branches_.end());
   for (const Table& table : tables_) choose_branch(chooser, table, role);
 }
 

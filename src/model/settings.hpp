@@ -41,6 +41,7 @@ class SettingsFile {
   std::shared_ptr<Arena> arena_;
   Part config_;
   std::vector<Table> tables_;
+  std::vector<const Node*> marked_branches_;
 };
 
 /// The file itself, or the `settings.yml` or `defaults.yml` in a state's folder.

@@ -24,23 +24,23 @@ struct ComparedLine {
 
 /// Empty if there is nothing to say of this side.
 std::string describe_side(const Compared& row, std::size_t at, Dialect dialect) {
-  const auto brief = [&](const Node& value) {
-    return glance(value, dialect, value.is_scalar() ? compared_scalar_width : compared_collection_width);
+  const auto brief = [&](Shown value) {
+    return glance(value, dialect, value->is_scalar() ? compared_scalar_width : compared_collection_width);
   };
   const Comparison::Side& side = row.sides.at(at);
   const bool has_place = side.origin.source != nullptr;
   switch (row.form) {
     case Compared::Form::value:
-      return side.value != nullptr ? brief(*side.value) : has_place ? "(deleted)" : "(not set)";
+      return side.value != nullptr ? brief(side.value) : has_place ? "(deleted)" : "(not set)";
     case Compared::Form::item:
-      if (side.value != nullptr) return "has " + brief(*side.value);
-      return has_place ? "drops " + brief(*row.sides.at(1 - at).value) : "";
+      if (side.value != nullptr) return "has " + brief(side.value);
+      return has_place ? "drops " + brief(row.sides.at(1 - at).value) : "";
     case Compared::Form::line:
       return side.value != nullptr
                  ? "has the line: " + printable(shorten(side.value->text(), compared_scalar_width))
                  : "";
     case Compared::Form::order:
-      return "in the order " + brief(*side.value);
+      return "in the order " + brief(side.value);
     case Compared::Form::encrypted:
       return has_place ? "loads this encrypted file, which cannot be read" : "";
   }
@@ -89,8 +89,8 @@ const Node* compared_record(Arena& arena, const Compared& row) {
   return Record(arena)
       .text("key", row.key)
       .text("kind", kinds.at(static_cast<std::size_t>(row.form)))
-      .value("left", compared_side_record(arena, row.sides[0]))
-      .value("right", compared_side_record(arena, row.sides[1]))
+      .record("left", compared_side_record(arena, row.sides[0]))
+      .record("right", compared_side_record(arena, row.sides[1]))
       .build();
 }
 

@@ -27,7 +27,7 @@ class DiagnosticText {
   }
 
   std::string build() {
-    const auto has_excerpt = [](const Place& place) { return !place.excerpt.empty(); };
+    const auto has_excerpt = [](const Place& place) { return !place.excerpt.text().empty(); };
     if (diagnostic_.severity != Severity::error && diagnostic_.notes.empty() &&
         std::none_of(diagnostic_.places.begin(), diagnostic_.places.end(), has_excerpt))
       return one_line();
@@ -73,14 +73,14 @@ class DiagnosticText {
   void add_place(const Place& place) {
     const std::string label = printable(place.label);
     text_ += format("  {} {}", paint(Ink::place, "-->"), location_of(place));
-    if (place.excerpt.empty()) {
+    if (place.excerpt.text().empty()) {
       text_ += label.empty() ? "\n" : format(": {}\n", label);
       return;
     }
     const std::size_t indent =
-        display_width(printable(std::string_view(place.excerpt).substr(0, place.caret)));
+        display_width(printable(std::string_view(place.excerpt.text()).substr(0, place.excerpt.caret())));
     text_ += format("\n{} {}\n", paint(Ink::place, format("{:>{}} |", place.origin.line, gutter_ + 3)),
-                    printable(place.excerpt));
+                    printable(place.excerpt.text()));
     text_ += format("{} {:{}}{}\n", paint(Ink::place, format("{:>{}} |", "", gutter_ + 3)), "", indent,
                     paint(accent_, label.empty() ? "^" : "^ " + label));
   }

@@ -18,11 +18,11 @@ const Node* site_record(Arena& arena, const ChangeSite& site) {
 }
 
 const Node* detail_record(Arena& arena, const Delta& delta, const std::string& path, const Edit* edit) {
-  const Node* before = edit == nullptr                     ? delta.old_value
+  const Shown before = edit == nullptr                     ? delta.old_value
                        : edit->form == Edit::Form::removed ? edit->value
-                                                           : nullptr;
-  const Node* after = edit == nullptr                     ? delta.new_value
-                      : edit->form == Edit::Form::removed ? nullptr
+                                                           : Shown();
+  const Shown after = edit == nullptr                     ? delta.new_value
+                      : edit->form == Edit::Form::removed ? Shown()
                                                           : edit->value;
   const bool has_moved = edit != nullptr && edit->form == Edit::Form::moved;
   Record record(arena);

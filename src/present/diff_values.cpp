@@ -15,8 +15,9 @@ bool spans_lines(const Node* value) {
 }
 
 /// On one line if it is short, else as block YAML. The later lines of an item are indented.
-void add_value_lines(std::vector<DiffDigest::Line>& lines, char sign, const Node& value, Dialect dialect,
+void add_value_lines(std::vector<DiffDigest::Line>& lines, char sign, Shown shown, Dialect dialect,
                      bool is_item) {
+  const Node& value = *shown;
   const std::string flow = to_flow(value, dialect);
   const bool fits = value.is_scalar() ? !spans_lines(&value) : flow.size() <= widest_brief;
   const std::string text = fits ? flow : to_text(value, {.dialect = dialect});
@@ -32,10 +33,10 @@ void add_item_lines(DiffDigest::Entry& entry, const Delta& change, Dialect diale
   for (const Edit& edit : change.edits) {
     const char sign = edit.form == Edit::Form::moved ? '~' : edit.form == Edit::Form::added ? '+' : '-';
     if (edit.form != Edit::Form::moved) {
-      add_value_lines(entry.lines, sign, *edit.value, dialect, true);
+      add_value_lines(entry.lines, sign, edit.value, dialect, true);
     } else {
       entry.lines.push_back(
-          {sign, (edit.label.empty() ? glance(*edit.value, dialect, widest_brief) : printable(edit.label)) +
+          {sign, (edit.label.empty() ? glance(edit.value, dialect, widest_brief) : printable(edit.label)) +
                      "  (moved)"});
     }
   }
@@ -57,8 +58,8 @@ void add_whole_values(DiffDigest::Entry& entry, const Delta& change, Dialect dia
   } else if (before == after) {
     entry.brief = "(a hidden part changed)";
   } else {
-    if (change.old_value != nullptr) add_value_lines(entry.lines, '-', *change.old_value, dialect, false);
-    if (change.new_value != nullptr) add_value_lines(entry.lines, '+', *change.new_value, dialect, false);
+    if (change.old_value != nullptr) add_value_lines(entry.lines, '-', change.old_value, dialect, false);
+    if (change.new_value != nullptr) add_value_lines(entry.lines, '+', change.new_value, dialect, false);
   }
 }
 

@@ -56,14 +56,14 @@ class ExplanationText {
   using Outcome = Explanation::Outcome;
 
   [[nodiscard]] std::string paint(Ink ink, std::string_view text) const { return inked(text, ink, colour_); }
-  [[nodiscard]] std::string brief(const Node& value) const {
+  [[nodiscard]] std::string brief(Shown value) const {
     return glance(value, dialect_, explained_value_width);
   }
 
   void add_value() {
     const std::string key =
         paint(Ink::bold, explanation_.key == "." ? "The configuration" : printable(explanation_.key));
-    const Node* value = explanation_.value;
+    const Shown value = explanation_.value;
     if (value == nullptr) {
       text_ += format("{} is not set{}\n", key, is_in_doubt() ? " in a layer that can be read" : "");
       if (!explanation_.hint.empty())
@@ -72,9 +72,9 @@ class ExplanationText {
     }
     const bool is_line = value->is_scalar()
                              ? value->text().find('\n') == std::string_view::npos
-                             : value->depth == 1 && fits_in_glance(*value, dialect_, explained_value_width);
+                             : value->depth == 1 && fits_in_glance(value, dialect_, explained_value_width);
     if (is_line) {
-      text_ += format("{}: {}\n", key, paint(Ink::good, glance(*value, dialect_, longest_explained_line)));
+      text_ += format("{}: {}\n", key, paint(Ink::good, glance(value, dialect_, longest_explained_line)));
     } else {
       text_ += key + ":\n";
       add_block(value->is_scalar() ? std::string(value->text()) : to_text(*value, {.dialect = dialect_}));
@@ -119,12 +119,12 @@ class ExplanationText {
   [[nodiscard]] std::string deed(const Event& event) const {
     std::string text(event.replaces ? "replace" : to_string(event.action));
     if (event.parent && event.value != nullptr && event.action != Action::set) {
-      return format("{} {} in its parent {}", text, brief(*event.value), printable(*event.parent));
+      return format("{} {} in its parent {}", text, brief(event.value), printable(*event.parent));
     }
     if (event.parent) text += format(" its parent {}", printable(*event.parent));
     if (event.value != nullptr && event.replaces) text += " with";
     if (event.value != nullptr && event.parent && !event.replaces) text += " to";
-    return event.value != nullptr ? format("{} {}", text, brief(*event.value)) : text;
+    return event.value != nullptr ? format("{} {}", text, brief(event.value)) : text;
   }
 
   /// Where several steps make the value, it is the losers that stand out.
@@ -170,7 +170,7 @@ class ExplanationText {
     const std::size_t width = column_width(parts, [](const auto& part) { return place_of(part.origin); });
     for (const Explanation::Ingredient& part : parts) {
       text_ += format("  {}  {:{}}{}: {}\n", paint(Ink::place, padded(place_of(part.origin), width)), "",
-                      2 * std::min(part.depth, deepest_indent), printable(part.name), brief(*part.value));
+                      2 * std::min(part.depth, deepest_indent), printable(part.name), brief(part.value));
     }
   }
 

@@ -65,7 +65,7 @@ class FilePatch {
 
   [[nodiscard]] std::string shown(std::string_view line) const {
     const std::string_view text = without_end(line);
-    return show_(source_, text).append(line.substr(text.size()));
+    return show_(source_, text).text() + std::string(line.substr(text.size()));
   }
 
   [[nodiscard]] bool is_open(std::size_t block) const {

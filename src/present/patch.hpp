@@ -8,7 +8,7 @@
 namespace lamina {
 
 /// Gives a line of a source as it may be shown, without its end.
-using ShowLine = std::function<std::string(const Source& source, std::string_view line)>;
+using ShowLine = std::function<Excerpt(const Source& source, std::string_view line)>;
 
 struct Patch {
   std::string text;

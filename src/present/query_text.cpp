@@ -43,7 +43,7 @@ std::string matches_text(const Census& census, const Fleet& fleet, bool colour) 
     const std::string key = printable(to_string(first->key));
     for (const Census::Group& group : groups.first(std::min(groups.size(), most_values_for_match))) {
       rows +=
-          format("{}: {}", key, inked(glance(*group.value, dialect, matched_value_width), Ink::good, colour));
+          format("{}: {}", key, inked(glance(group.value, dialect, matched_value_width), Ink::good, colour));
       const bool is_crowd = group.hosts.size() > most_hosts_for_match;
       const bool are_all = is_crowd && group.hosts.size() == fleet.size();
       const std::string count = counted(group.hosts.size(), "host");
@@ -51,7 +51,7 @@ std::string matches_text(const Census& census, const Fleet& fleet, bool colour) 
           are_all ? format("  (all {})", count)
                   : format("  ({}: {})", count, list_hosts(group.hosts, most_hosts_for_match));
       rows += (fleet.has_named_hosts() ? inked(reach, Ink::faint, colour) : "") + '\n';
-      is_shortened |= (is_crowd && !are_all) || !fits_in_glance(*group.value, dialect, matched_value_width);
+      is_shortened |= (is_crowd && !are_all) || !fits_in_glance(group.value, dialect, matched_value_width);
     }
     if (groups.size() > most_values_for_match) {
       rows += format("{}: ... and {}\n", key, counted(groups.size() - most_values_for_match, "more value"));
@@ -87,8 +87,8 @@ std::string to_text(const Census& census, const Fleet& fleet, bool colour) {
   };
   for (const Census::Group& group :
        std::span(census.groups).first(std::min(census.groups.size(), most_listed_values))) {
-    add(inked(glance(*group.value, dialect, queried_value_width), Ink::good, colour), group.hosts);
-    is_shortened |= !fits_in_glance(*group.value, dialect, queried_value_width);
+    add(inked(glance(group.value, dialect, queried_value_width), Ink::good, colour), group.hosts);
+    is_shortened |= !fits_in_glance(group.value, dialect, queried_value_width);
     hosts -= group.hosts.size();
   }
   if (hosts > 0) {

@@ -49,7 +49,7 @@ Record& Record::list(std::string_view name, const std::vector<const Node*>& item
   return add(name, make_list(arena_, items));
 }
 
-Record& Record::value(std::string_view name, const Node* value) {
+Record& Record::value(std::string_view name, Shown value) {
   return add(name,
              value != nullptr ? with_json_numbers(arena_, *value) : make_scalar(arena_, Kind::null, "null"));
 }

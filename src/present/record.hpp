@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "value/build.hpp"
+#include "secrets/shown.hpp"
 
 namespace lamina {
 
@@ -25,7 +25,8 @@ class Record {
     return add(name, nodes.seal());
   }
   /// A user's value, or null for none. `.inf` and `.nan` become strings, which JSON can hold.
-  Record& value(std::string_view name, const Node* value);
+  Record& value(std::string_view name, Shown value);
+  Record& record(std::string_view name, const Node* built) { return add(name, built); }
   /// `file`, `line` and `column`, or nulls.
   Record& place(const Origin& origin);
 

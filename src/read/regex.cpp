@@ -32,7 +32,7 @@ PCRE2_UCHAR* pcre_buffer(std::string& text) { return reinterpret_cast<PCRE2_UCHA
 }
 
 std::uint32_t pcre_options(unsigned options) {
-  std::uint32_t flags = PCRE2_UTF;
+  std::uint32_t flags = (options & Regex::bytes) != 0 ? 0 : PCRE2_UTF;
   if ((options & Regex::multiline) != 0) flags |= PCRE2_MULTILINE;
   if ((options & Regex::anchored) != 0) flags |= PCRE2_ANCHORED;
   if ((options & Regex::ignore_case) != 0) flags |= PCRE2_CASELESS;
@@ -69,6 +69,20 @@ bool Regex::matches(std::string_view text, const Origin& origin) const {
       pcre2_match(code_.get(), pcre_bytes(text), text.size(), 0, 0, match.get(), limits_for(text));
   if (result < PCRE2_ERROR_NOMATCH) fail_regex("cannot be matched", result, origin);
   return result >= 0;
+}
+
+bool Regex::search(std::string_view text, std::size_t from, std::vector<std::string_view>& groups) const {
+  constexpr std::uint32_t most_groups = 10;
+  thread_local const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
+      pcre2_match_data_create(most_groups, nullptr), pcre2_match_data_free);
+  const int count =
+      pcre2_match(code_.get(), pcre_bytes(text), text.size(), from, 0, match.get(), limits_for(text));
+  if (count < PCRE2_ERROR_NOMATCH) fail_regex("cannot be matched", count, {});
+  groups.clear();
+  const PCRE2_SIZE* ends = pcre2_get_ovector_pointer(match.get());
+  for (int group = 0; group < count; ++group, ends += 2)
+    groups.push_back(ends[0] == PCRE2_UNSET ? std::string_view() : text.substr(ends[0], ends[1] - ends[0]));
+  return count > 0;
 }
 
 std::string Regex::remove_from(std::string_view text, const Origin& origin) const {

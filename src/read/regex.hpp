@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "value/origin.hpp"
 
@@ -22,6 +23,7 @@ class Regex {
     ignore_case = 1 << 2,
     unicode_classes = 1 << 3,  ///< `\w`, `\d` and `\s` reach beyond ASCII, as in Python
     ecmascript = 1 << 4,       ///< `\uXXXX`, `[]` and `[^]`, and a `$` that matches only at the very end
+    bytes = 1 << 8,            ///< the text need not be UTF-8, and is not checked
   };
 
   /// Fails if `source` is not valid.
@@ -29,6 +31,8 @@ class Regex {
 
   /// Whether it matches anywhere in the text.
   [[nodiscard]] bool matches(std::string_view text, const Origin& origin) const;
+  /// Finds the first match at or after `from`, and gives it with its groups up to the last that took part.
+  bool search(std::string_view text, std::size_t from, std::vector<std::string_view>& groups) const;
   /// The text, less every match.
   [[nodiscard]] std::string remove_from(std::string_view text, const Origin& origin) const;
 

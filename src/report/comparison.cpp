@@ -31,7 +31,7 @@ std::string reason_for(const Explanation& explanation, const Origin& origin) {
   return reason;
 }
 
-Comparison::Side side_with(const Explanation& explanation, const Node* shown, const Node& value) {
+Comparison::Side side_with(const Explanation& explanation, Shown shown, const Node& value) {
   Comparison::Side side{shown, value.origin, reason_for(explanation, value.origin)};
   if (!value.is_computed()) return side;
   for (const Explanation::Ingredient& part : explanation.made_from) {
@@ -70,7 +70,7 @@ class KeyComparer {
   KeyComparer(const TwoResults& results, const KeyPath& key, Comparison& comparison)
       : rows_(comparison.rows) {
     for (const auto& [fleet, host, selection, result] : results.sides) {
-      why_.push_back(explain(*fleet, host, selection, result, key, results.secrets));
+      why_.push_back(explain(*fleet, host, selection, result, key, *results.secrets));
       comparison.arena->keep(why_.back().arena);
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/inputs.hpp"
+#include "secrets/shown.hpp"
 #include "value/failure.hpp"
 
 namespace lamina {
@@ -14,7 +15,7 @@ namespace lamina {
 struct Comparison {
   /// What one host has.
   struct Side {
-    const Node* value = nullptr;         ///< null if it lacks the key, the item or the line
+    Shown value;                         ///< null if it lacks the key, the item or the line
     Origin origin;                       ///< of the value, or of what took it away; may have no source
     std::string reason;                  ///< why that layer applies; may be empty
     std::vector<std::string> made_from;  ///< the keys and facts that a reference read

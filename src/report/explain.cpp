@@ -10,13 +10,12 @@
 #include "read/paths.hpp"
 #include "report/ingredients.hpp"
 #include "report/mentions.hpp"
-#include "secrets/text.hpp"
 
 namespace lamina {
 namespace {
 
 /// Facts in which the one named `top` has its secrets hidden. The others may be missing.
-const Node& redacted_fact(const Node& facts, std::string_view top, const Secrets& secrets, Arena& arena) {
+const Node& redacted_fact(const Node& facts, std::string_view top, const Redactor& secrets, Arena& arena) {
   const Node* fact = facts.find(top);
   if (fact == nullptr) return facts;
   const KeyPath path{{std::string(top)}};
@@ -25,7 +24,7 @@ const Node& redacted_fact(const Node& facts, std::string_view top, const Secrets
 }
 
 /// The texts of the secret facts that chose a host's layers, which reasons must not give away.
-std::vector<std::string> secret_answers(const Host& host, const Selection& selection, const Secrets& secrets,
+std::vector<std::string> secret_answers(const Host& host, const Selection& selection, const Redactor& secrets,
                                         Arena& arena) {
   std::vector<std::string> texts;
   const auto add = [&](const Node* answer, const Node* shown) {
@@ -79,14 +78,14 @@ void mark_outcomes(std::vector<Explanation::Event>& history) {
 
 }  // namespace
 
-Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets) {
+Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Redactor& secrets) {
   const Host host = fleet.host(index);
   const Tree tree = fleet.model().render_key(host, key);
   return explain(fleet, host, fleet.model().select(host), tree, key, secrets);
 }
 
 Explanation explain(const Fleet& fleet, const Host& host, const Selection& selection, const Tree& tree,
-                    const KeyPath& key, const Secrets& secrets) {
+                    const KeyPath& key, const Redactor& secrets) {
   Explanation explanation{.key = to_string(key), .host = host.name};
   Arena& arena = *explanation.arena;
   arena.keep(tree.arena);
@@ -136,7 +135,7 @@ Explanation explain(const Fleet& fleet, const Host& host, const Selection& selec
   return explanation;
 }
 
-FailureLog explain_all(const Fleet& fleet, const KeyPath& key, const Secrets& secrets,
+FailureLog explain_all(const Fleet& fleet, const KeyPath& key, const Redactor& secrets,
                        const Schedule& schedule, const std::function<void(const Explanation&)>& take) {
   return map_hosts<Explanation>(
       fleet.size(), schedule, [&](std::size_t index) { return explain(fleet, index, key, secrets); }, take);

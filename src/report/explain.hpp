@@ -8,7 +8,7 @@
 
 #include "fleet/failures.hpp"
 #include "fleet/fleet.hpp"
-#include "secrets/secrets.hpp"
+#include "secrets/redactor.hpp"
 
 namespace lamina {
 
@@ -20,7 +20,7 @@ struct Explanation {
   struct Event {
     Origin origin;
     Action action = Action::set;
-    const Node* value = nullptr;        ///< as written; null for a deletion
+    Shown value;                        ///< as written; null for a deletion
     std::string reason;                 ///< why its layer applies; may be empty
     std::vector<Origin> via;            ///< the `<<` and `!include` lines that brought it, innermost first
     std::optional<std::string> parent;  ///< the key path that it acted on, if that is a parent of the key
@@ -31,7 +31,7 @@ struct Explanation {
   /// A key or fact that a `!ref` or `!format` read.
   struct Ingredient {
     std::string name;
-    const Node* value = nullptr;
+    Shown value;
     Origin origin;
     std::size_t depth = 0;  ///< 0 if the value read it directly, 1 if the ingredient above did...
   };
@@ -44,10 +44,10 @@ struct Explanation {
   };
 
   std::string key;
-  std::string host;             ///< empty for a nameless one
-  const Node* value = nullptr;  ///< null if there is no such key
-  std::string hint;             ///< for a missing key; may be empty
-  std::vector<Event> history;   ///< lowest first
+  std::string host;            ///< empty for a nameless one
+  Shown value;                 ///< null if there is no such key
+  std::string hint;            ///< for a missing key; may be empty
+  std::vector<Event> history;  ///< lowest first
   std::vector<Ingredient> made_from;
   std::vector<Ingredient> mentions;  ///< by a template that the host's program fills in
   std::vector<Unreadable> unreadable;
@@ -55,14 +55,14 @@ struct Explanation {
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< keeps every node and origin here alive
 };
 
-/// For the picked host with this index, after `secrets.learn(fleet)`. Fails where `get` would.
-Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Secrets& secrets);
+/// For the picked host with this index. Fails where `get` would.
+Explanation explain(const Fleet& fleet, std::size_t index, const KeyPath& key, const Redactor& secrets);
 /// The same, for one of many keys of a host that has been rendered.
 Explanation explain(const Fleet& fleet, const Host& host, const Selection& selection, const Tree& tree,
-                    const KeyPath& key, const Secrets& secrets);
+                    const KeyPath& key, const Redactor& secrets);
 
 /// Hands on the explanation of each picked host, in order, and gives the errors of those that fail.
-FailureLog explain_all(const Fleet& fleet, const KeyPath& key, const Secrets& secrets,
+FailureLog explain_all(const Fleet& fleet, const KeyPath& key, const Redactor& secrets,
                        const Schedule& schedule, const std::function<void(const Explanation&)>& take);
 
 }  // namespace lamina

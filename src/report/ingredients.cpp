@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "secrets/map.hpp"
-#include "secrets/text.hpp"
-
 namespace lamina {
 namespace {
 
@@ -13,13 +10,13 @@ constexpr std::size_t most_ingredients = 100;
 /// Follows a value's `!ref` and `!format` to what they read, and so on down.
 class IngredientSearch {
  public:
-  IngredientSearch(const Secrets& secrets, const Node& root, Explanation& explanation)
+  IngredientSearch(const Redactor& secrets, const Node& root, Explanation& explanation)
       : secrets_(secrets), root_(root), explanation_(explanation) {}
 
   void add_sources(const Reference& place, const Node& value, std::size_t depth, bool is_secret) {
     // What goes into a secret is as secret here, whatever it is called.
-    const SecretMap* map = secrets_.map();
-    is_secret |= map != nullptr && (value.has(Flag::sensitive) || is_secret_place(*map, place));
+    is_secret |=
+        !secrets_.hides_nothing() && (value.has(Flag::sensitive) || secrets_.is_secret_place(place, &root_));
     if (!place.is_fact && add_copied_parent(place.path, value, depth, is_secret)) return;
     if (!value.is_computed()) return;
 
@@ -30,7 +27,8 @@ class IngredientSearch {
                              return part.reference.has_value();
                            })))
       return;
-    const bool is_composed = map != nullptr && value.kind == Kind::string && !copied_reference(value);
+    const bool is_composed =
+        !secrets_.hides_nothing() && value.kind == Kind::string && !copied_reference(value);
     const std::vector<TextSpan> spans = is_composed ? find_secrets(value.text()) : std::vector<TextSpan>{};
     std::size_t next = 0;
     for (const Expression::Part& part : parts) {
@@ -41,16 +39,6 @@ class IngredientSearch {
   }
 
  private:
-  /// Less what the value there says of itself, since it takes on the tag of any one input.
-  [[nodiscard]] bool is_secret_place(const SecretMap& map, const Reference& place) const {
-    if (map.locate(place.path, place.is_fact, nullptr).is_secret()) return true;
-    if (place.is_fact || place.path.empty()) return false;
-    const std::span<const PathStep> parent = std::span(place.path).first(place.path.size() - 1);
-    return map.locate(parent, false, &root_)
-        .at_key(place.path.back().key, pair_name(find_path(root_, parent)))
-        .is_secret();
-  }
-
   /// Whether an input's text is part of a password in the string that was made from it.
   static bool overlaps(std::string_view text, const std::vector<TextSpan>& spans, const Node& input) {
     return input.is_scalar() && std::any_of(spans.begin(), spans.end(), [&](TextSpan span) {
@@ -78,8 +66,7 @@ class IngredientSearch {
     std::string name = to_string(source);
     if (explanation_.made_from.size() >= most_ingredients) return;
     Arena& arena = *explanation_.arena;
-    const Node* shown =
-        is_secret ? make_string(arena, hidden_text) : secrets_.redact(arena, source, value, &root_);
+    const Shown shown = is_secret ? Shown::hidden(arena) : secrets_.redact(arena, source, value, &root_);
     if (!listed_.insert(name).second) {
       for (Explanation::Ingredient& earlier : explanation_.made_from) {
         if (is_secret && earlier.name == name) earlier.value = shown;
@@ -90,7 +77,7 @@ class IngredientSearch {
     add_sources(source, value, depth + 1, is_secret);
   }
 
-  const Secrets& secrets_;
+  const Redactor& secrets_;
   const Node& root_;
   Explanation& explanation_;
   std::set<std::string> listed_;
@@ -98,7 +85,7 @@ class IngredientSearch {
 
 }  // namespace
 
-void find_ingredients(const Secrets& secrets, const Node& root, const KeyPath& key, const Node& value,
+void find_ingredients(const Redactor& secrets, const Node& root, const KeyPath& key, const Node& value,
                       Explanation& explanation) {
   IngredientSearch(secrets, root, explanation).add_sources({key}, value, 0, false);
 }

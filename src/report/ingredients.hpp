@@ -5,7 +5,7 @@
 namespace lamina {
 
 /// Fills in Explanation::made_from for the value at `key` in a host's result.
-void find_ingredients(const Secrets& secrets, const Node& root, const KeyPath& key, const Node& value,
+void find_ingredients(const Redactor& secrets, const Node& root, const KeyPath& key, const Node& value,
                       Explanation& explanation);
 
 }  // namespace lamina

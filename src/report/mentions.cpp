@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "secrets/text.hpp"
-
 namespace lamina {
 namespace {
 
@@ -24,7 +22,8 @@ void for_each_text(KeyPath& path, const Node& value, const Visit& visit) {
 
 class MentionSearch {
  public:
-  MentionSearch(const ProjectModel& model, const Secrets& secrets, const Node& root, Explanation& explanation)
+  MentionSearch(const ProjectModel& model, const Redactor& secrets, const Node& root,
+                Explanation& explanation)
       : model_(model), secrets_(secrets), root_(root), explanation_(explanation), listed_{explanation.key} {}
 
   /// `shown` is the value as it may be printed: a name in a hidden part may be a piece of a password.
@@ -50,8 +49,8 @@ class MentionSearch {
     if (explanation_.mentions.size() == most_mentions || !listed_.insert(to_string(path)).second) return;
     Arena& arena = *explanation_.arena;
     const Node& value = *find_path(root_, path);
-    const Node* shown =
-        fills_a_secret(path) ? make_string(arena, hidden_text) : secrets_.redact(arena, path, value, &root_);
+    const Shown shown =
+        fills_a_secret(path) ? Shown::hidden(arena) : secrets_.redact(arena, path, value, &root_);
     explanation_.mentions.push_back({to_string(path), shown, value.origin, depth});
     search(*shown, depth + 1);
   }
@@ -93,11 +92,11 @@ class MentionSearch {
     }
     Arena arena;
     const Node* probe = make_string(arena, filled, text.origin);
-    return secrets_.redact_earlier(arena, path, *probe, &root_) != probe;
+    return secrets_.is_secret(path, *probe, &root_);
   }
 
   const ProjectModel& model_;
-  const Secrets& secrets_;
+  const Redactor& secrets_;
   const Node& root_;
   Explanation& explanation_;
   std::set<std::string> listed_;
@@ -106,7 +105,7 @@ class MentionSearch {
 
 }  // namespace
 
-void find_mentions(const ProjectModel& model, const Secrets& secrets, const Node& root,
+void find_mentions(const ProjectModel& model, const Redactor& secrets, const Node& root,
                    Explanation& explanation) {
   MentionSearch(model, secrets, root, explanation).search(*explanation.value, 0);
 }

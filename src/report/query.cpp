@@ -6,9 +6,8 @@
 #include "fleet/failures.hpp"
 #include "model/missing_key.hpp"
 #include "read/equality.hpp"
-#include "report/detach.hpp"
-#include "secrets/text.hpp"
 #include "value/build.hpp"
+#include "value/detach.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -22,7 +21,7 @@ constexpr std::size_t hosts_asked_for_hints = 100;
 struct Sighting {
   KeyPath key;
   const Node* value = nullptr;
-  const Node* shown = nullptr;
+  Shown shown;
   std::uint64_t print = 0;  ///< of the key and the value
 };
 
@@ -48,9 +47,12 @@ class Tally {
       Census::Group& group = census_.groups[index];
       group.hosts.push_back(fleet_.name(answer.host));
       // An equal value may be a secret on one host only.
-      if (sighting.shown == sighting.value || equivalent(*sighting.shown, *group.value)) continue;
-      group.value = group.value == values_[index] ? keep(*sighting.shown, answer)
-                                                  : make_string(*census_.arena, hidden_text);
+      const bool is_open = sighting.shown == sighting.value;
+      if (group.value != nullptr && (is_open || equivalent(*sighting.shown, *group.value))) continue;
+      const bool hid_other_parts = group.value != nullptr && !equivalent(*group.value, *values_[index]);
+      group.value = hid_other_parts                       ? Shown::hidden(*census_.arena)
+                    : keeps_tree(*sighting.shown, answer) ? sighting.shown
+                                                          : sighting.shown.detached(*census_.arena, copies_);
     }
   }
 
@@ -66,15 +68,15 @@ class Tally {
         return index;
     }
     by_print_.emplace(sighting.print, values_.size());
-    values_.push_back(keep(*sighting.value, answer));
-    census_.groups.push_back({.value = values_.back(), .key = sighting.key});
+    values_.push_back(keeps_tree(*sighting.value, answer) ? sighting.value
+                                                          : detach(*census_.arena, *sighting.value, copies_));
+    census_.groups.push_back({.key = sighting.key});
     return values_.size() - 1;
   }
 
-  const Node* keep(const Node& node, const HostAnswer& answer) {
-    if (node.values <= most_detached_values) return detach(*census_.arena, node, copies_);
-    census_.arena->keep(answer.arena);
-    return &node;
+  bool keeps_tree(const Node& node, const HostAnswer& answer) {
+    if (node.values > most_detached_values) census_.arena->keep(answer.arena);
+    return node.values > most_detached_values;
   }
 
   const Fleet& fleet_;
@@ -90,12 +92,12 @@ Sighting descend(Sighting at, const KeyPath& key) {
   while (at.key.size() < key.size() && at.shown->kind == at.value->kind) {
     const PathStep& step = key[at.key.size()];
     const Node* value = find_step(*at.value, step);
-    const Node* shown = find_step(*at.shown, step);
+    Shown shown = at.shown.find(step);
     at.key.push_back(step);
     for (std::size_t position = 0; shown == nullptr; ++position) {
       if (at.value->entries()[position].key->text() != step.key) continue;
       at.key.back().key = at.shown->entries()[position].key->text();
-      shown = at.shown->child(position);
+      shown = at.shown.child(position);
     }
     at.value = value;
     at.shown = shown;
@@ -105,7 +107,7 @@ Sighting descend(Sighting at, const KeyPath& key) {
 
 class HostSurveyor final : public Worker {
  public:
-  HostSurveyor(const Fleet& fleet, const KeyPattern& pattern, const Secrets& secrets, Tally& tally)
+  HostSurveyor(const Fleet& fleet, const KeyPattern& pattern, const Redactor& secrets, Tally& tally)
       : fleet_(fleet), pattern_(pattern), start_(pattern.literal_start()), secrets_(secrets), tally_(tally) {}
 
   void work(std::size_t index) override {
@@ -157,7 +159,7 @@ class HostSurveyor final : public Worker {
   const Fleet& fleet_;
   const KeyPattern& pattern_;
   KeyPath start_;
-  const Secrets& secrets_;
+  const Redactor& secrets_;
   Tally& tally_;
   SharedMemo<std::uint64_t> prints_;
   KeyPattern::Barren barren_;
@@ -167,9 +169,8 @@ class HostSurveyor final : public Worker {
 
 }  // namespace
 
-Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, Secrets& secrets) {
+Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets) {
   const KeyPattern pattern(key);
-  secrets.learn(fleet, {.jobs = schedule.jobs});
   Census census{.key = pattern.has_wildcard() ? std::string(key) : to_string(pattern.literal_start()),
                 .is_pattern = pattern.has_wildcard()};
   Tally tally(fleet, census);

@@ -13,7 +13,7 @@ namespace lamina {
 /// The values that one key has, or each key that fits a pattern, across the picked hosts, redacted.
 struct Census {
   struct Group {
-    const Node* value = nullptr;
+    Shown value;
     std::vector<std::string> hosts;
     KeyPath key;
   };
@@ -27,7 +27,7 @@ struct Census {
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();
 };
 
-/// `key` is a key path or a KeyPattern. Learns the fleet's secrets itself. A failing host stops no other.
-Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, Secrets& secrets);
+/// `key` is a key path or a KeyPattern. A failing host stops no other.
+Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets);
 
 }  // namespace lamina

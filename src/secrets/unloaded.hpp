@@ -4,26 +4,22 @@
 #include <string>
 
 #include "read/workspace.hpp"
-#include "secrets/outline.hpp"
+#include "value/failure.hpp"
 
 namespace lamina {
 
-/// Finds the keys that are tagged `!secret` in files that could not be loaded, and so are in no layer.
+/// A file that does not load is in no layer, but its tags still count. Any word before a `!secret` is taken
+/// for a key, and any after an `!include` for a file.
 class UnloadedFiles {
  public:
-  UnloadedFiles(Outlines& outlines, std::set<std::string, std::less<>>& names)
-      : outlines_(outlines), names_(names) {}
+  using Keys = std::set<std::string, std::less<>>;
 
-  /// The files that an error names and, given a workspace, all that those include.
-  void add(const Diagnostic& error, const Workspace* workspace);
+  /// Adds the tagged keys of the files that an error names, and of all that those include.
+  void add(const Diagnostic& error, const Workspace& workspace, Keys& keys);
 
  private:
-  void add(const Source& source, const Workspace* workspace, std::size_t depth);
-  void add_included(std::string_view name, const Source& includer, const Workspace& workspace,
-                    std::size_t depth);
+  void add(const Source& source, const Workspace& workspace, Keys& keys, std::size_t depth);
 
-  Outlines& outlines_;
-  std::set<std::string, std::less<>>& names_;
   std::set<std::pair<const Workspace*, std::string>> seen_;
 };
 

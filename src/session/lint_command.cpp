@@ -2,7 +2,6 @@
 #include "present/diagnostics.hpp"
 #include "present/patch.hpp"
 #include "present/record.hpp"
-#include "report/excerpt.hpp"
 #include "report/lint/lint.hpp"
 #include "session/commands.hpp"
 #include "value/format.hpp"
@@ -65,7 +64,7 @@ Status preview_fixes(Session& session, const Fixes& fixes) {
     session.give(fixes_as_tree(fixes), Dialect::yaml);
   } else if (!fixes.files.empty()) {
     const Patch patch = to_patch(fixes.files, [&](const Source& source, std::string_view line) {
-      return masked_line(source, line, session.secrets());
+      return session.secrets().quote_line(source, line);
     });
     session.console.print(patch.text);
     if (patch.hides_secrets)

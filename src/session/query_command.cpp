@@ -5,8 +5,7 @@ namespace lamina {
 
 Status run_query(Session& session) {
   const Fleet& fleet = session.fleet();
-  Secrets secrets(session.request.show_secrets);
-  const Census census = query(fleet, session.request.key, session.request.schedule, secrets);
+  const Census census = query(fleet, session.request.key, session.request.schedule, session.secrets());
   const bool has_answer = !census.groups.empty() || !census.missing.empty();
   if (session.wants_tree() && (has_answer || fleet.by_host())) {
     session.give(to_tree(census), fleet.model().dialect());

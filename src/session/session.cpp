@@ -6,6 +6,7 @@
 #include "fleet/project_search.hpp"
 #include "present/diagnostics.hpp"
 #include "report/quoting.hpp"
+#include "secrets/learner.hpp"
 #include "session/grammar.hpp"
 #include "write/writer.hpp"
 
@@ -57,12 +58,9 @@ const Fleet& Session::fleet() {
   return *fleet_;
 }
 
-const Secrets& Session::secrets() {
-  if (secrets_ == nullptr) {
-    auto learning = std::make_unique<Secrets>(request.show_secrets);
-    learning->learn(fleet(), request.schedule);
-    secrets_ = std::move(learning);
-  }
+const Redactor& Session::secrets() {
+  if (secrets_ == nullptr)
+    secrets_ = std::make_unique<Redactor>(learn_secrets({&fleet()}, request.show_secrets, request.schedule));
   return *secrets_;
 }
 
@@ -86,8 +84,9 @@ void Session::show_warnings() {
 }
 
 void Session::show_fatal(const Failure& failure) {
-  std::vector<Diagnostic> errors = fleet_ != nullptr ? with_excerpts(failure, secrets())
-                                                     : with_excerpts(failure, Secrets(request.show_secrets));
+  std::vector<Diagnostic> errors =
+      fleet_ != nullptr ? with_excerpts(failure, secrets())
+                        : Redactor::quote_unloaded(failure, request.inputs, request.show_secrets);
   // What has no place, or escapes the work on several hosts, is no one host's fault.
   for (Diagnostic& error : errors) {
     if (fleet_ != nullptr && !error.places.empty() && fleet_->has_named_hosts() && fleet_->size() == 1)

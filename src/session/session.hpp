@@ -5,7 +5,7 @@
 
 #include "fleet/failures.hpp"
 #include "fleet/fleet.hpp"
-#include "secrets/secrets.hpp"
+#include "secrets/redactor.hpp"
 #include "session/request.hpp"
 
 namespace lamina {
@@ -46,7 +46,7 @@ class Session {
   /// Opened from the request's inputs when it is first needed.
   const Fleet& fleet();
   /// Learnt from all picked hosts when they are first needed.
-  const Secrets& secrets();
+  const Redactor& secrets();
   [[nodiscard]] bool wants_tree() const {
     return request.output == Output::json || request.output == Output::data;
   }
@@ -62,7 +62,7 @@ class Session {
   void show_fatal(const Failure& failure);
 
   std::unique_ptr<Fleet> fleet_;
-  std::unique_ptr<Secrets> secrets_;
+  std::unique_ptr<Redactor> secrets_;
   Tree data_;
   Dialect dialect_ = Dialect::yaml;
 };

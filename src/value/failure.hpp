@@ -11,6 +11,22 @@
 
 namespace lamina {
 
+/// A source line that may be printed, its secrets being hidden. Only secrets/redactor.hpp makes one.
+class Excerpt {
+ public:
+  Excerpt() = default;
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] std::size_t caret() const { return caret_; }  ///< a byte offset
+
+ private:
+  friend class Redactor;
+  Excerpt(std::string text, std::size_t caret) : text_(std::move(text)), caret_(caret) {}
+
+  std::string text_;
+  std::size_t caret_ = 0;
+};
+
 /// An origin that keeps its source alive, with what to say about it.
 struct Place {
   Place() = default;
@@ -22,9 +38,7 @@ struct Place {
   /// Just past the last character, if the place is a range. Else both are 0.
   std::uint32_t end_line = 0;
   std::uint32_t end_column = 0;
-  /// Its line, shortened and with its secrets hidden. Empty until report/quoting.hpp has set it.
-  std::string excerpt;
-  std::size_t caret = 0;  ///< byte offset in `excerpt`
+  Excerpt excerpt;  ///< its line, shortened. Empty until the diagnostic has been quoted
 
   [[nodiscard]] std::string_view file() const {
     return source != nullptr ? source->name : std::string_view{};
@@ -48,7 +62,7 @@ enum class Severity : std::uint8_t { error, warning, notice, finding };
 std::string_view to_string(Severity severity);
 
 /// An error, a warning or a finding, as data. Its texts name keys, kinds and files but never quote a value,
-/// which may be secret: only the excerpts of its places show values, and those are redacted in `report/`.
+/// which may be secret: only the excerpts of its places show values.
 struct Diagnostic {
   std::string title;
   std::vector<Place> places;

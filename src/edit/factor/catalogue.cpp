@@ -4,8 +4,8 @@
 #include <cctype>
 
 #include "read/equality.hpp"
-#include "report/detach.hpp"
 #include "value/build.hpp"
+#include "value/detach.hpp"
 
 namespace lamina::factoring {
 namespace {

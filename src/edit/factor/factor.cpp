@@ -12,8 +12,8 @@
 #include "read/equality.hpp"
 #include "read/overlay.hpp"
 #include "read/scalar.hpp"
-#include "report/detach.hpp"
 #include "value/build.hpp"
+#include "value/detach.hpp"
 #include "value/format.hpp"
 #include "write/writer.hpp"
 

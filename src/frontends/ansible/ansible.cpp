@@ -195,6 +195,7 @@ constinit const FrontEnd front_end{.name = "ansible",
                                    .markers = markers,
                                    .options = options,
                                    .lint_rules = lint_rules,
+                                   .plain_files = markers,
                                    .open = open_ansible};
 
 }  // namespace lamina::ansible

@@ -14,6 +14,8 @@ namespace {
 
 using Shape = FrontEndOption::Shape;
 
+constexpr auto plain_files =
+    std::to_array<std::string_view>({"Chart.yaml", "requirements.yaml", "values.schema.json"});
 constexpr auto options = std::to_array<FrontEndOption>({
     {"chart", "--chart", "PATH", Shape::text, "A chart's folder or .tgz, in place of the project's"},
     {"values", "--values", "FILE", Shape::texts, "A values file, over the project's layers", "",
@@ -198,6 +200,7 @@ std::unique_ptr<ProjectModel> open_helm(const Opening& opening) {
 constinit const FrontEnd front_end{.name = "helm",
                                    .options = options,
                                    .lint_rules = lint_rules,
+                                   .plain_files = plain_files,
                                    .takes_files = true,
                                    .takes_assignments = true,
                                    .open = open_helm};

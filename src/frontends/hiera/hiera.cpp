@@ -6,6 +6,7 @@
 #include "frontends/hiera/layers.hpp"
 #include "frontends/hiera/level_paths.hpp"
 #include "frontends/hiera/saved_facts.hpp"
+#include "frontends/hiera/syntax.hpp"
 #include "frontends/hiera/trace.hpp"
 #include "frontends/hiera/variables.hpp"
 #include "value/format.hpp"
@@ -78,6 +79,17 @@ class HieraProject : public ProjectModel {
       }
     }
     return {result.seal(), arena};
+  }
+
+  [[nodiscard]] std::optional<Reference> reads(const Node& placeholder) const override {
+    std::string_view text = placeholder.text();
+    const FunctionCall call = parse_call(take_piece(text).expression.value_or(""));
+    if (call.function == "literal" || call.argument.empty()) return std::nullopt;
+    Reference read{split_key(call.argument.substr(call.argument.starts_with("::") ? 2 : 0), {}),
+                   call.function == "scope"};
+    if (read.is_fact && read.path.size() > 1 && read.path.front().key == "facts")
+      read.path.erase(read.path.begin());
+    return read;
   }
 
   [[nodiscard]] Selection select(const Host& host) const override {
@@ -217,6 +229,7 @@ constinit const FrontEnd front_end{.name = "puppet",
                                    .markers = hiera_markers,
                                    .options = hiera_options,
                                    .lint_rules = lint_rules,
+                                   .plain_files = hiera_markers,
                                    .claims = is_hiera_file,
                                    .open = open_hiera};
 

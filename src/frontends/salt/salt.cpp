@@ -16,6 +16,7 @@ using Shape = FrontEndOption::Shape;
 constexpr auto caller = FrontEndOption::Scope::caller;
 
 // A bare `top.sls` is no marker, since a tree of states has one too.
+constexpr auto plain_files = std::to_array<std::string_view>({"top.sls"});
 constexpr auto markers = std::to_array<std::string_view>({"pillar/top.sls"});
 constexpr auto options = std::to_array<FrontEndOption>({
     {"pillar", "--pillar", "DIR", Shape::texts, "A root of the pillar; the first that has a file wins"},
@@ -169,7 +170,11 @@ std::unique_ptr<ProjectModel> open_salt(const Opening& opening) {
 
 }  // namespace
 
-constinit const FrontEnd front_end{
-    .name = "salt", .markers = markers, .options = options, .claims = is_top_file, .open = open_salt};
+constinit const FrontEnd front_end{.name = "salt",
+                                   .markers = markers,
+                                   .options = options,
+                                   .plain_files = plain_files,
+                                   .claims = is_top_file,
+                                   .open = open_salt};
 
 }  // namespace lamina::salt

@@ -12,6 +12,7 @@
 #include "report/diff/sides.hpp"
 #include "report/diff/unloaded.hpp"
 #include "report/diff/unreadable.hpp"
+#include "secrets/learner.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 
@@ -28,8 +29,9 @@ struct DiffRun {
 
   const DiffSides& sides;
   ChangedLayers& changed_layers;
-  Secrets secrets;
-  ChangeWatch* watch = nullptr;  ///< unless every host's old side must be read
+  SecretLearner learner;
+  ChangeWatch* watch = nullptr;             ///< unless every host's old side must be read
+  std::unique_ptr<const Redactor> secrets;  ///< after the first pass
   std::vector<State> states = std::vector<State>(sides.hosts.size());
   std::vector<FailureLog> failures;  ///< one for each pass, by index among the pairs
   ChangeGroups groups;
@@ -53,6 +55,7 @@ class HostScreener final : public Worker {
                               after->selection.errors.empty();
     const std::optional<Selected> before =
         is_untouched ? std::nullopt : select(run_.sides.before, pair.before);
+    if (is_untouched && pair.before) run_.learner.add_twin(*run_.sides.before.fleet, *pair.before);
     if (!pair.after) return;
     if (before && after && before->selection.errors.empty() && after->selection.errors.empty()) {
       for (UnreadableChange& change : compare_unreadable(before->selection, after->selection))
@@ -99,7 +102,7 @@ class HostScreener final : public Worker {
     try {
       Host host = fleet.host(*index);
       Selection selection = fleet.model().select(host);
-      run_.secrets.learn(host, selection, &fleet.workspace());
+      run_.learner.add(fleet, *index, host, selection);
       run_.changed_layers.note_loaded(side, host, selection);
       return Selected{std::move(host), std::move(selection)};
     } catch (const Failure&) {
@@ -135,7 +138,7 @@ class HostComparer final : public Worker {
       }
       return;
     }
-    find_differences(results_, run_.secrets, *arena_, *before.root, *after.root,
+    find_differences(results_, *run_.secrets, *arena_, *before.root, *after.root,
                      [&](const KeyPath& /*path*/, std::string key, const Veiled& from, const Veiled& to) {
                        found_.emplace_back(host, std::move(key), from, to);
                      });
@@ -185,7 +188,7 @@ std::vector<Diagnostic> describe_diff_failures(const DiffRun& run, const std::ve
   std::map<std::string, std::size_t> known;
   for (const auto& [host, diagnostic] : each) {
     const auto [entry, is_new] = known.try_emplace(identity(*diagnostic), messages.size());
-    if (is_new) messages.push_back(with_excerpts(*diagnostic, run.secrets));
+    if (is_new) messages.push_back(run.secrets->quote(*diagnostic));
     if (!names[host].empty()) messages[entry->second].hosts.push_back(names[host]);
   }
   return messages;
@@ -213,7 +216,9 @@ std::unique_ptr<DiffRun> screen_hosts(const DiffSides& sides, ChangedLayers& cha
   const bool can_skip = has_same_rules(sides);
   for (ChangeWatch* watch = sides.before.fleet ? sides.watch.get() : nullptr;; watch = nullptr) {
     if (watch != nullptr && watch->has_given_up()) continue;
-    std::unique_ptr<DiffRun> run(new DiffRun{sides, changed_layers, Secrets(options.show_secrets), watch});
+    std::unique_ptr<DiffRun> run(new DiffRun{
+        sides, changed_layers,
+        SecretLearner({sides.before.fleet.get(), sides.after.fleet.get()}, options.show_secrets), watch});
     run->failures.emplace_back();
     run_in_order(sides.hosts.size(), options.schedule,
                  [&] { return std::make_unique<HostScreener>(*run, can_skip); });
@@ -256,6 +261,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   ChangedLayers changed_layers(sides);
   const std::unique_ptr<DiffRun> screened = screen_hosts(sides, changed_layers, options);
   DiffRun& run = *screened;
+  run.secrets = std::make_unique<Redactor>(std::move(run.learner).finish(options.schedule));
   std::vector<std::uint32_t> to_compare;
   for (std::uint32_t host = 0; host < sides.hosts.size(); ++host) {
     if (run.states[host] == DiffRun::State::to_compare) to_compare.push_back(host);
@@ -265,20 +271,18 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
                [&] { return std::make_unique<HostComparer>(run, to_compare); });
 
   DiffReport report{sides.before.label, sides.after.label, sides.after.fleet->model().dialect()};
-  Selection unloaded;
-  unloaded.errors = changed_layers.report_unloaded(report);
-  if (!unloaded.errors.empty()) run.secrets.learn({}, unloaded, &sides.after.fleet->workspace());
+  const std::vector<Diagnostic> unloaded = changed_layers.report_unloaded(report);
   list_diff_hosts(run, report);
   for (auto& [what, hosts] : run.unreadable)
     report.unreadable.push_back({what.first, what.second, std::move(hosts)});
   run.groups.finish(report);
   find_causes(sides, report.changes, options.schedule.jobs);
   report.errors = describe_diff_failures(run, report.hosts);
-  for (const Diagnostic& fault : unloaded.errors) report.errors.push_back(with_excerpts(fault, run.secrets));
+  for (const Diagnostic& fault : unloaded) report.errors.push_back(run.secrets->quote(fault));
   report.keys_of_other_hosts = find_keys_of_other_hosts(sides, report.changes);
   sides.check();
   for (const Diagnostic& fault : sides.before.faults)
-    report.warnings.emplace_back(with_excerpts(fault, run.secrets)).severity = Severity::warning;
+    report.warnings.emplace_back(run.secrets->quote(fault)).severity = Severity::warning;
   report.notices = sides.notices();
   if (auto strays =
           sides.before.fleet ? notice_of_strays(*sides.before.fleet, *sides.after.fleet) : std::nullopt)

@@ -34,7 +34,7 @@ struct ChangeSite {
 struct Edit {
   enum class Form : std::uint8_t { removed, added, moved, context, gap };
   Form form;
-  const Node* value;      ///< an item, or a line as a string; null for a gap between runs of lines
+  Shown value;            ///< an item, or a line as a string; null for a gap between runs of lines
   std::size_t index = 0;  ///< of an item: in the old list if it is removed, else in the new one
   std::string label;      ///< of a moved item, if a field names it: `[name=mail]`
   ChangeSite site;        ///< of an item, for the first host; it has no file if that is not known
@@ -43,8 +43,8 @@ struct Edit {
 /// What happens to one value. Its values are redacted.
 struct Delta {
   std::string key;
-  const Node* old_value = nullptr;  ///< null where there is none
-  const Node* new_value = nullptr;
+  Shown old_value;  ///< null where there is none
+  Shown new_value;
   std::vector<Edit> edits;  ///< if both values are lists, or strings of which one has several lines
   /// The new value's place, or the old one's for a removed key. Hosts may differ: the first host's is first.
   std::vector<ChangeSite> places;

@@ -1,27 +1,29 @@
 #include "report/diff/differences.hpp"
 
 #include "read/equality.hpp"
-#include "secrets/text.hpp"
 
 namespace lamina {
 
 Veiled veil_like(const Veiled& side, const Veiled& other) {
-  const bool is_secret =
-      other.shown != other.value && other.shown->is_scalar() && other.shown->text() == hidden_text;
+  const bool is_secret = other.shown != other.value && other.shown.is_hidden();
   if (!is_secret || side.value == nullptr || side.value->is_null() || side.value->kind == Kind::boolean)
+    return side;
+  // That a password gives way to a placeholder is worth seeing.
+  if (side.value->kind == Kind::string && side.value->text().find_first_of("{$") != std::string_view::npos &&
+      find_secrets(side.value->text(), Secrecy::contents).empty())
     return side;
   const bool is_veiled_inside = !side.value->is_scalar() && !equivalent(*side.shown, *side.value);
   return is_veiled_inside ? side : Veiled{side.value, other.shown};
 }
 
-void find_differences(ResultComparer& comparer, const Secrets& secrets, Arena& arena, const Node& before,
+void find_differences(ResultComparer& comparer, const Redactor& secrets, Arena& arena, const Node& before,
                       const Node& after, const DifferenceVisitor& visit) {
   comparer.compare(
       before, after, [&](std::span<const ResultComparer::Hop> hops, const Node* from, const Node* to) {
         KeyPath path;
         for (const auto& hop : hops) path.push_back({std::string(hop.key->text())});
         const auto veil = [&](const Node* value, const Node& root) {
-          return Veiled{value, value != nullptr ? secrets.redact(arena, path, *value, &root) : nullptr};
+          return Veiled{value, value != nullptr ? secrets.redact(arena, path, *value, &root) : Shown()};
         };
         const Veiled old_side = veil(from, before);
         const Veiled new_side = veil(to, after);

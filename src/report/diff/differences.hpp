@@ -3,14 +3,14 @@
 #include <functional>
 
 #include "report/diff/compare.hpp"
-#include "secrets/secrets.hpp"
+#include "secrets/redactor.hpp"
 
 namespace lamina {
 
 /// A value, and what a report may show of it. Both are null where there is no value.
 struct Veiled {
   const Node* value = nullptr;
-  const Node* shown = nullptr;
+  Shown shown;
 
   /// Whether it is of this kind, and a list or mapping is not hidden whole.
   [[nodiscard]] bool is_open(Kind kind) const {
@@ -21,7 +21,7 @@ struct Veiled {
     return is_open(Kind::string) && shown->text().find('\n') != std::string_view::npos;
   }
   /// Of one that is open.
-  [[nodiscard]] Veiled child(std::size_t at) const { return {value->child(at), shown->child(at)}; }
+  [[nodiscard]] Veiled child(std::size_t at) const { return {value->child(at), shown.child(at)}; }
 };
 
 /// What takes the place of a secret is most likely its successor, even if only one side copies it by `!ref`.
@@ -32,7 +32,7 @@ using DifferenceVisitor = std::function<void(const KeyPath& path, std::string sh
                                              const Veiled& after)>;
 
 /// Visits each key at which two results differ. What is shown lives in the arena.
-void find_differences(ResultComparer& comparer, const Secrets& secrets, Arena& arena, const Node& before,
+void find_differences(ResultComparer& comparer, const Redactor& secrets, Arena& arena, const Node& before,
                       const Node& after, const DifferenceVisitor& visit);
 
 }  // namespace lamina

@@ -13,6 +13,7 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t context_lines = 2;
+constexpr std::string_view no_final_newline = "(no final newline)";
 
 Symbols item_symbols(const Veiled& list) {
   Symbols symbols;
@@ -48,8 +49,7 @@ std::vector<std::string_view> lines_to_compare(std::string_view text, std::strin
     lines.push_back(rest.substr(0, rest.find('\n')));
     rest.remove_prefix(std::min(rest.size(), lines.back().size() + 1));
   }
-  if (!text.empty() && !text.ends_with('\n') && other.ends_with('\n'))
-    lines.emplace_back("(no final newline)");
+  if (!text.empty() && !text.ends_with('\n') && other.ends_with('\n')) lines.push_back(no_final_newline);
   return lines;
 }
 
@@ -78,8 +78,11 @@ std::vector<Edit> edit_lines(Arena& arena, const Veiled& before, const Veiled& a
     }
     for (; next < script.size() && next <= at + context_lines; ++next) {
       const auto& [form, index] = script[next];
-      edits.push_back(
-          {form, make_string(arena, (form == Edit::Form::removed ? old_shown : new_shown)[index])});
+      const Shown text = (form == Edit::Form::removed ? before : after).shown;
+      const std::string_view line = (form == Edit::Form::removed ? old_shown : new_shown)[index];
+      edits.push_back({form, line.data() == no_final_newline.data()
+                                 ? Shown::literal<no_final_newline>(arena)
+                                 : text.substring(arena, line.data() - text->text().data(), line.size())});
     }
   }
   return edits;
@@ -122,7 +125,7 @@ class DetailSearch {
     std::vector<Edit> edits;
     edits.reserve(moves.size());
     for (const auto [form, index] : moves) {
-      edits.push_back({form, (form == Edit::Form::removed ? before : after).shown->items()[index], index,
+      edits.push_back({form, (form == Edit::Form::removed ? before : after).shown.child(index), index,
                        form == Edit::Form::moved ? items.moved_label(index) : ""});
     }
     if (!edits.empty()) add(before, after, std::move(edits));

@@ -72,8 +72,8 @@ Difference::Difference(std::uint32_t host_index, std::string key_text, Veiled ol
 
 Veiled ChangeGroups::copy(const Veiled& side) {
   if (side.value == nullptr) return {};
-  const Node* value = detach(*arena_, *side.value, copies_);
-  return {value, side.shown == side.value ? value : detach(*arena_, *side.shown, copies_)};
+  const Shown shown = side.shown.detached(*arena_, copies_);
+  return {side.shown == side.value ? shown : detach(*arena_, *side.value, copies_), shown};
 }
 
 ChangeGroups::Group& ChangeGroups::group_of(const Difference& difference) {

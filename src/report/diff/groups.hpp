@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "report/detach.hpp"
 #include "report/diff/diff.hpp"
 #include "report/diff/edits.hpp"
+#include "value/detach.hpp"
 
 namespace lamina {
 

@@ -3,22 +3,24 @@
 #include <algorithm>
 
 #include "read/replay.hpp"
-#include "report/quoting.hpp"
+#include "secrets/learner.hpp"
 
 namespace lamina {
 
-TwoResults::TwoResults(std::array<Inputs, 2> inputs, bool show_secrets) : secrets(show_secrets) {
+TwoResults::TwoResults(std::array<Inputs, 2> inputs, bool show_secrets) {
   const auto files = replaying_pipes({files_of(inputs[0]), files_of(inputs[1])});
   std::vector<Diagnostic> faults;
   Warnings of_both;
   for (std::size_t at = 0; at < sides.size(); ++at) {
     inputs.at(at).file_system = files[at];
-    auto& [fleet, host, selection, result] = sides.at(at);
-    fleet = std::make_unique<Fleet>(inputs.at(at));
+    sides.at(at).fleet = std::make_unique<Fleet>(inputs.at(at));
+  }
+  SecretLearner learner({sides[0].fleet.get(), sides[1].fleet.get()}, show_secrets);
+  for (auto& [fleet, host, selection, result] : sides) {
     try {
       host = fleet->host(0);
       selection = fleet->model().select(host);
-      secrets.learn(host, selection, &fleet->workspace());
+      learner.add(*fleet, 0, host, selection);
       result = fleet->model().render_selected(host, selection);
     } catch (const Failure& failure) {
       for (const Diagnostic& fault : failure.diagnostics) {
@@ -30,13 +32,14 @@ TwoResults::TwoResults(std::array<Inputs, 2> inputs, bool show_secrets) : secret
     }
     for (Diagnostic& warning : fleet->workspace().warnings().take()) of_both.add(std::move(warning));
   }
-  for (Diagnostic& fault : faults) errors.push_back(with_excerpts(std::move(fault), secrets));
+  secrets = std::make_unique<Redactor>(std::move(learner).finish({}));
+  for (Diagnostic& fault : faults) errors.push_back(secrets->quote(std::move(fault)));
   warnings = of_both.take();
 }
 
 void TwoResults::visit_differences(Arena& arena, const DifferenceVisitor& visit) const {
   ResultComparer comparer;
-  find_differences(comparer, secrets, arena, *sides[0].result.root, *sides[1].result.root, visit);
+  find_differences(comparer, *secrets, arena, *sides[0].result.root, *sides[1].result.root, visit);
 }
 
 }  // namespace lamina

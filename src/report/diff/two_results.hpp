@@ -22,7 +22,7 @@ struct TwoResults {
   void visit_differences(Arena& arena, const DifferenceVisitor& visit) const;
 
   std::array<Side, 2> sides;
-  Secrets secrets;  ///< of both
+  std::unique_ptr<const Redactor> secrets;  ///< of both
   std::vector<Diagnostic> errors;
   std::vector<Diagnostic> warnings;
 };

@@ -5,7 +5,6 @@
 #include "fleet/open_levels.hpp"
 #include "model/facts.hpp"
 #include "read/paths.hpp"
-#include "secrets/line_secrets.hpp"
 #include "value/format.hpp"
 
 namespace lamina::audit {
@@ -158,7 +157,7 @@ void FactLog::take(FactLog& other) {
 }
 
 std::vector<Diagnostic> FactLog::find_unknown(const Fleet& fleet,
-                                              const std::function<const Secrets&()>& secrets) const {
+                                              const std::function<const Redactor&()>& secrets) const {
   struct Unknown {
     const Fact* asked;
     bool by_lookup;
@@ -188,7 +187,7 @@ std::vector<Diagnostic> FactLog::find_unknown(const Fleet& fleet,
         format("no host has the fact `{}`; correct its name, or give it to the hosts{}", fact.asked->first,
                fact.hint.empty() ? "" : format(" ({})", fact.hint));
     for (const auto& [order, asking] : unanswered_.at(*fact.asked)) {
-      const bool is_secret = !asking.escape.empty() && may_be_secret(asking.place, secrets());
+      const bool is_secret = !asking.escape.empty() && secrets().may_be_secret(asking.place);
       findings.push_back(make_finding(
           rule::unknown_fact, asking.place,
           is_secret

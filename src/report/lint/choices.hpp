@@ -36,7 +36,7 @@ class FactLog {
   /// For the log of all hosts. Reads their facts again if it must, since not every host is asked for all.
   /// It calls `secrets` only if it has a finding.
   [[nodiscard]] std::vector<Diagnostic> find_unknown(const Fleet& fleet,
-                                                     const std::function<const Secrets&()>& secrets) const;
+                                                     const std::function<const Redactor&()>& secrets) const;
 
  private:
   using Fact = std::pair<std::string, Selection::Question::Form>;

@@ -17,7 +17,7 @@ struct AmbiguousScalar {
 
 /// In this file alone. If the reader is known, what others would make of a value is moot.
 void find_ambiguous_scalars(const Document& document, bool knows_reader, std::vector<AmbiguousScalar>& found);
-Diagnostic to_finding(const AmbiguousScalar& scalar, const Secrets& secrets);
+Diagnostic to_finding(const AmbiguousScalar& scalar, const Redactor& secrets);
 
 /// Into the mappings of this file alone.
 void find_repeated_includes(const DocumentPtr& document, Ledger& ledger, std::vector<Diagnostic>& found);

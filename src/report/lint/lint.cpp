@@ -6,6 +6,7 @@
 #include "report/lint/active_rules.hpp"
 #include "report/lint/survey.hpp"
 #include "report/lint/verdicts.hpp"
+#include "secrets/learner.hpp"
 
 namespace lamina {
 namespace {
@@ -44,8 +45,7 @@ bool misses_unused_condition(const Diagnostic& finding, const std::vector<Diagno
 
 class Linting {
  public:
-  Linting(const Inputs& inputs, const LintOptions& options)
-      : options_(options), rules_(inputs), secrets_(options.show_secrets) {
+  Linting(const Inputs& inputs, const LintOptions& options) : options_(options), rules_(inputs) {
     for (const std::string& name : options.ignored) rules_.ignore(name);
     picked_.emplace(inputs);
     if (const Node* setting = picked_->project_setting("lint")) rules_.ignore_as_set(*setting);
@@ -68,7 +68,7 @@ class Linting {
     if (survey.failures.empty()) {
       judge_inventory(evidence);
       for (const Diagnostic& error : audit::check_unloaded_files(all(), evidence.ledger))
-        report_.errors.push_back(with_excerpts(error, secrets()));
+        report_.errors.push_back(secrets().quote(error));
     } else {
       report_.errors = with_excerpts(all(), survey.failures, secrets());
       report_.skipped = active_inventory_rules();
@@ -94,11 +94,11 @@ class Linting {
   }
 
   /// Learnt when they are first needed, since that takes another pass over the hosts.
-  const Secrets& secrets() {
-    if (std::exchange(knows_secrets_, true)) return secrets_;
-    secrets_.learn(*picked_, {options_.schedule.jobs});
-    if (whole_) secrets_.learn(*whole_, {options_.schedule.jobs});
-    return secrets_;
+  const Redactor& secrets() {
+    if (secrets_ == nullptr)
+      secrets_ = std::make_unique<Redactor>(
+          learn_secrets({&*picked_, whole_ ? &*whole_ : nullptr}, options_.show_secrets, options_.schedule));
+    return *secrets_;
   }
 
   void judge_inventory(const audit::Evidence& evidence) {
@@ -113,7 +113,7 @@ class Linting {
       audit::warn_of_other_endings(all(), evidence.ledger);
     }
     if (rules_.has(rule::unknown_fact))
-      add(evidence.facts.find_unknown(all(), [&]() -> const Secrets& { return secrets(); }));
+      add(evidence.facts.find_unknown(all(), [&]() -> const Redactor& { return secrets(); }));
     sort_findings(verdicts.doubts);
     for (const Diagnostic& doubt : verdicts.doubts) {
       if (wants(rule::no_target, doubt.places.front())) report_.warnings.push_back(doubt);
@@ -146,8 +146,7 @@ class Linting {
 
   const LintOptions& options_;
   audit::ActiveRules rules_;
-  Secrets secrets_;
-  bool knows_secrets_ = false;
+  std::unique_ptr<const Redactor> secrets_;
   std::optional<Fleet> picked_;
   std::optional<Fleet> whole_;  ///< if only some hosts were picked
   LintReport report_;

@@ -3,9 +3,7 @@
 #include "merge/directives.hpp"
 #include "read/equality.hpp"
 #include "read/scalar.hpp"
-#include "report/excerpt.hpp"
 #include "report/lint/documents.hpp"
-#include "secrets/text.hpp"
 #include "value/format.hpp"
 
 namespace lamina::audit {
@@ -96,22 +94,13 @@ void find_ambiguous_scalars(const Document& document, bool knows_reader,
   scan_scalars(*document.written, knows_reader, found);
 }
 
-Diagnostic to_finding(const AmbiguousScalar& scalar, const Secrets& secrets) {
-  // The value is quoted only if an error would show its whole line.
-  bool is_shown = secrets.map() == nullptr;
-  bool is_hidden = false;
-  if (!is_shown) {
-    const std::string line = with_excerpt(scalar.place, {}, secrets).excerpt;
-    const bool has_text = line.find(scalar.text) != std::string::npos;
-    const bool has_secret = line.find(hidden_text) != std::string::npos;
-    is_shown = has_text && !has_secret && !line.ends_with("...");
-    is_hidden = has_secret && !has_text;
-  }
+Diagnostic to_finding(const AmbiguousScalar& scalar, const Redactor& secrets) {
+  const bool is_shown = secrets.may_quote(scalar.place, scalar.text);
   return make_finding(rule::ambiguous_scalar, scalar.place,
                       is_shown && scalar.text.size() <= longest_quoted_scalar
                           ? explain_scalar(scalar.text)
                           : format("a reader may take {} for another value; quote it",
-                                   is_hidden ? hidden_text : "this bare scalar"));
+                                   is_shown ? "this bare scalar" : hidden_text));
 }
 
 }  // namespace lamina::audit

@@ -1,4 +1,4 @@
-#include "report/detach.hpp"
+#include "value/detach.hpp"
 
 #include "value/build.hpp"
 
