@@ -55,6 +55,8 @@ void add_whole_values(DiffDigest::Entry& entry, const Delta& change, Dialect dia
   const bool is_short = before.size() + after.size() <= widest_brief;
   if (is_short && !spans_lines(change.old_value) && !spans_lines(change.new_value)) {
     entry.brief = printable(format("{}{}{}", before, entry.sign == '~' ? " -> " : "", after));
+  } else if (!change.counterpart.empty()) {
+    entry.brief = format("(moved {} {})", entry.sign == '+' ? "from" : "to", printable(change.counterpart));
   } else if (before == after) {
     entry.brief = "(a hidden part changed)";
   } else {

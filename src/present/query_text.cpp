@@ -10,7 +10,6 @@
 namespace lamina {
 namespace {
 
-constexpr std::size_t most_listed_values = 20;
 constexpr std::size_t most_hosts_for_value = 8;
 constexpr std::size_t queried_value_width = 200;
 // For a pattern:

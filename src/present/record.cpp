@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "read/scalar.hpp"
+#include "value/shared_memo.hpp"
 
 namespace lamina {
 namespace {
@@ -12,6 +13,8 @@ const Node* with_json_numbers(Arena& arena, const Node& node) {
   if (node.has(unsettled) || (node.kind == Kind::real && !json_number(node)))
     return make_string(arena, node.text(), node.origin);
   if (!node.is_collection()) return &node;
+  thread_local SharedMemo<bool> already_fit;
+  if (already_fit.find(node) != nullptr) return &node;
   std::optional<Draft> copy;
   for (std::size_t at = 0; at < node.size; ++at) {
     const Node* fit = with_json_numbers(arena, *node.child(at));
@@ -19,7 +22,9 @@ const Node* with_json_numbers(Arena& arena, const Node& node) {
     if (!copy) copy.emplace(arena, node);
     (node.is_list() ? copy->items()[at] : copy->entries()[at].value) = fit;
   }
-  return copy ? copy->seal() : &node;
+  if (copy) return copy->seal();
+  already_fit.add(node, true);
+  return &node;
 }
 
 }  // namespace

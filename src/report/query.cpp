@@ -31,6 +31,7 @@ struct HostAnswer {
   std::vector<Sighting> sightings;
   std::string hint;
   bool has_unreadable = false;
+  bool is_only_counted = false;  ///< its value is its own, and will not be shown
 };
 
 /// Gathers the hosts' answers, in their order.
@@ -40,6 +41,11 @@ class Tally {
 
   void add(const HostAnswer& answer) {
     hosts_in_doubt += answer.has_unreadable ? 1 : 0;
+    if (answer.is_only_counted) {
+      values_.push_back(nullptr);
+      census_.groups.push_back({.hosts = {fleet_.name(answer.host)}});
+      return;
+    }
     if (answer.sightings.empty()) census_.missing.push_back(fleet_.name(answer.host));
     if (census_.hint.empty()) census_.hint = answer.hint;
     for (const Sighting& sighting : answer.sightings) {
@@ -105,10 +111,31 @@ Sighting descend(Sighting at, const KeyPath& key) {
   return at;
 }
 
+/// Most hosts' whole configurations are their own, and a report has room for few. A first look finds the
+/// others, which then need be neither redacted nor kept.
+std::vector<bool> find_hosts_to_count(const Fleet& fleet, std::size_t most_values, unsigned jobs) {
+  std::vector<std::optional<std::uint64_t>> prints(fleet.size());
+  for_each_index(fleet.size(), {jobs}, [&](std::size_t index) {
+    thread_local SharedMemo<std::uint64_t> memo;
+    try {
+      prints[index] = fingerprint(*fleet.render(fleet.host(index)).root, &memo);
+    } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): it fails again when it is asked
+    }
+  });
+  std::unordered_map<std::optional<std::uint64_t>, std::size_t> hosts_with;
+  for (const auto& print : prints) ++hosts_with[print];
+  std::vector<bool> is_counted(fleet.size());
+  std::size_t lone = 0;
+  for (std::size_t index = 0; index < prints.size(); ++index)
+    is_counted[index] = prints[index] && hosts_with[prints[index]] == 1 && ++lone > most_values;
+  return is_counted;
+}
+
 class HostSurveyor final : public Worker {
  public:
-  HostSurveyor(const Fleet& fleet, const KeyPattern& pattern, const Redactor& secrets, Tally& tally)
-      : fleet_(fleet), pattern_(pattern), start_(pattern.literal_start()), secrets_(secrets), tally_(tally) {}
+  HostSurveyor(const Fleet& fleet, const KeyPattern& pattern, const Redactor& secrets,
+ const std::vector<bool>& is_counted, Tally& tally)
+      : fleet_(fleet), pattern_(pattern), start_(pattern.literal_start()), secrets_(secrets), is_counted_(is_counted), tally_(tally) {}
 
   void work(std::size_t index) override {
     try {
@@ -127,10 +154,11 @@ class HostSurveyor final : public Worker {
  private:
   HostAnswer ask(std::size_t index) {
     const ProjectModel& model = fleet_.model();
+    HostAnswer answer{.host = index, .is_only_counted = is_counted_[index]};
+    answer.has_unreadable = model.may_have_unreadable() && !model.select(fleet_.host(index)).unreadable.empty();
+    if (answer.is_only_counted) return answer;
     const Host host = fleet_.host(index);
     const Tree tree = fleet_.render(host, start_);
-    HostAnswer answer{.host = index};
-    answer.has_unreadable = model.may_have_unreadable() && !model.select(host).unreadable.empty();
     answer.arena->keep(tree.arena);
     Sighting start{.key = start_, .value = find_path(*tree.root, start_)};
     const auto note = [&](const KeyPath& key, const Node& /*value*/) {
@@ -160,6 +188,7 @@ class HostSurveyor final : public Worker {
   const KeyPattern& pattern_;
   KeyPath start_;
   const Redactor& secrets_;
+  const std::vector<bool>& is_counted_;
   Tally& tally_;
   SharedMemo<std::uint64_t> prints_;
   KeyPattern::Barren barren_;
@@ -169,13 +198,17 @@ class HostSurveyor final : public Worker {
 
 }  // namespace
 
-Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets) {
+Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets,
+ std::optional<std::size_t> most_values) {
   const KeyPattern pattern(key);
+  const bool is_whole = !pattern.has_wildcard() && pattern.literal_start().empty();
+  const std::vector<bool> is_counted = is_whole && most_values && fleet.size() > *most_values
+     ? find_hosts_to_count(fleet, *most_values, schedule.jobs) : std::vector<bool>(fleet.size());
   Census census{.key = pattern.has_wildcard() ? std::string(key) : to_string(pattern.literal_start()),
                 .is_pattern = pattern.has_wildcard()};
   Tally tally(fleet, census);
   run_in_order(fleet.size(), schedule,
-               [&] { return std::make_unique<HostSurveyor>(fleet, pattern, secrets, tally); });
+               [&] { return std::make_unique<HostSurveyor>(fleet, pattern, secrets, is_counted, tally); });
   if (tally.hosts_in_doubt > 0) {
     fleet.workspace().warnings().add(
         {.title = format("an encrypted layer may set this key on {}; `explain` names it",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace lamina {
 /// The values that one key has, or each key that fits a pattern, across the picked hosts, redacted.
 struct Census {
   struct Group {
-    Shown value;
+    Shown value;  ///< may be null after the first `most_values`
     std::vector<std::string> hosts;
     KeyPath key;
   };
@@ -27,7 +28,9 @@ struct Census {
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();
 };
 
-/// `key` is a key path or a KeyPattern. A failing host stops no other.
-Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets);
+/// `key` is a key path or a KeyPattern. A failing host stops no other. `most_values` is for a caller that will
+/// show only so many values of a key, and just count the others.
+Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets,
+             std::optional<std::size_t> most_values);
 
 }  // namespace lamina

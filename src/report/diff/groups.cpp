@@ -1,6 +1,7 @@
 #include "report/diff/groups.hpp"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "read/equality.hpp"
@@ -31,15 +32,20 @@ void add_place(std::vector<ChangeSite>& places, const Origin& origin, bool on_ol
     places.push_back({origin.source->name, origin.line, on_old_side});
 }
 
-/// Where a host has the items that come, move or go. One that goes is no place beside one that comes.
+/// Where a host has the items that come, move or go. One that goes is no place beside one that comes,
+/// and items in a row have the place of the first.
 std::vector<ChangeSite> locate_items(std::vector<Edit>& edits, const Node& before, const Node& after) {
   std::vector<ChangeSite> sites;
   for (Edit& edit : edits) {
+    const Edit* previous = &edit != edits.data() ? std::prev(&edit) : nullptr;
     const bool goes = edit.form == Edit::Form::removed;
     const Origin& origin = (goes ? before : after).child(edit.index)->origin;
     if (origin.source == nullptr) continue;
-    sites.push_back({origin.source->name, origin.line, goes});
-    if (edit.site.file.empty()) edit.site = sites.back();
+    const ChangeSite site{origin.source->name, origin.line, goes};
+    if (edit.site.file.empty()) edit.site = site;
+    const bool is_in_row = previous != nullptr && previous->index + 1 == edit.index && !sites.empty() &&
+                           sites.back().file == site.file && sites.back().on_old_side == goes;
+    if (!is_in_row) sites.push_back(site);
   }
   const auto is_old = [](const ChangeSite& site) { return site.on_old_side; };
   if (!std::ranges::all_of(sites, is_old)) std::erase_if(sites, is_old);
@@ -102,7 +108,29 @@ void ChangeGroups::add(const Difference& difference) {
   for (Detail& detail : change.details) add_detail_places(detail, difference);
 }
 
+void ChangeGroups::find_moved_values() {
+  const auto is_whole = [](const Veiled& side, const Veiled& other) {
+    return other.value == nullptr && side.value->is_collection();
+  };
+  const auto hash = [](const Veiled& side, const Change& change) { return fingerprint(*side.value) + change.hosts.front(); };
+  // Of several that are equal, the first that goes is taken for the first that comes.
+  std::multimap<std::uint64_t, Group*> gone;
+  for (Group& group : groups_) {
+    if (is_whole(group.before, group.after)) gone.emplace(hash(group.before, group.change), &group);
+  }
+  for (Group& group : groups_) {
+    if (gone.empty() || !is_whole(group.after, group.before)) continue;
+    const auto old = gone.lower_bound(hash(group.after, group.change));
+    if (old == gone.end() || old->second->change.hosts != group.change.hosts || !veiled_alike(old->second->before, group.after))
+      continue;
+    group.change.counterpart = old->second->change.key;
+    old->second->change.counterpart = group.change.key;
+    gone.erase(old);
+  }
+}
+
 void ChangeGroups::finish(DiffReport& report) {
+  find_moved_values();
   report.arena = arena_;
   for (Group& group : groups_) {
     drop_repeated_places(group.change.places);

@@ -39,6 +39,7 @@ class ChangeGroups {
 
   Group& group_of(const Difference& difference);
   Veiled copy(const Veiled& side);
+  void find_moved_values();
 
   std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();
   std::vector<Group> groups_;
