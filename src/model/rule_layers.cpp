@@ -126,6 +126,8 @@ void RuleLayers::reject_unless_loaded(const Miss& miss, const Selection& selecti
       format("there is no {}, but there is {}", miss.path.path, miss.near.name),
       {{miss.rule->written->origin, "this layer would be skipped"}},
       "they differ only in letter case, spaces or their ending; correct the fact, or rename the file"};
+  if (miss.path.facts.empty())
+    error.hint = "correct the pattern, rename the file, or give the layer `optional: true`";
   for (const Node* fact : miss.path.facts) {
     if (fact->has(secret)) error.title = "a fact narrowly misses a layer's file";
     if (miss.near.name.find(fact->text()) == std::string::npos)
@@ -204,7 +206,7 @@ RuleLayers::Found RuleLayers::load(const LayerRule& rule, const std::string& pat
   if (rule.required) fail(format("no file matches {}, and the layer is required", path), {at});
   if (!loader_.guards_layers()) return found;
   require_fixed_folder(rule);
-  if (!has_placeholder(rule)) return found;
+  if (!has_placeholder(rule) && rule.optional) return found;
   found.near = near_misses_.respelled(path, rule.is_glob, at);
   for (const char* name : {"settings.yml", "defaults.yml"}) {
     if (rule.is_settings && !found.near)

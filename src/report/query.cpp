@@ -134,8 +134,13 @@ std::vector<bool> find_hosts_to_count(const Fleet& fleet, std::size_t most_value
 class HostSurveyor final : public Worker {
  public:
   HostSurveyor(const Fleet& fleet, const KeyPattern& pattern, const Redactor& secrets,
- const std::vector<bool>& is_counted, Tally& tally)
-      : fleet_(fleet), pattern_(pattern), start_(pattern.literal_start()), secrets_(secrets), is_counted_(is_counted), tally_(tally) {}
+               const std::vector<bool>& is_counted, Tally& tally)
+      : fleet_(fleet),
+        pattern_(pattern),
+        start_(pattern.literal_start()),
+        secrets_(secrets),
+        is_counted_(is_counted),
+        tally_(tally) {}
 
   void work(std::size_t index) override {
     try {
@@ -155,7 +160,8 @@ class HostSurveyor final : public Worker {
   HostAnswer ask(std::size_t index) {
     const ProjectModel& model = fleet_.model();
     HostAnswer answer{.host = index, .is_only_counted = is_counted_[index]};
-    answer.has_unreadable = model.may_have_unreadable() && !model.select(fleet_.host(index)).unreadable.empty();
+    answer.has_unreadable =
+        model.may_have_unreadable() && !model.select(fleet_.host(index)).unreadable.empty();
     if (answer.is_only_counted) return answer;
     const Host host = fleet_.host(index);
     const Tree tree = fleet_.render(host, start_);
@@ -199,11 +205,12 @@ class HostSurveyor final : public Worker {
 }  // namespace
 
 Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets,
- std::optional<std::size_t> most_values) {
+             std::optional<std::size_t> most_values) {
   const KeyPattern pattern(key);
   const bool is_whole = !pattern.has_wildcard() && pattern.literal_start().empty();
   const std::vector<bool> is_counted = is_whole && most_values && fleet.size() > *most_values
-     ? find_hosts_to_count(fleet, *most_values, schedule.jobs) : std::vector<bool>(fleet.size());
+                                           ? find_hosts_to_count(fleet, *most_values, schedule.jobs)
+                                           : std::vector<bool>(fleet.size());
   Census census{.key = pattern.has_wildcard() ? std::string(key) : to_string(pattern.literal_start()),
                 .is_pattern = pattern.has_wildcard()};
   Tally tally(fleet, census);

@@ -28,8 +28,8 @@ struct Census {
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();
 };
 
-/// `key` is a key path or a KeyPattern. A failing host stops no other. `most_values` is for a caller that will
-/// show only so many values of a key, and just count the others.
+/// `key` is a key path or a KeyPattern. A failing host stops no other. `most_values` is for a caller that
+/// will show only so many values of a key, and just count the others.
 Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule, const Redactor& secrets,
              std::optional<std::size_t> most_values);
 

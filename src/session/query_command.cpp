@@ -6,7 +6,7 @@ namespace lamina {
 Status run_query(Session& session) {
   const Fleet& fleet = session.fleet();
   const Census census = query(fleet, session.request.key, session.request.schedule, session.secrets(),
- session.wants_tree() ? std::nullopt : std::optional(most_listed_values));
+                              session.wants_tree() ? std::nullopt : std::optional(most_listed_values));
   const bool has_answer = !census.groups.empty() || !census.missing.empty();
   if (session.wants_tree() && (has_answer || fleet.by_host())) {
     session.give(to_tree(census), fleet.model().dialect());

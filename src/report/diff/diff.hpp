@@ -51,7 +51,8 @@ struct Delta {
   /// The lines that changed for the first host, if they are known: the value, a list item, an `!omit`, an
   /// override that went, the target of a reference.
   std::vector<ChangeSite> causes;
-  std::string counterpart;  ///< for a list or mapping that moves whole: the key that it comes from, or goes to
+  std::string
+      counterpart;  ///< for a list or mapping that moves whole: the key that it comes from, or goes to
 
   [[nodiscard]] bool edits_items() const { return !edits.empty() && new_value->is_list(); }
   [[nodiscard]] bool is_caused_elsewhere() const {

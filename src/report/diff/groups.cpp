@@ -112,7 +112,9 @@ void ChangeGroups::find_moved_values() {
   const auto is_whole = [](const Veiled& side, const Veiled& other) {
     return other.value == nullptr && side.value->is_collection();
   };
-  const auto hash = [](const Veiled& side, const Change& change) { return fingerprint(*side.value) + change.hosts.front(); };
+  const auto hash = [](const Veiled& side, const Change& change) {
+    return fingerprint(*side.value) + change.hosts.front();
+  };
   // Of several that are equal, the first that goes is taken for the first that comes.
   std::multimap<std::uint64_t, Group*> gone;
   for (Group& group : groups_) {
@@ -121,7 +123,8 @@ void ChangeGroups::find_moved_values() {
   for (Group& group : groups_) {
     if (gone.empty() || !is_whole(group.after, group.before)) continue;
     const auto old = gone.lower_bound(hash(group.after, group.change));
-    if (old == gone.end() || old->second->change.hosts != group.change.hosts || !veiled_alike(old->second->before, group.after))
+    if (old == gone.end() || old->second->change.hosts != group.change.hosts ||
+        !veiled_alike(old->second->before, group.after))
       continue;
     group.change.counterpart = old->second->change.key;
     old->second->change.counterpart = group.change.key;
