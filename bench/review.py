@@ -40,7 +40,7 @@ def rows(project: Path) -> Iterator[list[str]]:
     yield row("`query .`", "query .", 2, status=0)
 
     change_one_line(project / "site/site0.yaml")
-    yield row(f"`diff`, one line of a site file, reaching {check_diff(project):,} hosts", "diff", 2)
+    yield row(f"`diff`, one line of a site file, reaching {check_diff(project):,} hosts", "diff", 1)
     yield row("`lint`", "lint", 5)
 
     frame.output([*GIT, "checkout", "-q", "."], project)

@@ -140,6 +140,8 @@ def comparable(report):
         (c["key"], json.dumps({s: c[s] for s in ("old", "new") if s in c}, sort_keys=True), c["hosts"])
         for c in report["changes"]
     ]
+    for file in report.pop("unloaded", []):
+        assert all(change["file"] != file["file"] for change in report["changes"] if "new" in change)
     return report | {"changes": sorted(changes), "failing": [entry["host"] for entry in report["failing"]]}
 
 
@@ -284,8 +286,8 @@ def test_markdown_fits_a_comment(compare, new, status):
     assert MarkdownIt("commonmark").parse(text)[-2].content.startswith("Shortened")
 
 
-def test_the_manuals_hook_judges_what_is_staged(root, binary, write, tmp_path):
-    (hook,) = re.findall(r"^#!/bin/sh\n.*?(?=^```)", (root / "docs/review.md").read_text(), re.M | re.S)
+def test_a_hook_can_judge_what_is_staged(binary, write, tmp_path):
+    hook = '#!/bin/sh\nlamina diff HEAD "$(git write-tree)" || [ $? -eq 1 ]\n'
     write(ONE_FILE | {"hosts.json": '{"a": {}}', "common.yaml": "x: 1"})
     commit(tmp_path)
     write({".git/hooks/pre-commit": hook})

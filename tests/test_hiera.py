@@ -216,6 +216,22 @@ def test_undefined_variables_under_strict(run, puppet, monkeypatch):
         )
 
 
+def test_files_that_strict_refuses(run, puppet, monkeypatch):
+    monkeypatch.setenv("PUPPET_STRICT", "1")
+    texts = {"empty": "", "start": "---\n", "no": "false\n", "list": "[a]\n", "text": "a\n", "yes": "true\n"}
+    files = {f"data/{host}.yaml": text for host, text in texts.items()} | {
+        "hiera.yaml": "version: 5\nhierarchy: [{name: all, paths: ['%{trusted.certname}.yaml', a.yaml]}]\n",
+        "data/a.yaml": "a: 1\nold::a: 1\n",
+        "modules/old/hiera.yaml": ":backends: [yaml]\n",
+    }
+    expected = puppet(files, {host: {} for host in texts})
+    for key in ("a", "old::a"):
+        ours = run("get", key, "--all", "--hosts", "hosts.json", "-o", "json", status=2).stdout
+        theirs = {host: found["config"][key] for host, found in expected.items() if key in found["config"]}
+        assert json.loads(ours or "{}") == theirs
+    assert expected["start"]["config"] == {"a": 1}
+
+
 PATTERNS = r"""^ab?c ^.*x::y$ ^a(b|c)+d ^abc|^x ^[ab]c{2}d ^[]a]bc ^a\.b ^(?i)ABC ^a\x62c ^[[:alpha:]]b+?c
     ^(ab)*cd ^a{,1}bc ^\w+::y ^[\]a]bc""".split()
 KEYS = "ac abc abbc x::y px::y abcd acd x accd bccd a.b cd bc ]bc".split()

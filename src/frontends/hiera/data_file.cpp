@@ -1,13 +1,14 @@
 #include "frontends/hiera/data_file.hpp"
 
 #include "frontends/hiera/psych.hpp"
+#include "frontends/hiera/ruby.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
 
 namespace lamina::hiera {
 
 DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
-                           const Origin& asked_at, Arena::Use use) {
+                           bool is_strict, const Origin& asked_at, Arena::Use use) {
   const Syntax syntax{.dialect = Dialect::puppet,
                       .foreign_tags = true,
                       .notation = backend == Backend::json ? Syntax::Notation::json : Syntax::Notation::yaml};
@@ -26,6 +27,10 @@ DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend b
     check_loadable(*file->document->written);
     if (!root.is_mapping() && backend == Backend::json)
       fail(format("Hiera data must be a mapping, not {}", describe(root)), {whole});
+    if (!root.is_mapping() && !is_falsy(root) && is_strict) {
+      fail({.title = format("Hiera data must be a mapping, not {}", describe(root)), .places = {whole},
+            .notes = {"Puppet 8 fails here; `--puppet 7` takes nothing from the file"}});
+    }
   } catch (Failure& failure) {
     file->errors = std::move(failure.diagnostics);
     file->traits.resize(file->root->size);

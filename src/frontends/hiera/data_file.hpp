@@ -38,6 +38,6 @@ using DataFilePtr = std::shared_ptr<const DataFile>;
 
 /// Null if there is no such file. Fails if it does not parse.
 DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
-                           const Origin& asked_at, Arena::Use use = Arena::Use::shared);
+                           bool is_strict, const Origin& asked_at, Arena::Use use = Arena::Use::shared);
 
 }  // namespace lamina::hiera

@@ -45,7 +45,7 @@ Environment::Environment(const Loader& loader, const FileName& file, const Hiera
       repository_(find_work_tree(workspace().files(), workspace().folder()).value_or(workspace().folder())) {
   if (!is_plain_file_name(name_))
     fail("--environment takes the name of an environment, such as `production`");
-  DataFilePtr written = read_data_file(loader, file, Backend::yaml, {});
+  DataFilePtr written = read_data_file(loader, file, Backend::yaml, false, {});
   if (!written) fail(format("there is no file {}", file.name));
   written->check();
   documents_.push_back(written->document);
@@ -107,7 +107,7 @@ DataFilePtr Environment::data(const std::string& path, Backend backend, const Or
   if (auto file = known.find(path)) return *std::move(file);
   DataFilePtr file;
   if (workspace().files().kind(path) != FileKind::missing || is_out_of_reach(workspace().files(), path)) {
-    file = read_data_file(loader_, workspace().locate(name_of(path)), backend, asked_at, use);
+    file = read_data_file(loader_, workspace().locate(name_of(path)), backend, is_strict_, asked_at, use);
   }
   if (use == Arena::Use::once) return file;
   return known.keep(path, file,

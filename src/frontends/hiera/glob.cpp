@@ -106,8 +106,8 @@ class GlobWalk {
 
   void advance(const std::string& folder, const FolderEntry& entry, std::string_view pattern,
                std::set<std::string>& next) const {
-    if (pattern.starts_with("**/") && entry.kind == FileKind::folder && !entry.name.starts_with('.') &&
-        !is_link(folder, entry.name)) {
+    if (pattern.starts_with("**/") && entry.kind != FileKind::file && !entry.name.starts_with('.') &&
+        (entry.kind == FileKind::missing || !is_link(folder, entry.name))) {
       next.emplace(pattern);
     }
     while (pattern.starts_with("**/")) pattern.remove_prefix(3);
