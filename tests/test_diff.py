@@ -142,7 +142,8 @@ def comparable(report):
     ]
     for file in report.pop("unloaded", []):
         assert all(change["file"] != file["file"] for change in report["changes"] if "new" in change)
-    return report | {"changes": sorted(changes), "failing": [entry["host"] for entry in report["failing"]]}
+    failing = [entry["host"] for entry in report["failing"] if entry["host"]]
+    return report | {"changes": sorted(changes), "failing": failing}
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -152,13 +153,16 @@ def test_diff_agrees_with_rendering_both_sides(seed, run, write, tmp_path):
     write({f"{side}/{name}": text for name, text in files.items() for side in ("old", "repo/new")})
     old, new = tmp_path / "old", tmp_path / "repo/new"
     commit(new.parent)
+    before = dict(files)
     for _ in range(rng.randint(1, 4)):
         edit(rng, files)
     shutil.rmtree(new)
     write({f"repo/new/{name}": text for name, text in files.items()})
 
     expected = expected_report(run, old, new)
-    status = 2 if expected["failing"] else 1 if any(expected.values()) else 0
+    # A changed file must parse even if no host loads it.
+    breaks = any("[unclosed" in text and text != before.get(name) for name, text in files.items())
+    status = 2 if expected["failing"] or breaks else 1 if any(expected.values()) else 0
     from_git = run("diff", "-o", "json", cwd=new, status=status).stdout
     assert comparable(json.loads(from_git)) == expected
     assert run("diff", old, new, "-o", "json", "--jobs", "1", status=status).stdout == from_git
@@ -166,6 +170,33 @@ def test_diff_agrees_with_rendering_both_sides(seed, run, write, tmp_path):
     assert (
         run("diff", "HEAD~", "HEAD", "-o", "json", "--jobs", "3", cwd=new, status=status).stdout == from_git
     )
+
+
+def risky_mapping(rng, depth=0):
+    targets = ["a", "b", "a.a", "a.b", "b.a", "c.c", "c[0]", "a.c[1]", "fact:id", "fact:none"]
+    entries = []
+    for key in rng.sample("abc", rng.randint(1, 3)):
+        target = rng.choice(targets)
+        risky = [f"!ref {target}", f'!format "${{{target}}}"', f'[!format "${{{target}}}"]', "!required"]
+        risky += ["", "null", "!delete ", "!append [1]", "[!omit 1]", "!retain {a: 1}"]
+        plain = ["1", "[1, 2]", *[risky_mapping(rng, depth + 1) for _ in range(3 * (depth < 1))]]
+        entries.append(f"{key}: {rng.choice(risky if rng.random() < 0.2 else plain)} ")
+    return "{" + ", ".join(entries) + "}"
+
+
+@pytest.mark.parametrize("lists", ["replace", "append"])
+def test_unchanged_hosts_fail_just_where_render_does(run, write, lists):
+    """diff merges little of a host that it passes over."""
+    rng = random.Random(lists)
+    hosts = {f"h{n}": {"low": rng.randrange(40), "middle": rng.randrange(40)} for n in range(1000)}
+    layers = '["layers/${fact:low}.yaml", "layers/${fact:middle}.yaml", "layers/${fact:id}.yaml"]'
+    files = {f"layers/{name}.yaml": risky_mapping(rng) for name in [*range(40), *list(hosts)[:500]]}
+    project = f"hosts: hosts.json\nlists: {lists}\nlayers: {layers}\n"
+    commit(write(files | {"hosts.json": json.dumps(hosts), "lamina.yaml": project}))
+    sound = json.loads(run("render", "--all", "-o", "json", status=2).stdout)
+    failing = json.loads(run("diff", "-o", "json", status=2).stdout)["failing"]
+    assert 200 < len(sound) < 800
+    assert {entry["host"] for entry in failing} == hosts.keys() - sound.keys()
 
 
 @pytest.fixture

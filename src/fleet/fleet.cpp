@@ -251,6 +251,11 @@ Host Fleet::with_given_facts(Host host) const {
   return host;
 }
 
+void Fleet::try_to_render(const Host& host, const Selection& selection) const {
+  if (needs_valid_hosts_ || !model_->is_sure_to_render(host, selection))
+    static_cast<void>(validated(host, model_->render_selected(host, selection)));
+}
+
 Tree Fleet::validated(const Host& host, Tree tree) const {
   // What is not known may be just what the schema asks for.
   if (needs_valid_hosts_ && !is_incomplete_) schemas_->require_valid(host, tree);

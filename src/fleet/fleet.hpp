@@ -46,6 +46,8 @@ class Fleet {
   }
   /// Gives back a host's configuration, or fails if it is invalid: see Inputs::needs_valid_hosts.
   [[nodiscard]] Tree validated(const Host& host, Tree tree) const;
+  /// Fails where `render` would.
+  void try_to_render(const Host& host, const Selection& selection) const;
   /// Whether results are shown by host: for `--all` and `--where`, even if one host matched.
   [[nodiscard]] bool by_host() const { return by_host_; }
   [[nodiscard]] bool has_named_hosts() const { return picked_.has_value(); }

@@ -47,6 +47,10 @@ class ProjectModel {
   [[nodiscard]] virtual Tree render_selected(const Host& host, const Selection& /*selection*/) const {
     return render(host);
   }
+  /// May vouch, in less time than it takes, that `render_selected` would not fail.
+  [[nodiscard]] virtual bool is_sure_to_render(const Host& /*host*/, const Selection& /*selection*/) const {
+    return false;
+  }
   /// A tree in which `key` has its value, or is absent. It may lack other keys, whose faults then pass.
   [[nodiscard]] virtual Tree render_key(const Host& host, const KeyPath& /*key*/) const {
     return render(host);

@@ -7,8 +7,8 @@
 
 namespace lamina::hiera {
 
-DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
-                           bool is_strict, const Origin& asked_at, Arena::Use use) {
+DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend, bool is_strict,
+                           const Origin& asked_at, Arena::Use use) {
   const Syntax syntax{.dialect = Dialect::puppet,
                       .foreign_tags = true,
                       .notation = backend == Backend::json ? Syntax::Notation::json : Syntax::Notation::yaml};
@@ -28,7 +28,8 @@ DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend b
     if (!root.is_mapping() && backend == Backend::json)
       fail(format("Hiera data must be a mapping, not {}", describe(root)), {whole});
     if (!root.is_mapping() && !is_falsy(root) && is_strict) {
-      fail({.title = format("Hiera data must be a mapping, not {}", describe(root)), .places = {whole},
+      fail({.title = format("Hiera data must be a mapping, not {}", describe(root)),
+            .places = {whole},
             .notes = {"Puppet 8 fails here; `--puppet 7` takes nothing from the file"}});
     }
   } catch (Failure& failure) {

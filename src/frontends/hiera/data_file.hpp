@@ -37,7 +37,7 @@ struct DataFile {
 using DataFilePtr = std::shared_ptr<const DataFile>;
 
 /// Null if there is no such file. Fails if it does not parse.
-DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend,
-                           bool is_strict, const Origin& asked_at, Arena::Use use = Arena::Use::shared);
+DataFilePtr read_data_file(const Loader& loader, const FileName& name, Backend backend, bool is_strict,
+                           const Origin& asked_at, Arena::Use use = Arena::Use::shared);
 
 }  // namespace lamina::hiera

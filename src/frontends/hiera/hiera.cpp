@@ -132,8 +132,9 @@ class HieraProject : public ProjectModel {
   }
 
   [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
-    const DataFilePtr data = read_data_file(
-        loader_, file, file.name.ends_with(".json") ? Backend::json : Backend::yaml, environment_.is_strict(), {}, Arena::Use::once);
+    const DataFilePtr data =
+        read_data_file(loader_, file, file.name.ends_with(".json") ? Backend::json : Backend::yaml,
+                       environment_.is_strict(), {}, Arena::Use::once);
     if (data == nullptr) return nullptr;
     data->check();
     return data->document;

@@ -97,8 +97,8 @@ void Environment::read_module(const std::string& name, const std::string& folder
       throw;
     }
     if (is_strict_) {
-      fail(format("Puppet 8 refuses module {}'s hiera.yaml, since it is of version 3", name), {Origin{file->document->source.get()}},
-           "convert it to version 5; `--puppet 7` ignores it");
+      fail(format("Puppet 8 refuses module {}'s hiera.yaml, since it is of version 3", name),
+           {Origin{file->document->source.get()}}, "convert it to version 5; `--puppet 7` ignores it");
     }
     check_metadata(name, folder);
     if (std::ranges::find(skipped_levels, name) != skipped_levels.end()) {

@@ -6,6 +6,7 @@
 #include "model/assignment.hpp"
 #include "model/rule_layers.hpp"
 #include "model/shapes.hpp"
+#include "model/trial.hpp"
 #include "read/renderers.hpp"
 #include "read/scalar.hpp"
 
@@ -22,12 +23,16 @@ class NativeProject final : public Layered {
   [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
     return layers_.read_unloaded(file);
   }
+  [[nodiscard]] bool is_sure_to_render(const Host& host, const Selection& selection) const override {
+    return trial_.passes(host, selection);
+  }
   [[nodiscard]] bool is_decided_by_selection() const override { return true; }
 
  private:
   void choose(Chooser& chooser) const override { layers_.choose(chooser); }
 
   RuleLayers layers_;
+  Trial trial_;
 };
 
 /// The caller's choices win over the project's.

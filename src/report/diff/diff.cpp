@@ -73,9 +73,11 @@ class HostScreener final : public Worker {
     }
     try {
       const Fleet& fleet = *run_.sides.after.fleet;
-      static_cast<void>(
-          after ? fleet.validated(after->host, fleet.model().render_selected(after->host, after->selection))
-                : render_one(fleet, *pair.after));
+      if (after) {
+        fleet.try_to_render(after->host, after->selection);
+      } else {
+        render_one(fleet, *pair.after);
+      }
       if (!run_.sides.before.faults.empty()) run_.states[index] = DiffRun::State::fixed;
     } catch (const Failure& failure) {
       failures_.add(index, failure);
