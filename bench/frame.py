@@ -10,10 +10,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+import yaml
 
 Command = Sequence[str | Path]
 
@@ -57,6 +60,25 @@ def make_fleet(folder: Path, **options: int) -> Path:
     """Writes `folder`/lamina, which it returns, and `folder`/reclass. The options are make-fleet's."""
     output([sys.executable, TOOLS / "make-fleet", folder, *(f"--{k}={v}" for k, v in options.items())])
     return folder / "lamina"
+
+
+def write_large_facts(project: Path) -> None:
+    """Gives a fleet's hosts 25 KB of facts each, as Facter would, in facts.json, facts.yaml and facts/."""
+    mounts = {
+        f"/srv/volume{number}": {"device": f"/dev/mapper/vg-{number}", "size": f"{number}.50 GiB", "size_bytes": number << 30,
+            "capacity": "41.17%", "filesystem": "ext4", "options": ["rw", "noatime", "errors=remount-ro"]}
+        for number in range(130)
+    }
+    shared = textwrap.indent(yaml.safe_dump({"mountpoints": mounts}), "  ")
+    hosts = json.loads((project / "hosts.json").read_text())
+    (project / "facts").mkdir()
+    with (project / "facts.yaml").open("w") as as_yaml, (project / "facts.json").open("w") as as_json:
+        for name, facts in hosts.items():
+            own = "".join(f"  {key}: {json.dumps(value)}\n" for key, value in facts.items())
+            as_yaml.write(f"{name}:\n{own}{shared}")
+            text = json.dumps(facts | {"mountpoints": mounts})
+            as_json.write(f'{{"{name}": {text}}}\n')
+            (project / f"facts/{name}.json").write_text(text)
 
 
 def measure(

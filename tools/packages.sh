@@ -17,10 +17,10 @@ debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent r
 # Their versions are pinned in tools/constraints.txt.
 pypi_module=(nanobind scikit-build-core)
 pypi_format=(ruff)
-pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs jsonschema-rs ruamel.yaml)
+pypi_lint=("${pypi_format[@]}" mypy types-PyYAML Jinja2 nanobind reclass-rs jsonschema-rs orjson ruamel.yaml)
 pypi_dist=("${pypi_module[@]}" build auditwheel patchelf)
 pypi_portable=(nanobind ziglang)
-pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs jsonschema-rs ansible-core salt pytest)
+pypi_bench=("${pypi_module[@]}" PyYAML borgmatic reclass-rs jsonschema-rs orjson ansible-core salt pytest)
 pypi_test=("${pypi_module[@]}" pytest pytest-xdist pre-commit PyYAML ruamel.yaml jsonschema markdown-it-py mypy borgmatic salt ansible-core)
 
 say() { printf 'dev: %s\n' "$*" >&2; }

@@ -54,7 +54,10 @@ class FilePatch {
     }
     for (std::size_t begin = 0, end = 0; begin < blocks_.size(); begin = end + 1) {
       for (end = begin; end < blocks_.size() && is_listed[end];) ++end;
-      if (end > begin) write_hunk(std::span(blocks_).subspan(begin, end - begin));
+      if (end == begin) continue;
+      write_hunk(std::span(blocks_).subspan(begin, end - begin));
+      // A hunk with no line after its change is taken for the end of its file.
+      if (end < blocks_.size() && blocks_[end - 1].changes()) patch_.hides_secrets = true;
     }
   }
 

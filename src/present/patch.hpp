@@ -12,7 +12,7 @@ using ShowLine = std::function<Excerpt(const Source& source, std::string_view li
 
 struct Patch {
   std::string text;
-  bool hides_secrets = false;  ///< in a line that changes, so it will not apply
+  bool hides_secrets = false;  ///< in or next to a line that changes, so it will not apply
 };
 
 /// A unified diff. Its context stops at a line that holds a secret.
