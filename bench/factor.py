@@ -28,7 +28,13 @@ def rows(folder: Path) -> Iterator[list[str]]:
         frame.require(not report["changes"], "the new project gives other results")
         lines = frame.at_most(count_lines(out) / count_lines(project), 1.5, "as many")
         growth = frame.at_most(costs[-1].seconds / costs[0].seconds, 15) if hosts > HOSTS else ""
-        yield [f"{hosts:,}", frame.duration(costs[-1].seconds), f"{costs[-1].mebibytes:.0f} MiB", lines, growth]
+        yield [
+            f"{hosts:,}",
+            frame.duration(costs[-1].seconds),
+            f"{costs[-1].mebibytes:.0f} MiB",
+            lines,
+            growth,
+        ]
 
 
 def main() -> None:

@@ -65,8 +65,14 @@ def make_fleet(folder: Path, **options: int) -> Path:
 def write_large_facts(project: Path) -> None:
     """Gives a fleet's hosts 25 KB of facts each, as Facter would, in facts.json, facts.yaml and facts/."""
     mounts = {
-        f"/srv/volume{number}": {"device": f"/dev/mapper/vg-{number}", "size": f"{number}.50 GiB", "size_bytes": number << 30,
-            "capacity": "41.17%", "filesystem": "ext4", "options": ["rw", "noatime", "errors=remount-ro"]}
+        f"/srv/volume{number}": {
+            "device": f"/dev/mapper/vg-{number}",
+            "size": f"{number}.50 GiB",
+            "size_bytes": number << 30,
+            "capacity": "41.17%",
+            "filesystem": "ext4",
+            "options": ["rw", "noatime", "errors=remount-ro"],
+        }
         for number in range(130)
     }
     shared = textwrap.indent(yaml.safe_dump({"mountpoints": mounts}), "  ")

@@ -78,7 +78,11 @@ def fleet_rows(folder: Path) -> Iterator[list[str]]:
     theirs = median_time(lambda _: orjson.loads(compact), 3)
     yield ["`render_all`", frame.duration(ours), frame.at_most(ours / theirs, 1, "as long as `orjson.loads`")]
     slowest = max(time_to_interrupt(project, ours * share) for share in (0.1, 0.3, 0.6, 0.9))
-    yield ["Ctrl-C during it, at worst", frame.duration(slowest), frame.at_most(slowest / 0.2, 1, "a fifth of a second")]
+    yield [
+        "Ctrl-C during it, at worst",
+        frame.duration(slowest),
+        frame.at_most(slowest / 0.2, 1, "a fifth of a second"),
+    ]
 
 
 def main() -> None:

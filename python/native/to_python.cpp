@@ -25,17 +25,27 @@ class CollectorPause {
   bool was_enabled_ = PyGC_Disable() != 0;
 };
 
-/// A list or a dict that many hosts have. Copying it is several times as fast as filling a new one.
+/// A list or a dict that many hosts have, or nearly. Copying it and setting what differs is several times as
+/// fast as filling a new one, and touches none of the values that are the same.
 struct Mould {
-  /// A place that each copy fills anew, since its value can be changed.
-  struct Hole {
-    std::size_t at;
-    nb::object key;
-    const Node* value;
+  struct Slot {
+    const Node* key;
+    const Node* value;  ///< null if each copy needs its own
+    nb::object key_object;
+    Mould* inner = nullptr;  ///< the last that fitted here
   };
 
   nb::object object;
-  std::vector<Hole> holes;
+  std::vector<Slot> slots;
+  bool is_list = false;
+  const Node* first_item = nullptr;
+
+  /// A merge keeps the lower mapping's keys, and adds to their end.
+  [[nodiscard]] bool fits(const Node& node) const {
+    if (!object.is_valid() || node.is_list() != is_list || node.size < slots.size()) return false;
+    if (is_list) return node.size == slots.size() && node.child(0) == first_item;
+    return std::ranges::equal(slots, node.entries().first(slots.size()), {}, &Slot::key, &Entry::key);
+  }
 };
 
 class ObjectBuilder {
@@ -43,7 +53,13 @@ class ObjectBuilder {
   explicit ObjectBuilder(const PythonStyle& style) : style_(style) {}
 
   nb::object build(const Node& node) {
-    if (node.is_collection()) return tagged(node, collection(node));
+    Mould* none = nullptr;
+    return build(node, none);
+  }
+
+ private:
+  nb::object build(const Node& node, Mould*& likely) {
+    if (node.is_collection()) return tagged(node, collection(node, likely));
     // Scalars are immutable, so hosts that share one may share its object. So may the aliases of a long
     // text, which can take four bytes a character in Python.
     constexpr std::size_t long_text = 256;
@@ -54,7 +70,6 @@ class ObjectBuilder {
     return tagged(node, shared);
   }
 
- private:
   static nb::object scalar(const Node& node) {
     switch (node.kind) {
       case Kind::null:
@@ -82,40 +97,71 @@ class ObjectBuilder {
     }
   }
 
-  nb::object collection(const Node& node) {
+  nb::object collection(const Node& node, Mould*& likely) {
     constexpr std::size_t between_signals = 4096;
     if (++collections_ % between_signals == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (node.arena == 0 || style_.like_borgmatic) return filled(node);
-    const auto [entry, is_first] = moulds_.try_emplace(&node);
-    if (is_first) return filled(node);
-    Mould& mould = entry->second;
-    if (!mould.object.is_valid()) mould = make_mould(node);
-    return cast(mould, node.is_list());
+    if (likely == nullptr || !likely->fits(node)) likely = mould_for(node);
+    if (likely != nullptr) return cast(*likely, node);
+    return node.is_list() ? list(node) : mapping(node);
   }
 
-  nb::object filled(const Node& node) { return node.is_list() ? list(node) : mapping(node); }
+  /// Null the first time, and for what no other host can have.
+  Mould* mould_for(const Node& node) {
+    if (node.size == 0 || style_.like_borgmatic) return nullptr;
+    const Node* first = node.is_list() ? node.child(0) : node.entries().front().key;
+    if (first->arena == 0) return nullptr;
+    const auto [entry, is_first] = moulds_.try_emplace({first, node.size});
+    Mould& mould = entry->second;
+    if (!is_first && !mould.object.is_valid()) mould = make_mould(node);
+    return mould.fits(node) ? &mould : nullptr;
+  }
 
   Mould make_mould(const Node& node) {
-    Mould mould{filled(node)};
+    Mould mould{
+        node.is_list() ? nb::object(nb::list()) : nb::object(nb::dict()), {}, node.is_list(), node.child(0)};
     for (std::size_t at = 0; at < node.size; ++at) {
       const Node* value = node.child(at);
-      if (!value->is_collection() && value->tag().empty()) continue;
-      mould.holes.push_back({at, node.is_list() ? nb::object() : build(*node.entries()[at].key), value});
+      if (value->is_collection() || !value->tag().empty()) value = nullptr;
+      const nb::object item = value != nullptr ? build(*value) : nb::none();
+      if (mould.is_list) {
+        nb::borrow<nb::list>(mould.object).append(item);
+        mould.slots.push_back({nullptr, value});
+      } else {
+        const Node& key = *node.entries()[at].key;
+        mould.slots.push_back({&key, value, add_entry(mould.object, key, item)});
+      }
     }
     return mould;
   }
 
-  nb::object cast(const Mould& mould, bool is_list) {
+  nb::object cast(Mould& mould, const Node& node) {
     PyObject* original = mould.object.ptr();
-    nb::object copy = checked(is_list ? PyList_GetSlice(original, 0, PY_SSIZE_T_MAX) : PyDict_Copy(original));
-    for (const auto& [at, key, value] : mould.holes) {
-      if (is_list) {
-        copy[at] = build(*value);
+    nb::object copy =
+        checked(mould.is_list ? PyList_GetSlice(original, 0, PY_SSIZE_T_MAX) : PyDict_Copy(original));
+    for (std::size_t at = 0; at < mould.slots.size(); ++at) {
+      Mould::Slot& slot = mould.slots[at];
+      if (node.child(at) == slot.value) continue;
+      const nb::object value = build(*node.child(at), slot.inner);
+      if (mould.is_list) {
+        copy[at] = value;
       } else {
-        set_item(copy, key, build(*value));
+        set_item(copy, slot.key_object, value);
       }
     }
+    for (std::size_t at = mould.slots.size(); at < node.size; ++at)
+      add_entry(copy, *node.entries()[at].key, build(*node.child(at)));
     return copy;
+  }
+
+  /// Gives the key's object.
+  nb::object add_entry(nb::handle dict, const Node& key, nb::handle value) {
+    const Py_ssize_t size = PyDict_Size(dict.ptr());
+    nb::object name = build(key);
+    set_item(dict, name, value);
+    if (PyDict_Size(dict.ptr()) == size)
+      fail(format("in Python, the key `{}` equals another key of its mapping", key.text()), {key.origin},
+           "quote one of them");
+    return name;
   }
 
   static void set_item(nb::handle dict, nb::handle key, nb::handle value) {
@@ -139,13 +185,7 @@ class ObjectBuilder {
       entries = sorted;
     }
     nb::dict result;
-    for (const auto& [key, value] : entries) {
-      const std::size_t size = result.size();
-      set_item(result, build(*key), build(*value));
-      if (result.size() == size)
-        fail(format("in Python, the key `{}` equals another key of its mapping", key->text()), {key->origin},
-             "quote one of them");
-    }
+    for (const auto& [key, value] : entries) add_entry(result, *key, build(*value));
     return result;
   }
 
@@ -166,7 +206,7 @@ class ObjectBuilder {
 
   PythonStyle style_;
   std::unordered_map<const Node*, nb::object> scalars_;
-  std::unordered_map<const Node*, Mould> moulds_;
+  std::map<std::pair<const Node*, std::size_t>, Mould> moulds_;  ///< by first key or item, and size
   std::size_t collections_ = 0;
   std::map<std::pair<const void*, std::size_t>, nb::object> texts_;
 };

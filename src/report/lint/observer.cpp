@@ -33,8 +33,8 @@ const Node* appending_omit(const Directive& directive) {
 
 }  // namespace
 
-FoldAudit::FoldAudit(Ledger& ledger, Arena& arena, std::uint64_t uses)
-    : ledger_(ledger), arena_(arena), uses_(uses), fold_(arena, nullptr, {.observer = this}) {}
+FoldAudit::FoldAudit(Ledger& ledger, Arena& arena, std::uint64_t uses, const Node* start)
+    : ledger_(ledger), arena_(arena), uses_(uses), fold_(arena, start, {.observer = this}) {}
 
 void FoldAudit::add(const Operand& operand) {
   rules_ = operand.rules;

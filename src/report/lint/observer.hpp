@@ -10,8 +10,8 @@ namespace lamina::audit {
 /// Runs one fold, of a host's layers or of a mapping's sources, and notes what becomes of each entry.
 class FoldAudit final : private MergeObserver {
  public:
-  /// The fold stands for this many uses of its operands.
-  FoldAudit(Ledger& ledger, Arena& arena, std::uint64_t uses);
+  /// The fold stands for this many uses of its operands, which go over `start`.
+  FoldAudit(Ledger& ledger, Arena& arena, std::uint64_t uses, const Node* start = nullptr);
 
   void add(const Operand& operand);
   const Node* result() { return fold_.result(); }

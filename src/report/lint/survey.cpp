@@ -4,8 +4,6 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "report/lint/observer.hpp"
-
 namespace lamina::audit {
 namespace {
 
@@ -110,9 +108,7 @@ class HostAuditor final : public Worker, private MergeAudit {
   }
 
   const Node* fold(Arena& arena, std::span<const Layer> layers) override {
-    FoldAudit fold(ledger_, arena, 1);
-    for (const Layer& layer : layers) fold.add(layer.operand);
-    return fold.result();
+    return evidence_.folds.fold(arena, layers);
   }
 
   void repeats(const Node& higher, const Node& lower) override { ledger_.count_equal(higher, lower, 1); }
@@ -165,6 +161,8 @@ Survey survey(const Fleet& all, const Fleet& picked, const Schedule& schedule) {
     return std::make_unique<HostAuditor>(plan, result.shares.emplace_back(all.workspace()));
   });
 
+  for_each_index(result.shares.size(), {schedule.jobs},
+                 [&](std::size_t share) { result.shares[share].folds.finish(); });
   for (auto share = result.shares.begin() + 1; share != result.shares.end(); ++share) {
     total.ledger.take(share->ledger);
     total.uses.take(share->uses);

@@ -7,6 +7,7 @@
 #include "fleet/parallel.hpp"
 #include "report/lint/choices.hpp"
 #include "report/lint/documents.hpp"
+#include "report/lint/prefix_audit.hpp"
 #include "report/lint/shared_values.hpp"
 #include "report/lint/uses.hpp"
 
@@ -18,6 +19,7 @@ struct Evidence {
 
   Ledger ledger;
   UseCounter uses{ledger};
+  PrefixAudit folds{ledger};
   FactLog facts;
   SharedValues shared_values;
   std::vector<AmbiguousScalar> ambiguous_scalars;
