@@ -4,7 +4,7 @@
 debian_libraries=(libyaml-dev libpcre2-dev libarchive-dev zlib1g-dev rapidjson-dev libfmt-dev libcli11-dev)
 debian_build=(g++ cmake ninja-build "${debian_libraries[@]}")
 debian_python=(python3 python3-venv python3-dev)
-debian_clang=(clang libclang-rt-dev libgtest-dev)
+debian_clang=(clang mold libclang-rt-dev libgtest-dev)
 debian_format=("${debian_python[@]}" git clang-format)
 debian_lint=("${debian_build[@]}" "${debian_format[@]}" "${debian_clang[@]}" clang-tidy shellcheck)
 debian_fuzz=("${debian_build[@]}" "${debian_clang[@]}")

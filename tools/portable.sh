@@ -37,7 +37,10 @@ portable_macos() {
   cross_compile macos Darwin aarch64-macos
   local commands
   commands=$(ninja -C build/portable-macos -t commands lamina_command lamina_python)
-  ! grep -oE -e ' -Wl,--[^ ]*| -static ' <<<"$commands" || { say "Apple's linker lacks those options" && return 1; }
+  if grep -oE -e ' (-Wl,|-Xlinker )--[^ ]*| -static ' <<<"$commands"; then
+    say "Apple's linker lacks those options"
+    return 1
+  fi
 }
 
 portable_musl() { cross_compile musl Linux x86_64-linux-musl; }
