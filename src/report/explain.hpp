@@ -8,6 +8,7 @@
 
 #include "fleet/failures.hpp"
 #include "fleet/fleet.hpp"
+#include "fleet/parallel.hpp"
 #include "secrets/redactor.hpp"
 
 namespace lamina {

@@ -20,6 +20,6 @@ std::unique_ptr<ProjectModel> stack_files(NamedFiles files, Layering layering);
 
 /// The first file holds a module's defaults, and the others are pillars.
 std::unique_ptr<ProjectModel> stack_settings(const std::string& module, NamedFiles files, Layering layering,
-                                          Warnings& warnings);
+                                             Warnings& warnings);
 
 }  // namespace lamina
