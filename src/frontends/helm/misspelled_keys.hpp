@@ -8,7 +8,7 @@
 
 namespace lamina::helm {
 
-inline constexpr std::string_view misspelled_key_rule = "misspelled-key";
+inline constexpr std::string_view misspelled_key_rule = "misspelt-key";
 
 /// Finds keys that resemble one of a chart's, and that the chart never mentions. Any thread may use it.
 class MisspelledKeys {
