@@ -24,6 +24,14 @@ struct Selection {
   struct Skipped {
     std::string name;
     std::string reason;
+    KeyPath under;  ///< the only part of the configuration that it could set
+  };
+  /// Something that the program fetches, so that a diff can only say how its version changes.
+  struct Pin {
+    std::string name;
+    std::string version;
+
+    bool operator==(const Pin&) const = default;
   };
   /// A lookup branch or a `when` that was considered.
   struct Choice {
@@ -64,6 +72,7 @@ struct Selection {
   std::vector<Layer> layers;       ///< lowest first
   std::vector<DocumentPtr> files;  ///< all that were read to choose and fill them, less their includes
   std::vector<Skipped> skipped;
+  std::vector<Pin> pins;
   std::vector<Vacancy> vacancies;
   std::vector<Choice> choices;
   std::vector<Question> questions;

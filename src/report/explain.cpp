@@ -129,7 +129,9 @@ Explanation explain(const Fleet& fleet, const Host& host, const Selection& selec
   mark_outcomes(explanation.history);
   for (const auto& [source, layers_below, reason] : selection.unreadable)
     explanation.unreadable.push_back({source->name, reason, layers_below >= settled_layers});
-  for (const auto& [name, reason] : selection.skipped) {
+  for (const auto& [name, reason, under] : selection.skipped) {
+    const auto [on_key, on_layer] = std::ranges::mismatch(key, under);
+    if (on_key != key.end() && on_layer != under.end()) continue;
     explanation.skipped.push_back({hide_texts(name, answers), hide_texts(reason, answers)});
   }
   return explanation;

@@ -18,17 +18,15 @@ constexpr auto plain_files =
     std::to_array<std::string_view>({"Chart.yaml", "requirements.yaml", "values.schema.json"});
 constexpr auto options = std::to_array<FrontEndOption>({
     {"chart", "--chart", "PATH", Shape::text, "A chart's folder or .tgz, in place of the project's"},
-    {"values", "--values", "FILE", Shape::texts, "A values file, over the project's layers", "",
+    {"values", "-f,--values", "FILE", Shape::texts, "A values file, over the project's layers", "",
      FrontEndOption::Scope::caller},
     {.key = "layers", .shape = Shape::data},
 });
-constexpr std::array lint_rules{misspelled_key_rule};
 
 class HelmProject final : public ProjectModel {
  public:
   explicit HelmProject(const Opening& opening)
       : loader_(opening.loader),
-        project_(opening.project_file),
         charts_(loader_),
         set_options_(opening.inputs.assignments) {
     std::span<const Input> files = opening.inputs.files;
@@ -76,9 +74,9 @@ class HelmProject final : public ProjectModel {
 
   void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
     static_cast<void>(render_selected(host, selection));
-    // Without a project, other releases may load the same files.
     keep_for_unknown_hosts(host, selection, audit);
-    audit_release(selection, project_ != nullptr, audit);
+    // What the caller names overrides a file in this run only.
+    audit_release(selection, values_.empty() && set_options_.empty(), audit);
     misspelled_keys_.add(selection);
   }
 
@@ -180,7 +178,6 @@ class HelmProject final : public ProjectModel {
   }
 
   const Loader& loader_;
-  DocumentPtr project_;
   Arena arena_;
   Charts charts_;
   std::optional<NamedFile> chart_;
@@ -199,7 +196,6 @@ std::unique_ptr<ProjectModel> open_helm(const Opening& opening) {
 
 constinit const FrontEnd front_end{.name = "helm",
                                    .options = options,
-                                   .lint_rules = lint_rules,
                                    .plain_files = plain_files,
                                    .takes_files = true,
                                    .takes_assignments = true,

@@ -51,15 +51,16 @@ class Enabler {
     part.dependencies.clear();
     for (const Dependency& dependency : dependencies) {
       std::string why_off = find_switch(dependency, values, at);
+      const KeyPath path = joined(at, {{dependency.key}});
       if (why_off.empty()) {
         part.dependencies.emplace_back(dependency.key, &dependency);
+        selection_.pins.push_back({"the dependency " + to_string(path), dependency.range});
       } else {
         std::erase_if(part.parts, [&](const Part& inner) { return inner.key == dependency.key; });
       }
       if (dependency.is_missing && why_off.empty()) why_off = "it is not downloaded";
       if (!why_off.empty())
-        selection_.skipped.push_back(
-            {"the chart " + to_string(joined(at, {{dependency.key}})), std::move(why_off)});
+        selection_.skipped.push_back({"the chart " + to_string(path), std::move(why_off), dependency.imports.empty() ? path : at});
     }
     for (Part& inner : part.parts) enable(inner, values, joined(at, {{std::string(inner.key)}}));
   }

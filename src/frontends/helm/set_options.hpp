@@ -20,6 +20,7 @@ class SetOptions {
   /// Fails for bad grammar.
   explicit SetOptions(const std::vector<Assignment>& assignments);
 
+  [[nodiscard]] bool empty() const { return pairs_.empty(); }
   /// Adds a layer for each pair. They change the user's values so far, and never see a chart's.
   void choose(Chooser& chooser) const;
 

@@ -61,6 +61,21 @@ void Asides::note_groups(const std::string& host, std::vector<std::string> befor
   }
 }
 
+void Asides::note_pins(const std::string& host, const Selection& before, const Selection& after) {
+  if (before.pins == after.pins) return;
+  for (const auto& [name, version] : after.pins) {
+    const auto old = std::ranges::find(before.pins, name, &Selection::Pin::name);
+    if (old != before.pins.end() && old->version == version) continue;
+    repinned_[old != before.pins.end() ? format("{} goes from {} to {}", name, old->version, version)
+                                       : format("{} {} is added", name, version)]
+        .push_back(host);
+  }
+  for (const auto& [name, version] : before.pins) {
+    if (std::ranges::find(after.pins, name, &Selection::Pin::name) == after.pins.end())
+      repinned_[format("{} {} is removed", name, version)].push_back(host);
+  }
+}
+
 void Asides::note_files(const Selection& before, const Selection& after) {
   for (const Layer& layer : after.layers) {
     if (layer.file == nullptr) continue;
@@ -78,10 +93,14 @@ void Asides::note_files(const Selection& before, const Selection& after) {
 }
 
 void Asides::take(Asides& later) {
-  for (auto& [move, hosts] : std::exchange(later.moves_, {})) {
-    std::vector<std::string>& all = moves_[move];
-    all.insert(all.end(), hosts.begin(), hosts.end());
-  }
+  const auto take_hosts = [](auto& own, auto& more) {
+    for (auto& [what, hosts] : std::exchange(more, {})) {
+      std::vector<std::string>& all = own[what];
+      all.insert(all.end(), hosts.begin(), hosts.end());
+    }
+  };
+  take_hosts(moves_, later.moves_);
+  take_hosts(repinned_, later.repinned_);
   edited_.merge(later.edited_);
 }
 
@@ -90,6 +109,11 @@ std::vector<Diagnostic> Asides::notices(const ProjectModel& model, const std::ve
   const auto add = [&](std::string title) {
     notices.push_back({.title = std::move(title), .severity = Severity::notice});
   };
+  for (const auto& [change, hosts] : repinned_) {
+    add(hosts.front().empty() ? change
+                              : format("{} on {}: {}", change, counted(hosts.size(), "host"),
+                                       list_hosts(hosts, most_named_aside)));
+  }
   for (const auto& [move, hosts] : moves_) {
     add(format("the group {} {} {}: {}", move.first, move.second ? "gains" : "loses",
                counted(hosts.size(), "host"), list_hosts(hosts, most_named_aside)));

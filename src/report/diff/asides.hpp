@@ -13,6 +13,7 @@ namespace lamina {
 class Asides {
  public:
   void note_groups(const std::string& host, std::vector<std::string> before, std::vector<std::string> after);
+  void note_pins(const std::string& host, const Selection& before, const Selection& after);
   void note_files(const Selection& before, const Selection& after);
   /// `later` is about later hosts.
   void take(Asides& later);
@@ -28,6 +29,7 @@ class Asides {
 
   std::map<std::pair<std::string, bool>, std::vector<std::string>>
       moves_;                                 ///< by group, and whether they join
+  std::map<std::string, std::vector<std::string>> repinned_;  ///< hosts, by what changes
   std::map<std::string, EditedFile> edited_;  ///< by name
   std::set<std::uint32_t> compared_;          ///< shared files' arenas
 };

@@ -62,6 +62,7 @@ class HostScreener final : public Worker {
         unreadable_.emplace_back(std::move(change)).hosts = {after->host.name};
       asides_.note_groups(after->host.name, run_.sides.before.fleet->model().groups_of(before->host),
                           run_.sides.after.fleet->model().groups_of(after->host));
+      asides_.note_pins(after->host.name, before->selection, after->selection);
       if (!can_skip_) asides_.note_files(before->selection, after->selection);
     }
     const bool same = can_skip_ && before && after &&
