@@ -33,7 +33,8 @@ Outsiders::Outsiders(const Fleet& fleet, const Schedule& schedule) {
   const auto arena = std::make_shared<Arena>();
   const Host stranger{"", {make_mapping(*arena, {}), arena}};
   for (const Document* document : with_includes(fleet.model().select(stranger).files)) {
-    if (!branching_.contains(document->source->path)) universal_.insert(document->source->path);
+    const Source& file = *document->source;
+    if (!branching_.contains(file.path)) universal_.insert(file.path.empty() ? file.name : file.path);
   }
 }
 

@@ -26,9 +26,7 @@ constexpr auto options = std::to_array<FrontEndOption>({
 class HelmProject final : public ProjectModel {
  public:
   explicit HelmProject(const Opening& opening)
-      : loader_(opening.loader),
-        charts_(loader_),
-        set_options_(opening.inputs.assignments) {
+      : loader_(opening.loader), charts_(loader_), set_options_(opening.inputs.assignments) {
     std::span<const Input> files = opening.inputs.files;
     chart_ = opening.options.file("chart");
     if (chart_ && chart_->asked_at.source != nullptr) {

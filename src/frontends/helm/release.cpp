@@ -60,7 +60,8 @@ class Enabler {
       }
       if (dependency.is_missing && why_off.empty()) why_off = "it is not downloaded";
       if (!why_off.empty())
-        selection_.skipped.push_back({"the chart " + to_string(path), std::move(why_off), dependency.imports.empty() ? path : at});
+        selection_.skipped.push_back(
+            {"the chart " + to_string(path), std::move(why_off), dependency.imports.empty() ? path : at});
     }
     for (Part& inner : part.parts) enable(inner, values, joined(at, {{std::string(inner.key)}}));
   }

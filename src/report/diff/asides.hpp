@@ -28,10 +28,10 @@ class Asides {
   };
 
   std::map<std::pair<std::string, bool>, std::vector<std::string>>
-      moves_;                                 ///< by group, and whether they join
+      moves_;                                                 ///< by group, and whether they join
   std::map<std::string, std::vector<std::string>> repinned_;  ///< hosts, by what changes
-  std::map<std::string, EditedFile> edited_;  ///< by name
-  std::set<std::uint32_t> compared_;          ///< shared files' arenas
+  std::map<std::string, EditedFile> edited_;                  ///< by name
+  std::set<std::uint32_t> compared_;                          ///< shared files' arenas
 };
 
 /// Names the changed files that lie among the layers, though no host gets them on either side.

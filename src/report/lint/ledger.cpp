@@ -134,6 +134,7 @@ void Ledger::take(Ledger& other) {
   for (auto& [path, theirs] : other.records_) {
     FileRecord& ours = records_.at(path);
     ours.name = theirs.name = std::min(ours.name, theirs.name);
+    if (ours.vendored_path.empty()) ours.vendored_path = theirs.vendored_path;
     if (!ours.document) ours.document = std::move(theirs.document);
     ours.is_pinned = ours.is_pinned || theirs.is_pinned;
     ours.is_value = ours.is_value || theirs.is_value;

@@ -73,6 +73,7 @@ struct Remark {
 /// One file, under all the names that links give it.
 struct FileRecord {
   std::string name;
+  std::string vendored_path;  ///< if it is vendored, and so has no document. In an archive, its name
   DocumentPtr document;
   bool is_pinned = false;  ///< nothing in it may go: it is also read as facts or as text, or is all alive
   bool is_value = false;   ///< it is included as a value, which would be null if it were empty

@@ -124,8 +124,9 @@ class HostAuditor final : public Worker, private MergeAudit {
   void record(DocumentPtr document) {
     const Source& source = *document->source;
     FileRecord& record = ledger_.record(source);
-    if (document->written->kind == Kind::string || source.is_generated ||
-        plan_.all.model().is_vendored(source.path)) {
+    const bool is_vendored = plan_.all.model().is_vendored(source.path);
+    if (is_vendored) record.vendored_path = source.path.empty() ? source.name : source.path;
+    if (document->written->kind == Kind::string || source.is_generated || is_vendored) {
       record.is_pinned = true;  // a string was read by `!text`
     } else if (document->arena->id() == 0 && !record.has_suspects()) {
       // Most hosts' own files are all alive, and need not be kept.

@@ -211,11 +211,12 @@ class FileJudge {
   /// For the finding that was added last.
   void note_dead(const Origin& member, const Culprit& culprit = {}) {
     const Diagnostic& finding = verdicts_.findings.back();
-    const bool is_one_file =
-        culprit.file != nullptr && culprit.file->document != nullptr && !culprit.has_others;
+    std::string because_of;
+    if (const FileRecord* file = culprit.has_others ? nullptr : culprit.file)
+      because_of = file->document != nullptr ? file->document->source->path : file->vendored_path;
     verdicts_.dead_lines.push_back({finding.rule, finding.places.front(), file_.document, member, path_,
                                     entry_.written != nullptr ? entry_.written->value : nullptr,
-                                    is_one_file ? culprit.file->document->source->path : ""});
+                                    std::move(because_of)});
   }
   void doubt(const Origin& at, std::string message) {
     verdicts_.doubts.push_back({.title = std::move(message),
