@@ -118,6 +118,8 @@ void Modules::choose(Chooser& chooser, Parts pillar) const {
     return;
   }
   Arena& arena = *selection.arena;
+  const bool has_template =
+      std::ranges::any_of(modules_, [](auto& module) { return module.defaults->plain == nullptr; });
   for (Layer layer : pillar) {
     std::optional<Draft> rest;
     for (const Module& module : modules_) {
@@ -126,10 +128,10 @@ void Modules::choose(Chooser& chooser, Parts pillar) const {
       rest->find(*make_key(arena, module.name))->value = nullptr;
     }
     if (rest) layer.operand.value = rest->seal();
+    // A template may read a module's pillar as it is written, overridden values and all.
+    if (rest && has_template) pin(selection, {&layer, 1});
     chooser.add(std::move(layer));
   }
-  const bool has_template =
-      std::ranges::any_of(modules_, [](auto& module) { return module.defaults->plain == nullptr; });
   const Node* whole_pillar = has_template ? fold_parts(arena, pillar) : nullptr;
   chooser.rules = Rules::patch;
   for (const Module& module : modules_) {

@@ -82,6 +82,7 @@ class Templates::Job {
 
   /// A file that cannot be read fails the host, even if the template would go on without it.
   std::optional<Message> answer(const Message& question) {
+    if (!result_->errors.empty()) return std::nullopt;
     try {
       if (question.front() == "file" && question.size() == 2) return file_text(question[1]);
       if (question.front() == "tree" && question.size() == 2) return tree(question[1] == "pillar");
