@@ -5,6 +5,13 @@
 
 namespace lamina {
 
+bool is_under_secret(const Node& root, const KeyPath& path) {
+  const Node* node = &root;
+  for (auto step = path.begin(); step != path.end() && !node->has(secret); ++step)
+    node = find_step(*node, *step);
+  return node->has(secret);
+}
+
 Layer part_of_file(const DocumentPtr& file, const KeyPath& from, const KeyPath& under,
                    const Origin& asked_at) {
   const Node& root = *file->root;
@@ -18,9 +25,7 @@ Layer part_of_file(const DocumentPtr& file, const KeyPath& from, const KeyPath& 
 
   const auto arena = std::make_shared<Arena>(file->arena->id() != 0 ? Arena::Use::shared : Arena::Use::once);
   Node* part = shallow_copy(*arena, *found);
-  for (std::size_t depth = 0; depth < from.size(); ++depth) {
-    if (find_path(root, std::span(from).first(depth))->has(secret)) part->flags |= secret | holds_marks;
-  }
+  if (is_under_secret(root, from)) part->flags |= secret | holds_marks;
   // Lint sees only the part, and so never advises deleting the keys that lead to it.
   const auto seen = std::make_shared<Document>(*file);
   if (const Node* written = find_path(*file->written, from); written != nullptr && written->is_mapping())

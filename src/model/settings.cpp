@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/facts.hpp"
+#include "model/file_part.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
@@ -26,13 +27,6 @@ void expect_mapping(const Node& node, std::string_view what, std::string hint = 
 KeyPath extended(KeyPath path, std::string_view key) {
   path.push_back({std::string(key)});
   return path;
-}
-
-bool is_under_secret(const Node& root, const KeyPath& path) {
-  const Node* node = &root;
-  for (auto step = path.begin(); step != path.end() && !node->has(secret); ++step)
-    node = find_step(*node, *step);
-  return node->has(secret);
 }
 
 /// A stray key is harmless only if it is not where the settings were meant to be.

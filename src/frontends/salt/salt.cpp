@@ -80,6 +80,14 @@ class SaltProject final : public Layered {
     return {globs.begin(), globs.end()};
   }
 
+  /// Without an inventory, a minion that the top file does not name may load any file.
+  [[nodiscard]] std::optional<std::vector<LevelPath>> levels() const override {
+    if (has_inventory_) return std::nullopt;
+    std::vector<LevelPath> paths;
+    for (std::string& glob : patterns()) paths.push_back({.end = std::move(glob), .is_elsewhere = true});
+    return paths;
+  }
+
   [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
     return files_.read_if_plain(file);
   }
