@@ -90,13 +90,14 @@ void Modules::add_pillar(const Module& module, Chooser& chooser, const Parts& pi
   Parts givers;
   bool merges_only_config = true;
   std::size_t lookups = 0;
+  std::string lookup_reason;
   for (const Layer& layer : pillar) {
     const Node* value = layer.operand.value->find(module.name);
     if (value == nullptr) continue;
     givers.push_back(layer);
     fold.add({nest_under(*arena, KeyPath{{module.name}}, value, value->origin), layer.operand.rules});
     const Node* config = value->find("config");
-    lookups += value->find("lookup") != nullptr ? 1 : 0;
+    if (value->find("lookup") != nullptr && lookups++ == 0) lookup_reason = layer.reason;
     merges_only_config = merges_only_config && value->is_mapping() &&
                          layer.operand.rules != Rules::replacing &&
                          (config == nullptr || config->is_mapping());
@@ -107,7 +108,7 @@ void Modules::add_pillar(const Module& module, Chooser& chooser, const Parts& pi
   const Node* merged = fold.result();
   SettingsFile(with_root(givers.back().file, merged, arena), module.name, {{module.name}}, Dialect::salt,
                files_.master.loader.workspace().warnings())
-      .choose(chooser, std::string(in_the_pillar));
+      .choose(chooser, lookups == 1 ? lookup_reason : "it is in the pillar");
   selection.files.pop_back();  // The merged pillar is no file.
 }
 

@@ -6,9 +6,6 @@
 
 namespace lamina::salt {
 
-/// Starts the reason of a layer from the pillar, which may be merged from several files.
-inline constexpr std::string_view in_the_pillar = "it is in the pillar";
-
 /// Puts each module's settings at the key of its name, in place of what the pillar has there. Any thread may
 /// use it.
 class Modules {

@@ -110,18 +110,17 @@ class SaltProject final : public Layered {
     for (const auto& file : static_cast<const Pins&>(*selection.state).files) audit.keep(*file);
   }
 
-  /// Several files may give a module's pillar, each for a reason of its own.
+  /// Several files may give a module's `config`, each for a reason of its own.
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
                                           const KeyPath& key) const override {
     std::vector<Step> steps = Layered::history(host, selection, key);
     const std::vector<Layer>& layers = selection.layers;
     for (Step& step : steps) {
-      const std::string& reason = layers[step.layer].reason;
-      if (!reason.starts_with(in_the_pillar)) continue;
+      const KeyPath& from = layers[step.layer].from;
+      if (from.size() != 2 || from.back().key != "config") continue;
       const auto giver = std::ranges::find_if(
           layers, [&](const Layer& layer) { return layer.file->source.get() == step.origin.source; });
-      if (giver != layers.end() && giver->from.empty())
-        step.reason = giver->reason + reason.substr(in_the_pillar.size());
+      if (giver != layers.end() && giver->from.empty()) step.layer = giver - layers.begin();
     }
     return steps;
   }
