@@ -30,7 +30,7 @@ class Project:
         self.random = random.Random(seed)
         self.count = 0
         self.files = {
-            "lamina.yaml": "hosts: hosts.yaml\nlayers:\n  - common.yaml\n"
+            "lamina.yaml": "dialect: yaml\nhosts: hosts.yaml\nlayers:\n  - common.yaml\n"
             "  - roles/${fact:roles}.yaml\n  - hosts/${fact:id}.yaml\n",
             "hosts.yaml": f"h1: {{roles: [a, b], join_token: {self.secret()}}}\n"
             f"h2: {{roles: [b], join_token: {self.secret()}}}\n",

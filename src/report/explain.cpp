@@ -120,7 +120,7 @@ Explanation explain(const Fleet& fleet, const Host& host, const Selection& selec
     if (step.layer < selection.layers.size())
       event.reason = hide_texts(selection.layers[step.layer].reason, answers);
     if (step.did_nothing) event.outcome = Explanation::Outcome::idle;
-    if (!step.reason.empty()) event.reason = step.reason;
+    if (!step.reason.empty()) event.reason = hide_texts(step.reason, answers);
     if (step.parent) event.parent = to_string(path);
     const bool retains = step.value != nullptr && steering_of(*step.value).all.retain;
     event.replaces = step.replaces_parent || (step.action == Action::set && retains);

@@ -212,6 +212,11 @@ std::vector<TextSpan> find_secret_placeholders(std::string_view text, Secrecy pl
   try {
     TextScan scan(text);
     scan.judge(place);
+    // One that might hold a password of its own is hidden, and not blanked out.
+    for (const TextSpan secret : join_spans(std::move(scan.secrets))) {
+      const std::string_view part = text.substr(secret.begin, secret.end - secret.begin);
+      if (part.starts_with('{') && part.ends_with('}')) scan.secret_placeholders.push_back(secret);
+    }
     return std::move(scan.secret_placeholders);
   } catch (const Failure&) {
     return {};

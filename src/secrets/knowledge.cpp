@@ -4,7 +4,6 @@
 #include <array>
 
 #include "read/equality.hpp"
-#include "value/format.hpp"
 
 namespace lamina {
 namespace {
@@ -13,8 +12,9 @@ constexpr std::size_t longest_argument = 200;
 constexpr std::size_t unknown_index = SIZE_MAX;
 
 /// Keys that only a chart's or a service's own settings have, whatever it is called.
-constexpr auto component_keys = std::to_array<std::string_view>(
-    {"image", "replicaCount", "installCRDs", "serviceAccount", "rbac", "nodeSelector", "fullnameOverride"});
+constexpr auto component_keys =
+    std::to_array<std::string_view>({"image", "replicaCount", "replicas", "resources", "chart", "installCRDs",
+                                     "serviceAccount", "rbac", "nodeSelector", "fullnameOverride"});
 
 const Node& as_written(const Node& node) { return node.formula() != nullptr ? *node.formula() : node; }
 
@@ -32,9 +32,20 @@ std::uint64_t identity_of(const Node& scalar, bool by_place) {
   return by_place && is_template ? hash : mixed(hash, scalar.text());
 }
 
-const Node* name_of_pair(const Node& mapping, std::string_view value_key) {
-  const Node* name = mapping.find(value_key == "value" ? "name" : "Name");
-  return name != nullptr ? name : mapping.find(value_key == "value" ? "key" : "Key");
+/// The key that holds a pair's value, if this one holds its name.
+std::string_view value_key_for(std::string_view key) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"name", "key", "option", "setting", "variable", "property", "question"});
+  if (key == "Name" || key == "Key") return "Value";
+  if (key == "ParameterKey") return "ParameterValue";
+  return std::ranges::find(names, key) != names.end() ? "value" : "";
+}
+
+bool has_neighbour_for(const Node& mapping, std::string_view key) {
+  return key == "data" ? mapping.find("kind") != nullptr
+                       : std::ranges::any_of(mapping.entries(), [&](const Entry& entry) {
+                           return value_key_for(entry.key->text()) == key;
+                         });
 }
 
 bool is_marked(const MarkedPath& marks, const Position::Item& on_the_way) {
@@ -51,13 +62,17 @@ bool is_marked(const MarkedPath& marks, const Position::Item& on_the_way) {
          });
 }
 
-/// The program and the item just before, if either that or this one is an option.
+/// The program and the items just before, if this one or the last is an option.
 std::string arguments_before(const Node& list, std::size_t index) {
   const auto text_at = [&](std::size_t at) {
     return list.child(at)->is_scalar() ? list.child(at)->text().substr(0, longest_argument) : "";
   };
-  if (index == 0 || (!text_at(index).starts_with('-') && !text_at(index - 1).starts_with('-'))) return {};
-  return format("{} {} {} ", index > 1 ? text_at(0) : "", index > 2 ? text_at(1) : "", text_at(index - 1));
+  std::string arguments;
+  if (index == 0 || (!text_at(index).starts_with('-') && !text_at(index - 1).starts_with('-')))
+    return arguments;
+  for (std::size_t at = 0; at < index; at = at == 0 ? 1 : std::max(at + 4, index) - 3)
+    arguments.append(text_at(at)) += ' ';
+  return arguments;
 }
 
 }  // namespace
@@ -73,11 +88,10 @@ std::pair<std::string_view, Secrecy> field_named_by_neighbour(const Node& mappin
     const std::string_view field = key->text();
     if (field == "kind" && value->is_scalar() && value->text() == "Secret")
       return {"data", Secrecy::contents};
-    if ((field != "name" && field != "key" && field != "Name" && field != "Key") || value->is_collection())
-      continue;
+    if (value->is_collection() || value_key_for(field).empty()) continue;
     const bool is_unresolved = value->is_deferred() || value->text().find("%{") != std::string_view::npos;
     const Secrecy secrecy = is_unresolved ? Secrecy::named : judge_name(value->text());
-    if (secrecy >= Secrecy::suspect) return {field.front() >= 'a' ? "value" : "Value", secrecy};
+    if (secrecy >= Secrecy::suspect) return {value_key_for(field), secrecy};
   }
   return {{}, Secrecy::none};
 }
@@ -107,13 +121,15 @@ std::vector<TextSpan> Position::secrets_of(const Node& scalar) const {
   if (scalar.kind != Kind::string && scalar.kind != Kind::format && !scalar.is_number()) return {};
   if (is_shown && place == Secrecy::none) return find_encrypted(text);
   std::vector<TextSpan> spans = find_secrets(text, place);
-  if (arguments.empty() || !spans.empty()) return spans;
-  // An argument is one word, whatever it holds.
-  for (const TextSpan span : find_secrets(arguments + std::string(text))) {
-    if (span.end > arguments.size())
-      return {{span.begin - std::min(span.begin, arguments.size()), text.size()}};
+  for (std::size_t at = 0; spans.empty() && at <= copied_from.size(); ++at) {
+    const std::string& before = at == 0 ? arguments : copied_from[at - 1].arguments;
+    if (before.empty()) continue;
+    // An argument is one word, whatever it holds.
+    for (const TextSpan span : find_secrets(before + std::string(text))) {
+      if (span.end > before.size()) return {{span.begin - std::min(span.begin, before.size()), text.size()}};
+    }
   }
-  return {};
+  return spans;
 }
 
 Position Knowledge::top(bool is_fact) const {
@@ -161,9 +177,8 @@ Position Knowledge::at_key(const Position& above, std::string_view key, const No
               std::ranges::none_of(component_keys, [&](auto own) { return mapping->find(own); }))) {
     guessed = std::max(guessed, Secrecy::inherited);
   }
-  if (key == "value" || key == "Value" || key == "data") {
-    const bool has_name = mapping != nullptr &&
-                          (key == "data" ? mapping->find("kind") : name_of_pair(*mapping, key)) != nullptr;
+  if (key == "value" || key == "Value" || key == "ParameterValue" || key == "data") {
+    const bool has_name = mapping != nullptr && has_neighbour_for(*mapping, key);
     if (!has_name && above.marks != nullptr && above.marks->has_neighbours)
       guessed = std::max(guessed, key == "data" ? Secrecy::contents : Secrecy::named);
     if (const auto [field, secrecy] =

@@ -99,6 +99,7 @@ std::vector<TextSpan> LineJudge::mask(const Source& source, TextSpan line, std::
   const LineFacts facts{.is_loaded = verdicts.lines.contains(number),
                         .is_secret_key =
                             [&](std::string_view key) {
+                              if (holds_no_data && key == "secrets") return false;
                               return judge_name(key) >= Secrecy::suspect ||
                                      known_.tagged_keys.contains(key) || known_.stray_keys.contains(key);
                             },

@@ -2,7 +2,7 @@
 
 #include <map>
 
-// The guess, as one table. tests/secret_samples has an example of each row, and measures the whole.
+// The guess, as one table. Add a line to tests/secret_samples with each change.
 
 namespace lamina::secret_rules {
 
@@ -14,7 +14,7 @@ std::string_view word(std::string_view name) {
   static const std::map<std::string_view, std::string_view> words{
     // In names.
     {"STEM", R"(pass|pw|psw|secret|token|key|cred|psk|auth|salt|pepper|seed|pin|communit|cookie|licen[cs]e|jwt|bearer|hmac
-      |otp|crypt|mnemonic|sig|hash|hook|url|uri|endpoint|dockerc|private|code|pat\b|_sk\b|phrase|session|kennwort)"},
+      |otp|crypt|mnemonic|sig|hash|hook|url|uri|endpoint|dockerc|private|code|pat\b|_sk\b|id_[red]|phrase|session|kennwort)"},
     {"W", R"((?<![a-z]))"},
     {"PASSWORD", R"(pass_?(?:word|wd|wort|phrase|code)|kennwort|pwd|pswd?|pass|pw)"},
     {"SECRET", R"((?:<PASSWORD>|secret|token|credential|cred|psk|<KEY_KIND>_?key)(?:e?s)?)"},
@@ -30,7 +30,7 @@ std::string_view word(std::string_view name) {
       |retry|retrie|round|iteration|cost|history|reuse|strength|complexity|score|quality|polic(?:y|ie)|rule|regex|regexp|pattern
       |type|kind|class|format|encoding|alg|algo|algorithm|method|mode|scheme|strategy|encryption|hashing|hasher|encoder|cipher|curve
       |provider|backend|store|storage|engine|driver|plugin|module|manager|operator|controller|generator|source|from|command|cmd
-      |script|helper|program|exec|prompt|message|hint|description|comment|header|field|attr|attribute|param|parameter|claim|column|pillar
+      |script|helper|program|exec|prompt|message|hint|description|comment|header|field|attr|attribute|param|parameter|claim|column|pillar|query|reviewer|environment
       |table|var|variable|env|prefix|suffix|separator|issuer|audience|scope|role|owner|group|perm|permission|version|image|tag
       |enable|enabled|disable|disabled|required|needed|auth|authentication|login|check|validation|validator|verification|reset
       |change|rotation|refresh|renewal|cache|lock|usage|use|ensure|manage|managed|create|template|warn|warning|fingerprint
@@ -40,13 +40,13 @@ std::string_view word(std::string_view name) {
     {"PIECE", R"([A-Za-z][a-z]{0,19}+(?:[A-Z][a-z]{2,15}+)*+(?!\d)|[A-Z]{1,15}+(?!\d)|\d{1,3}+|(?i:[a-z]{1,4}\d[a-z]?|oauth2|sha\d+|aes\d+
       |base64|x509|ed25519|[hrep]s\d{3}|argon2id|pbkdf2))"},
     {"FILE_TYPE", R"(key|pem|crt|cer|pub|asc|gpg|p12|pfx|jks|keytab|txt|json|ya?ml|conf|cfg|ini|env|sh|py|erb|epp|j2|age|enc)"},
-    {"LITERAL", R"('[^'\n=]*+'|"[^"\n=]*+")"},
+    {"LITERAL", R"((?![^\n]{0,200}?(?:token|password|secret_id)=)(?:'[^'\n]*+'|"[^"\n]*+"))"},
     // In strings.
     {"NAME", R"((?<![\w.\x01-])(?=[\w.-]{0,80}?(?i:<STEM>|\x01))([\w.\x01-]{1,120}+))"},
     {"QUOTED", R"("(?:[^"\\]|\\.)*+"|'[^']*+')"},
     {"ARGUMENT", R"((?:<QUOTED>|[^\s"']|["'](?=\w))++)"},
     {"CODE", R"((?:[=>~]|(?:await[ ]|new[ ])?[A-Za-z_][A-Za-z_.:]{2,60}(?:\((?:\)|["'a-z_]{2})|\[["':])
-      |(?:self|this|os|settings|config|var|local|request|args|process|ngx)\.[A-Za-z_.]+\b(?!\d)))"},
+      |(?:self|this|os|settings|config|var|local|request|args|process|[a-z]{2,10}\.[a-z]{2,10})\.[A-Za-z_.]+\b(?!\d)))"},
     {"COMMAND", R"(sudo|env|exec|sh|bash|psql|pg_\w+|mysql\w*|mariadb[\w-]*|mongo\w*|redis-cli|borg\w*|restic|rclone|duplicity|curl|wget
       |git|docker|aws|vault|python3?|java|node|npm|make|sshpass|rsync|\.?/[\w.]+/[\w./-]+|\./\w+)"},
     {"THEN", R"((?:[^\n|;&\\]{0,300}+\\\n)*?[^\n|;&]{0,300}?[ \t])"},
@@ -69,7 +69,7 @@ std::span<const NameRule> names() {
     {maybe, R"(<W>(?:proxy|fastcgi|uwsgi|scgi|grpc|memcached)_?pass(?:_reverse|_match)?$)"},
     // The name of a secret that is kept elsewhere, or of a chart.
     {harmless, R"(<W>(?:existing\w*|external|sealed|pull|tls|ssl|ca|certs?|certificate|env_from|extra_env\w*|from|use|create|io_auth)_?secrets?(?:_\w*keys?)?$
-      |<W>(?:password|user|username|secret_ref|token_secret)_key$|<W>secrets?_(?:store|manager|operator|generator|injector|csi)_)"},
+      |<W>(?:(?:password|user|username)(?:_secret)?|secret_ref)_key$|<W>secrets?_(?:store|manager|operator|generator|injector|csi)_)"},
     {harmless, "keys?$", R"(<W>(?:secret_keys|existing_secret|\w*_ref|tolerations|match_expressions|labels|tags|taints|items)$)"},
     {named, R"(<W>(?:secret_id|key_base)$)", "role|vault|auth"},
     {named, R"(<W>(?:vault|role|approle)_(?:\w+_)?secret_id$|<SECRET>(?:_?<FORM>)+(?:e?s)?$|<W>key_(?:data|content|material|pem|json|base)$)"},
@@ -82,15 +82,15 @@ std::span<const NameRule> names() {
     {harmless, R"(<W>(?:pub|public|authorized|known|trusted|host_public|publishable|site|sort|sorting|primary|foreign|unique|partition|shard|sharding
       |range|row|cache|lookup|index|group|grouping|order|topology|label|annotation|tag|taint|selector|map|configmap|field|id|name
       |message|time|log|level|object|meta|metadata|translation|prefix|lock|dedup|idempotency|hot|short|shortcut|modifier
-      |compose|escape|leader|kms|apt|repo|rpm|merge|match|join|parent|path|file|toleration|affinity|allowed|required|max)_?keys?$)"},
+      |compose|escape|leader|kms|apt|repo|rpm|merge|match|parent|path|file|toleration|affinity|allowed|required|max)_?keys?$)"},
     // Secrets.
     {contents, R"(^(?:dockerconfigjson|dockercfg)$)"},
     {inherited, R"(^(?:extra_)?secrets$)"},
-    {named, R"(<SECRET>$|<W>(?:authorization|basic_?auth|master_?auth|http_?auth|bearer|mnemonic|pepper|keytab|hmac)$
+    {named, R"(<SECRET>$|<W>(?:authorization|basic_?auth|master_?auth|http_?auth|bearer|mnemonic|pepper|keytab|hmac|id_(?:rsa|dsa|ecdsa|ed))$
       |<W>(?:snmp\w*|ro|rw|read|write|trap)_?communit(?:y|ies)(?:_string)?$|<W>community_string$|<W>(?:erlang|auth|session|secret)_cookie$
       |<W>(?:sim|hsm|so|user|card|token|pkcs|admin|unlock)_pin$|<W>(?:pin|access|auth|recovery|backup|activation|registration|unlock)_?codes?$
       |<W>(?:t?otp|mfa|wallet)_seed$|<W>(?:seed|recovery|secret)_phrase$|<W>(?:github|gitlab|gh|git|azure|devops)_pat$)"},
-    {named, R"(^(?:keys?|private)$)", R"(<W>(?:(?!secret)<KEY_KIND>|ssh|wireguard|wifi|luks|dkim|cert|certificate|datadog|stripe|sendgrid|mailgun|pagerduty)$)"},
+    {named, R"(^(?:keys?|private)$)", R"(<W>(?:(?!secret)<KEY_KIND>|oauth|oidc|webhook|ssh|wireguard|wifi|luks|dkim|cert|certificate|datadog|stripe|sendgrid|mailgun|pagerduty)$)"},
     {named, R"(^(?:communit(?:y|ies)|cookie|routing_key)$)", "snmp|erlang|pagerduty"},
     {maybe, R"(<W>(?:routing|hash|data|project|config|registry|source|target|search)_?keys?$|^keys?$)"},
     {suspect, R"([a-z]_?keys?$|\w(?<!by)_salt$|<W>(?:<SECRET>)_|password|passwd|passphrase|secret(?!ar))"},
@@ -106,13 +106,14 @@ std::span<const NameRule> descriptions() {
       |image|tag|repository|chart|replicas|replica_count|resources|ttl|timeout|length|algorithm|method|format|region|endpoint|url|scopes?
       |user_?name|client_id|tenant_id|access_key_id|refresh_interval|remote_ref|property|environment)$)"},
     {harmless, R"(^(?:user|host|hostname|server|port|database|db_?name|email|id|role|group|domain|project|bucket)$)", R"((?:credential|cred)s?$|secret$|^key$)"},
+    {harmless, R"(^(?:host|port)$|_(?:interval|timeout|period|ttl|level|policy|class|name|namespace|selector|size|length|count|version|mode|type|path)s?$)", R"(\w_secrets?(?:$|_))"},
   };
   return rules;
 }
 
 const Pattern& placeholder() {
   // One that holds a string may hold a default password, unless the string is a name or a filter's setting.
-  static const Pattern pattern = R"re(\$\{(?:(?!:-)[\w.:\[\]/"\\@-])++(?::-|\?[^}\n]*+)?\}|%\{[^{}\n]{1,200}+\}|\$\([^()\n"']{1,200}+\)
+  static const Pattern pattern = R"re(\{[a-z_]++\}|\{%[^%"'\n]++%\}|\(\([a-z_./-]++\)\)|\#\{[A-Za-z_.]++\}\#?|\$?\$\{(?:(?!:-)[\w.:\[\]/"\\@-])++(?::-|\?[^}\n]*+)?\}|%\{[^{}\n]{1,200}+\}|\$\([^()\n"']{1,200}+\)
     |\$?\{\{(?:\[(?:<LITERAL>)\](?:\(<LITERAL>)?|''|""|\b(?:lookup|query|q)\((?:<LITERAL>|[^(){}"'\n])*+
       |\b(?:password_hash|hash|include|template|required|get|pillar|env|index[ ][\w.$]+)[ (](?:<LITERAL>)|[^{}"'\n])++\}\})re";
   return pattern;
@@ -122,7 +123,7 @@ std::span<const ValueRule> values() {
   static const ValueRule rules[]{
     // Nothing, a switch, or a placeholder.
     {contents, R"(^[\s\x01:/@_.,"'-]*+$|^(?i:yes|no|true|false|on|off|none|null|nil|undef|<hidden>)$)"},
-    {contents, R"(^["']?(?:\$[A-Z_]+\d?|\$\d|\$[a-z_]+|\{[a-z_]+\}|\{credential[ ][^{}]+\}|<[A-Za-z _:/\#.-]+>|%\(\w+\)s|%[A-Z_]+%|__[A-Z_]+__|@[A-Z_]+@
+    {contents, R"(^["']?(?:\$[A-Z_]+\d?|\$\d|\$[a-z_]+|\{credential[ ][^{}]+\}|<[A-Za-z _:/\#.-]+>|%\(\w+\)s|%[A-Z_]+%|__[A-Z_]+__|@[A-Z_]+@
       |\$__(?:env|file)\{[^{}]+\}|\{(?:env|file)[.:][^{}]+\}|<%=?[^"'%]+%>)["']?$)"},
     {named, R"(^(?i:[01]|-1|[!*x]{1,2}|\*+|enabled?|disabled?|auto|always|never|on_create|required|optional|absent|present|unset|prompt|ask
       |(?:prohibit|without)-password|forced-commands-only)$)"},
@@ -163,18 +164,21 @@ std::span<const PartRule> parts() {
     {":", R"((?m)^([ \t]*+)<NAME>:[ ]+[|>][+-]?\n((?:\1[ \t]++.*+\n?)++))", suspect},
     {":", R"((?m)^[ \t]*+(?:-[ ])?["']?<NAME>["']?:[ \t]++(?![|>][+-]?$|<CODE>|files\b|compat\b|(?:Bearer|Basic|Token)[ ]|[{\[]$)(<QUOTED>|[^\r\n]++))", maybe},
     {":", R"((?:[{,][ ]?|(?:-H|--header)[ =]?["']?)<NAME>:[ ]?(?!(?:Bearer|Basic|Token)[ ]|[:/])(<QUOTED>|[^\s,}"']++))", maybe},
-    {"", R"(["':]<NAME>\\?["']?[ ]*+(?::|=>)\s*+\[?(<QUOTED>|\\"[^"]*+"|(?<=[":][: ])\d++))", maybe},
+    {":", R"(["']<NAME>\\?["'][ ]*+:\s*+\[?(<QUOTED>|\\"[^"]*+"|\d++))", maybe},
+    {"=>", R"(<NAME>["']?[ ]*+=>\s*+(<QUOTED>))", maybe},
     {"(", R"((?:define|set\w*|put)\([ ]?["']<NAME>["'],[ ]*+(<QUOTED>))", suspect},
     {"</", R"(<(?:\w+:)?<NAME>(?:[ ][^<>]{0,200}+)?>\s*+(<!\[CDATA\[.*?\]\]>|[^<]++)\s*+</)", maybe},
     {"alue", R"((?:name|key)["']?[=:>][ ]?["']?<NAME>(?:["']|</\w+>)?,?\s*+["'<]?value["']?[=:>][ ]?(<QUOTED>|[^\r\n<]++))", suspect},
     {" ", R"((?m)^[ \t]*+(?=[a-z]|[A-Z]\w*[A-Z])<NAME>[ \t]++(?![=:{]|(?:is|for|to|reset|expired?|policy|file)\b)(<QUOTED>|[^\s;]++);?[ \t]*+$)"},
     {" ", R"((?:\b(?:login|user)[ ]\S+\s+password|\bsecret(?=[ ]")|\b(?:enable|username[ ]\S+)[ ](?:secret|password)(?:[ ]\d)?|snmp-server[ ]community
       |\br[ow]community6?|\bstats[ ]auth[ ][^\s:]+:|\binsecure-password|:[ ]PSK|(?i:identified[ ](?:with[ ]\w+[ ])?by|password)(?=[ ]'))[ ]*+(<QUOTED>|[^\s;]++))"},
-    {"", R"((?i)\bauthorization["']?[ ]*[:= ][ ]*["']?(?:bearer|basic|token|apikey|digest|bot|splunk)[ ]([^\s"']++))"},
+    {"uthorization", R"((?i)\bauthorization["']?[ ]*[:= ][ ]*["']?(?:bearer|basic|token|apikey|digest|bot|splunk)[ ]([^\s"']++))"},
     {"Bearer ", R"(\bBearer[ ]([^\s"']++))", maybe},
     {" ", R"(^(?:Bearer|Basic|Token|Digest|ApiKey)[ ](\S++)$)", named, maybe},
     // Command lines.
-    {"-", R"((?<!\S)(?=-)(?!--?(?:no|ask|with|skip|use)-)<NAME>[ ]++(?![-<>|&\\])(<ARGUMENT>))", suspect},
+    {" ", R"((?<!\S)(?=-)(?!--?(?:no|ask|with|skip|use)-)<NAME>[ ]++(?![-<>|&\\])(<ARGUMENT>))", maybe},
+    {" ", R"((?|\bset[ ]<NAME>[ ](?![=-])|[ ]/<NAME>:)(<ARGUMENT>))"},
+    {"-p", R"((?<!\S)-u[ ]?[^\s-]\S*+[ ]-p[ ]?(?![\d:.]+(?:[\s/]|$)|-)(<ARGUMENT>))"},
     {"-p", R"(\b(?:mysql\w*|mariadb[\w-]*|7za?|xtrabackup)\b<THEN>-p(<ARGUMENT>))"},
     {"-p", R"(\b(?:sshpass(?=[ ]-p)|mongo\w*|login|useradd|usermod|rabbitmqadmin|cqlsh|mydumper)\b<THEN>-p[ ]?(<ARGUMENT>))"},
     {"-P", R"(\b(?:ipmitool|sqlcmd|mosquitto_\w+|zip|unzip)\b<THEN>-P[ ]?(<ARGUMENT>))"},
@@ -190,6 +194,7 @@ std::span<const PartRule> parts() {
     {"@", R"((?:oracle:\w+:|sqlplus[ ])\w++/([^\s@]++)@)"},
     {"://", R"(\bhttps?://(?=(?:hooks?|ping|hc|hc-ping|hchk|nosnch|cronitor|cronhub|ntfy|[\w-]+\.webhook|heartbeat)\.
       |[^\s/]*+(?:/api|/v\d)*/(?:webhooks?|webhookb2|hooks|ping|push|heartbeat)/[\w/-]*\d)<SECRET_PATH>)"},
+    {"://", R"(\bhttps?://[^\s?]{0,300}?/(?:key|apikey|token)/([\w-]{16,}+))", maybe},
     {"://", R"(^https?://<SECRET_PATH>)", named, link},
     {"://", R"(\b(?:(?:slack|discord|tgram|telegram|pover|pushover|pbul|msteams|teams|pagerduty|opsgenie|twilio|ifttt|prowl|join|pushed|gchat)://
       |(?:gotify|mmost|ntfy|bark|hassio|apprise)s?://(?:[^\s/]++/)?)([^\s?"']++))"},
@@ -201,7 +206,7 @@ std::span<const PartRule> parts() {
     {"", R"((?<![A-Za-z0-9])(?=\S{20})((?:(?:gh[opsur]|github_pat|npm|hf|glc|glsa|do[opr]_v1|dckr_pat|shp(?:at|ca|pa|ss)|[sr]k_(?:live|test|prod)|whsec|lin_api|rubygems
       |sntry[su]|pscale_[a-z]+|sgp|ntn|fo1|fm2|ops|sbp|gsk|pnu)_|(?:gl(?:pat|rt|dt|ptt|cbt|oas|agent|ft|soat)|xox[a-z]|xapp|sk(?:-ant|-proj)?|pypi|tskey|xkeysib|pul|PMAK|NRAK
       |HRKU|claim|pplx|sq0[a-z]{3}|key)-|(?:hv[sbr]|SG|ya29|dp\.(?:pt|st)|dt0c01)\.|sha256~|AGE-SECRET-KEY-|GOCSPX-|GR1348941|AIza|AKCp|ATATT|dapi|LTAI|eyJrIjoi)
-      (?=[\w.-]*?(?:[A-Za-z0-9]{16}|[A-Z]\w*[A-Z]))[\w.+/=-]{16,}+|(?:AKIA|ASIA)[A-Z0-9]{16}\b|eyJ[\w-]{10,}+\.eyJ[\w-]{6,}+\.[\w-]*+|s\.[A-Za-z0-9]{24}\b
+      (?=[\w.-]{0,40}?(?:[A-Za-z0-9]{16}|[A-Z]\w{0,20}[A-Z]))[\w.+/=-]{16,}+|(?:AKIA|ASIA)[A-Z0-9]{16}\b|eyJ[\w-]{10,}+\.eyJ[\w-]{6,}+\.[\w-]*+|s\.[A-Za-z0-9]{24}\b
       |(?:SK|md5)[0-9a-f]{32}\b|[0-9a-f]{32}-us\d++|\*[0-9A-F]{40}\b|\w{14}\.atlasv1\.[\w=-]++|[\w~.]{3}\dQ~[\w~.-]{31,}+|K10[0-9a-f]{64}::\S++|SWMTKN-[\w-]++
       |grub\.pbkdf2\.[\w.]++|(?:bot)?\d{8,10}:AA[\w-]{30,}+|LS0tLS1CRUdJTiB(?:SU0EgUFJJ|QUklWQVRF|FQyBQUklW|PUEVOU1NI)[\w+/=]*+))", listed},
   };

@@ -63,6 +63,11 @@ class BorgmaticProject final : public Layered {
     }
   }
 
+  [[nodiscard]] std::optional<Reference> reads(const Node& placeholder) const override {
+    const std::string_view text = placeholder.text();
+    if (!text.starts_with('{')) return std::nullopt;
+    return Reference{{{"constants"}, {std::string(text.substr(1, text.size() - 2))}}};
+  }
   void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
     Layered::audit(host, selection, audit);
     for (const Move& move : upgraded(host, selection).moves) {
