@@ -56,6 +56,7 @@ class Redaction {
     if (known_ == nullptr) return;
     known_->notice(position, node);
     if (node.formula() == nullptr && node.expression() == nullptr) return;
+    ++computed_;
     // The aliases of a `!format` share their inputs. The entry is made first, in case another side's root has
     // a cycle.
     const std::span<const Node* const> inputs = node.extra->made_from;
@@ -116,9 +117,9 @@ class Redaction {
             : 0;
     std::uint64_t& clean = found_clean[(use >> 20) % found_clean.size()];
     if (is_shared && clean == use) return &node;
-    const std::size_t copies = sources_.size();
+    const std::size_t computed_before = computed_;
     const Node* shown = node.is_list() ? visit_list(node, position) : visit_mapping(node, position);
-    if (is_shared && shown == &node && &node != top_ && copies == 0 && sources_.empty()) clean = use;
+    if (is_shared && shown == &node && &node != top_ && computed_ == computed_before) clean = use;
     return shown;
   }
 
@@ -192,6 +193,7 @@ class Redaction {
   const Node* root_;
   const Node* top_ = nullptr;
   bool is_in_omit_ = false;
+  std::size_t computed_ = 0;  ///< values met so far whose secrecy depends on other parts of the host's result
   std::map<const void*, std::vector<Position>> sources_;
 };
 
