@@ -136,5 +136,5 @@ def test_choices_are_those_that_the_command_takes(complete, run, root, words):
 
 
 def test_lint_rules_are_completed(complete, run):
-    rules = re.search(r"The rules are ([^.]*)", run("lint", "--help").stdout)[1]
-    assert complete("lamina lint --ignore ") == set(re.findall(r"\w+-\w+", rules))
+    rules = re.search(r"^Rules:(.*?)\n\n", run("lint", "--help").stdout, re.M | re.S)[1]
+    assert complete("lamina lint --ignore ") == set(rules.split())
