@@ -1,9 +1,23 @@
 #include "cli/help.hpp"
 
+#include "report/lint/active_rules.hpp"
 #include "session/grammar.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
+namespace {
+
+std::string rules_help() {
+  constexpr std::size_t widest_line = 78;
+  std::string text = "\nRules:\n ";
+  for (const std::string_view rule : audit::known_rules({})) {
+    if (text.size() - text.rfind('\n') + rule.size() > widest_line) text += "\n ";
+    text += format(" {}", rule);
+  }
+  return text + '\n';
+}
+
+}  // namespace
 
 std::string general_help() {
   std::string text = R"(lamina builds a host's configuration from layers of YAML, says where each value
@@ -34,6 +48,7 @@ std::string command_help(Command command) {
   const CommandSpec& spec = spec_of(command);
   std::string text = format("{}.\n\nUsage: lamina {} [OPTIONS] {}\n\n{}", spec.summary, spec.name,
                             spec.operands, spec.details);
+  if (command == Command::lint) text += rules_help();
   std::string_view section;
   for (const OptionSpec& option : option_specs()) {
     if (!option.fits(command)) continue;

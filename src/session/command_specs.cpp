@@ -108,11 +108,6 @@ Examples:
      R"(Each finding names its rule and what to do. A comment `# lamina: ignore RULE`
 silences a line. The exit status is 1 if there is a finding.
 
-Rules:
-  no-effect never-wins no-target unused-file unused-branch unknown-fact
-  empty-override misspelt-key path-as-key repeated-item shared-value
-  missing-layer repeated-include ambiguous-scalar
-
 Examples:
   lamina lint
   lamina lint base.yaml prod.yaml --ignore ambiguous-scalar

@@ -27,12 +27,15 @@ std::shared_ptr<const Source> with_text(const Place& place, const Workspace& wor
 
 }  // namespace
 
-ActiveRules::ActiveRules(const Inputs& inputs)
-    : known_(rule::of_inventory.begin(), rule::of_inventory.end()) {
-  known_.insert(known_.end(), rule::of_files.begin(), rule::of_files.end());
+std::vector<std::string_view> known_rules(const Inputs& inputs) {
+  std::vector<std::string_view> known(rule::of_inventory.begin(), rule::of_inventory.end());
+  known.insert(known.end(), rule::of_files.begin(), rule::of_files.end());
   for (const FrontEnd* front_end : front_ends_of(inputs))
-    known_.insert(known_.end(), front_end->lint_rules.begin(), front_end->lint_rules.end());
+    known.insert(known.end(), front_end->lint_rules.begin(), front_end->lint_rules.end());
+  return known;
 }
+
+ActiveRules::ActiveRules(const Inputs& inputs) : known_(known_rules(inputs)) {}
 
 void ActiveRules::check_name(std::string_view name, const Origin& named_at) const {
   if (std::find(known_.begin(), known_.end(), name) == known_.end())

@@ -9,6 +9,9 @@
 
 namespace lamina::audit {
 
+/// The common rules, and those of all the front ends.
+std::vector<std::string_view> known_rules(const Inputs& inputs);
+
 /// Which findings the user wants: the command line, the project file and comments each turn some off.
 class ActiveRules {
  public:
