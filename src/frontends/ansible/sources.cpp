@@ -15,6 +15,12 @@ namespace {
 /// Links can make a folder endlessly deep.
 constexpr std::size_t deepest_source = 30;
 
+/// Such a file is no YAML mapping, and finding that out by parsing it takes half as long as reading it.
+bool starts_with_heading(std::string_view text) {
+  for (text = strip(text); text.starts_with('#');) text = strip(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
+  return text.starts_with('[');
+}
+
 }  // namespace
 
 bool configures_plugin(const Source& source) {
@@ -55,7 +61,7 @@ bool SourceReader::is_ignored(const std::string& name) const {
                      });
 }
 
-void SourceReader::read_file(std::shared_ptr<const Source> source, const Origin& asked_at) {
+void SourceReader::read_file(const std::shared_ptr<const Source>& source, const Origin& asked_at) {
   const std::string name = source->name;
   const std::string_view extension = extension_of(name);
   if (source->text.starts_with("#!") || source->text.starts_with("\177ELF"))
@@ -75,8 +81,9 @@ void SourceReader::read_file(std::shared_ptr<const Source> source, const Origin&
   const bool is_named_yaml = std::find(extensions.begin(), extensions.end(), extension) != extensions.end();
   DocumentPtr document;
   std::optional<Failure> as_yaml;
+  const bool may_be_yaml = is_named_yaml || (extension.empty() && !starts_with_heading(source->text));
   try {
-    if (is_named_yaml || extension.empty()) document = files_.parse(source);
+    if (may_be_yaml) document = files_.parse(source);
   } catch (const Failure& failure) {
     as_yaml = failure;
   }
@@ -90,7 +97,7 @@ void SourceReader::read_file(std::shared_ptr<const Source> source, const Origin&
   } catch (const Failure&) {
     const bool looks_like_yaml =
         source->text.starts_with("---") || source->text.find("hosts:") != std::string::npos;
-    if (!is_named_yaml && !(extension.empty() && looks_like_yaml)) throw;
+    if (!is_named_yaml && !(may_be_yaml && looks_like_yaml)) throw;
     if (as_yaml) throw Failure(as_yaml->diagnostics);
     fail(format("a YAML inventory must be a mapping of groups, but this is {}", describe(*document->root)),
          {document->root->origin});

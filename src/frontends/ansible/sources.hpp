@@ -29,7 +29,7 @@ class SourceReader {
 
  private:
   [[nodiscard]] bool is_ignored(const std::string& name) const;
-  void read_file(std::shared_ptr<const Source> source, const Origin& asked_at);
+  void read_file(const std::shared_ptr<const Source>& source, const Origin& asked_at);
 
   const DataFiles& files_;
   const Settings& settings_;
