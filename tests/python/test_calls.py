@@ -125,3 +125,15 @@ def test_a_signal_stops_a_call(write, tmp_path, jobs):
         signal.signal(signal.SIGALRM, previous)
     assert len(list(tmp_path.glob("out/*"))) < hosts
     assert list(tmp_path.glob("out/.*")) == []
+
+
+def test_edits_to_an_ansible_project_are_seen_at_once(write):
+    config = "[defaults]\ninventory = hosts\n"
+    project = lamina.Project(write({"ansible.cfg": config, "hosts": "[x-y]\na n=1\n", "host_vars/b.yml": ""}))
+    grow_old(project)
+    assert project.render("a") == {"n": 1}
+    write({"hosts": "[x-y]\na n=2\n", "host_vars/a.yml": "own: 3\n", "group_vars/x_y.yml": "valid: 4\n"})
+    assert project.render("a") == {"n": 2, "own": 3}
+    grow_old(project)
+    write({"ansible.cfg": config + "force_valid_group_names = silently\n"})
+    assert project.render("a") == {"n": 2, "own": 3, "valid": 4}

@@ -90,11 +90,16 @@ Layout::Layout(const Opening& opening)
     : settings(settings_of(opening)),
       omissions(omissions_of(opening.options)),
       files(opening.loader, settings.rejects_duplicate_keys, password_file_of(opening)),
-      groups(settings.corrects_group_names) {
+      shared_groups(find_groups(opening)) {
   for (const auto& [name, origin] : settings.other_vars_plugins) {
     if (!omissions.has(name)) refuse_to_run(name, "a vars plugin", origin);
   }
-  read_sources(opening);
+  if (groups.hosts().empty() && opening.inputs.side != Inputs::Side::old_of_diff) {
+    fail("the inventory has no hosts", {sources.empty() ? Origin{} : sources.front().asked_at},
+         lacks_hosts
+             ? "save what `ansible-inventory --list --yaml --export` prints, and name that file with `-i`"
+             : "");
+  }
   if (settings.reads_vars_folders) find_bases(opening);
 }
 
@@ -119,31 +124,44 @@ std::vector<FileName> Layout::stray_files() const {
   return strays;
 }
 
-void Layout::read_sources(const Opening& opening) {
+std::shared_ptr<const Groups> Layout::find_groups(const Opening& opening) {
   const Workspace& workspace = files.workspace();
   const std::vector<std::string> texts = opening.options.texts("inventory");
   const std::vector<NamedFile> given = opening.options.files("inventory");
   if (given.empty() && settings.inventory.empty()) reject_lack_of_sources(workspace);
-  SourceReader reader(files, settings, omissions, workspace.warnings());
-  for (std::size_t at = 0; at < given.size(); ++at) {
-    if (texts[at].find(',') != std::string::npos && !workspace.exists(given[at].file)) {
-      reader.read_host_list(texts[at]);
+  std::vector<std::string> host_lists(given.empty() ? settings.inventory.size() : given.size());
+  for (std::size_t at = 0; at < host_lists.size(); ++at) {
+    if (given.empty()) {
+      sources.push_back(configured_file(workspace, settings.inventory[at]));
+    } else if (texts[at].find(',') != std::string::npos && !workspace.exists(given[at].file)) {
+      host_lists[at] = texts[at];
     } else {
-      reader.read(sources.emplace_back(given_file(opening, given[at], texts[at])));
+      sources.push_back(given_file(opening, given[at], texts[at]));
     }
   }
-  for (std::size_t at = 0; given.empty() && at < settings.inventory.size(); ++at)
-    reader.read(sources.emplace_back(configured_file(workspace, settings.inventory[at])));
+  const bool is_one_file = host_lists.size() == 1 && sources.size() == 1 &&
+                           !omissions.has(sources.front().file.name) &&
+                           workspace.files().kind(sources.front().file.path) == FileKind::file;
+  if (!is_one_file) return read_groups(host_lists).value;
+  std::string purpose =
+      format("groups {} {}", settings.corrects_group_names, settings.rejects_duplicate_keys);
+  for (const std::string& extension : settings.inventory_extensions) add_listed(purpose, extension);
+  return workspace.recall<Groups>(sources.front().file, purpose, [&] { return read_groups(host_lists); });
+}
 
+/// `host_lists` has an empty text in the place of each of `sources`.
+Made<Groups> Layout::read_groups(const std::vector<std::string>& host_lists) {
+  SourceReader reader(files, settings, omissions, files.workspace().warnings());
+  auto source = sources.begin();
+  for (const std::string& list : host_lists)
+    list.empty() ? reader.read(*source++) : reader.read_host_list(list);
   lacks_hosts = !reader.left_out.empty();
-  groups = std::move(reader.groups);
-  groups.finish();
-  if (groups.hosts().empty() && opening.inputs.side != Inputs::Side::old_of_diff) {
-    fail("the inventory has no hosts", {sources.empty() ? Origin{} : sources.front().asked_at},
-         lacks_hosts
-             ? "save what `ansible-inventory --list --yaml --export` prints, and name that file with `-i`"
-             : "");
-  }
+  reader.groups.finish();
+  const auto read = std::make_shared<const Groups>(std::move(reader.groups));
+  if (read->files().size() != 1 || reader.has_warned) return {read};
+  const Document& file = *read->files().front();
+  if (!file.stands_alone || file.source->is_secret) return {read};
+  return {read, file.source->text.size() + file.arena->bytes() + read->hosts().size() * 2 * sizeof(Member)};
 }
 
 void Layout::find_bases(const Opening& opening) {

@@ -26,15 +26,17 @@ struct Layout {
   Settings settings;
   Omissions omissions;
   DataFiles files;
-  std::vector<NamedFile> sources;  ///< less the lists of hosts
-  Groups groups;
-  bool lacks_hosts = false;                  ///< a source was left out
+  std::vector<NamedFile> sources;               ///< less the lists of hosts
+  bool lacks_hosts = false;                     ///< a source was left out
+  std::shared_ptr<const Groups> shared_groups;  ///< which later runs may use too
+  const Groups& groups = *shared_groups;
   std::deque<Base> bases;                    ///< each once
   std::vector<const Base*> inventory_bases;  ///< in the order of their last sources
   std::vector<const Base*> playbook_bases;   ///< one, unless the vars folders are turned off
 
  private:
-  void read_sources(const Opening& opening);
+  std::shared_ptr<const Groups> find_groups(const Opening& opening);
+  Made<Groups> read_groups(const std::vector<std::string>& host_lists);
   void find_bases(const Opening& opening);
   const Base& base_at(const FileName& folder);
 };

@@ -17,7 +17,8 @@ constexpr std::size_t deepest_source = 30;
 
 /// Such a file is no YAML mapping, and finding that out by parsing it takes half as long as reading it.
 bool starts_with_heading(std::string_view text) {
-  for (text = strip(text); text.starts_with('#');) text = strip(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
+  for (text = strip(text); text.starts_with('#');)
+    text = strip(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
   return text.starts_with('[');
 }
 
@@ -90,7 +91,13 @@ void SourceReader::read_file(const std::shared_ptr<const Source>& source, const 
   if (document != nullptr && document->root->is_null()) return;
   if (document != nullptr && document->root->is_mapping()) {
     if (is_truthy(document->root->find("plugin"))) refuse_to_run(name, "for an inventory plugin", asked_at);
-    return read_yaml_inventory(document, groups, warnings_);
+    Warnings own;
+    read_yaml_inventory(document, groups, own);
+    for (Diagnostic& warning : own.take()) {
+      warnings_.add(std::move(warning));
+      has_warned = true;
+    }
+    return;
   }
   try {
     read_ini_inventory(source, groups);

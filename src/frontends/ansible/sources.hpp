@@ -26,6 +26,7 @@ class SourceReader {
 
   Groups groups;
   std::vector<std::string> left_out;  ///< the names of the sources that the omissions had
+  bool has_warned = false;
 
  private:
   [[nodiscard]] bool is_ignored(const std::string& name) const;

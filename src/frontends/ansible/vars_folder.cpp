@@ -13,6 +13,15 @@ namespace {
 /// Links can make a folder endlessly deep.
 constexpr std::size_t deepest_vars_folder = 30;
 
+std::shared_ptr<const std::vector<FolderEntry>> recall_entries(const Workspace& workspace,
+                                                               const FileName& folder) {
+  using Entries = std::vector<FolderEntry>;
+  return workspace.recall<Entries>(folder, "sorted entries", [&] {
+    const auto entries = std::make_shared<const Entries>(sorted_entries(workspace, folder));
+    return Made<Entries>{entries, entries->size() * 2 * sizeof(FolderEntry)};
+  });
+}
+
 }  // namespace
 
 VarsFolder::VarsFolder(const Workspace& workspace, FileName folder,
@@ -20,13 +29,13 @@ VarsFolder::VarsFolder(const Workspace& workspace, FileName folder,
     : workspace_(workspace),
       folder_(std::move(folder)),
       extensions_(extensions),
-      entries_(sorted_entries(workspace, folder_)) {
-  if (entries_.empty()) workspace.reject_broken_folder(file_in(workspace, folder_, "*"), {});
+      entries_(recall_entries(workspace, folder_)) {
+  if (entries_->empty()) workspace.reject_broken_folder(file_in(workspace, folder_, "*"), {});
 }
 
 std::vector<FileName> VarsFolder::files_for(std::string_view name, std::vector<Passed>* passed) const {
   std::vector<FileName> files;
-  if (entries_.empty() || name.starts_with('/')) return files;
+  if (entries_->empty() || name.starts_with('/')) return files;
   if (const std::string_view inner = folder_of(name); !inner.empty())
     return VarsFolder(workspace_, file_in(workspace_, folder_, inner), extensions_)
         .files_for(base_name(name), passed);
@@ -37,9 +46,9 @@ std::vector<FileName> VarsFolder::files_for(std::string_view name, std::vector<P
     if (at > 0)
       candidate.append(extensions_[at - 1].find('.') == std::string::npos ? "." : "")
           .append(extensions_[at - 1]);
-    const auto entry = std::partition_point(entries_.begin(), entries_.end(),
+    const auto entry = std::partition_point(entries_->begin(), entries_->end(),
                                             [&](auto& one) { return one.name < candidate; });
-    if (entry == entries_.end() || entry->name != candidate) continue;
+    if (entry == entries_->end() || entry->name != candidate) continue;
     FileName file = file_in(workspace_, folder_, candidate);
     if (!chosen.empty()) {
       passed->push_back({std::move(file), chosen});

@@ -26,7 +26,7 @@ class VarsFolder {
   [[nodiscard]] std::string_view owner_of(std::string_view entry) const;
 
   [[nodiscard]] const FileName& folder() const { return folder_; }
-  [[nodiscard]] const std::vector<FolderEntry>& entries() const { return entries_; }
+  [[nodiscard]] const std::vector<FolderEntry>& entries() const { return *entries_; }
 
  private:
   void add_folder(const FileName& folder, std::size_t depth, std::vector<FileName>& files,
@@ -35,7 +35,7 @@ class VarsFolder {
   const Workspace& workspace_;
   FileName folder_;
   const std::vector<std::string>& extensions_;
-  std::vector<FolderEntry> entries_;  ///< in byte order
+  std::shared_ptr<const std::vector<FolderEntry>> entries_;  ///< in byte order
 };
 
 }  // namespace lamina::ansible

@@ -97,6 +97,8 @@ class BorgmaticProject final : public Layered {
              {root.origin}, "borgmatic takes each file for a job, so keep included files in another folder");
       }
       chooser.add({.operand = {&root, Rules::base}, .file = document});
+      if (chooser.explains && root.find("constants") != nullptr)
+        note_copied_constants(root, chooser.selection);
       reject_idle_tags(root);
     });
   }

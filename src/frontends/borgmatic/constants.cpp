@@ -192,4 +192,12 @@ const Node* apply_constants(Arena& arena, const Node& job, const Node& composed)
   return Substitution(arena, *constants).apply_to_job(job, composed);
 }
 
+void note_copied_constants(const Node& value, Selection& selection, std::string_view key) {
+  for (std::size_t at = 0; value.is_collection() && at < value.size; ++at)
+    note_copied_constants(*value.child(at), selection,
+                          value.is_list() ? key : value.entries()[at].key->text());
+  const auto found = value.kind == Kind::string ? find_placeholder(value.text()) : std::nullopt;
+  if (found && found->end - found->begin == value.size) selection.interpolated_keys.emplace(found->name, key);
+}
+
 }  // namespace lamina::borgmatic
