@@ -69,7 +69,7 @@ class Digester {
     }
     std::string changes = variants_ == 0 ? "No changes" : counted(variants_, "change");
     if (variants_ == 0 && report_.is_in_doubt()) return "No change that can be judged without facts";
-    if (!has_hosts()) return changes;
+    if (!has_hosts()) return variants_ == 0 && !report_.errors.empty() ? "No changed values" : changes;
     const std::string all = counted(report_.hosts.size(), "host");
     if (variants_ > 0) {
       return format("{} on {} of {}", changes, with_commas(std::count(reached.begin(), reached.end(), true)),

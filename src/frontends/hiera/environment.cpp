@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontends/hiera/glob.hpp"
+#include "frontends/hiera/variables.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
@@ -82,6 +83,17 @@ Environment::Folder Environment::folder(const std::string& path) const {
         workspace().allows(kind == FileKind::folder ? files.real_path(folder.path, error) : folder.path);
     return folder;
   });
+}
+
+Environment::Folder Environment::datadir_of(const Level& level) const {
+  if (Folder as_written = folder(level.datadir); as_written.allowed) return as_written;
+  std::string path;
+  for (std::string_view rest = level.datadir; !rest.empty();) {
+    const auto [literal, variable] = take_piece(rest);
+    path += literal;
+    if (variable) path += is_environment(fact_of_variable(*variable)) ? name_ : format("%{{{}}}", *variable);
+  }
+  return folder(path);
 }
 
 std::string Environment::name_of(std::string_view path) const {

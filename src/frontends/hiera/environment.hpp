@@ -55,6 +55,9 @@ class Environment {
 
   /// From an absolute path, with a server's `/etc/.../environments/NAME` taken for the project's folder.
   [[nodiscard]] Folder folder(const std::string& path) const;
+  /// A level's folder, as far as no host decides it. It keeps `%{environment}`, unless only its value leads
+  /// to one.
+  [[nodiscard]] Folder datadir_of(const Level& level) const;
   /// From the project's folder, if it is in the same repository.
   [[nodiscard]] std::string name_of(std::string_view path) const;
   /// Fails for a folder outside the boundary, or gives a notice if it does not exist. `what` names its user.

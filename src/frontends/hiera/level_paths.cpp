@@ -22,7 +22,7 @@ class PathReader {
       : environment_(environment), level_(level), here_(here) {}
 
   std::vector<LevelPath> read(const Node& written) {
-    const Environment::Folder datadir = environment_.folder(level_.datadir);
+    const Environment::Folder datadir = environment_.datadir_of(level_);
     if (!datadir.allowed) return {};
     const std::string folder = marked(relative_path(datadir.path, environment_.workspace().folder()), false);
     const bool is_glob = level_.form == Level::Form::globs;

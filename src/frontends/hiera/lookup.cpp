@@ -44,10 +44,12 @@ void Lookup::check() {
   if (levels.empty())
     fail("there is no data folder, since no level is left",
          {Origin{environment_.config().file->document->source.get()}});
-  fail(format(
-           "there is no data folder: no level's datadir exists, such as {}",
-           relative_path(environment_.folder(levels.back().datadir).path, environment_.workspace().folder())),
-       {levels.back().datadir_origin}, "a relative `datadir` starts from the folder of hiera.yaml");
+  const Environment::Folder datadir = environment_.datadir_of(levels.back());
+  fail(format("there is no data folder: no level's datadir exists, such as {}",
+              environment_.name_of(datadir.path)),
+       {levels.back().datadir_origin},
+       datadir.allowed ? "a relative `datadir` starts from the folder of hiera.yaml"
+                       : format("if it is checked out elsewhere, give `--map {}=DIR`", datadir.path));
 }
 
 template <typename Find>
