@@ -141,17 +141,27 @@ GROWTH = [
         ("files with knockouts", 500, many_files(KNOCKOUTS, "k: {u#: {uid: #}, list: [--a#, b#]}")),
         ("files with `merge_hash_arrays`", 500, many_files(BY_INDEX, "k: [{u#: #}]")),
         ("files with `reverse_deep`", 1_000, many_files("reverse_deep", "k: {u#: {uid: #}, list: [a#]}")),
-        ("files with knockouts, and files between", 1_000, alternating_knockouts),
         ("keys, and patterns with no plain start", 1_000, patterns("^.*::k#$")),
         ("modules and patterns", 200, modules),
     ]
 ] + [Workload("`lint`: files that merge one key", 500, many_files("deep", "k: {a: [b]}"), "lint")]
 
 
+def past_the_limit() -> Iterator[list[str]]:
+    """Each file between two lists moves items in all that is merged so far, so this stays quadratic."""
+    for count in map(frame.size, (10_000, 30_000)):
+        with frame.scratch() as folder:
+            write(folder, alternating_knockouts(count))
+            cost = frame.measure([frame.LAMINA, "render"], folder, status=0 if frame.QUICK else 2, once=True)
+        yield [f"{count:,}", frame.duration(cost.seconds), f"{cost.mebibytes:.0f} MiB"]
+
+
 def main() -> None:
     title = f"Hiera: {HOSTS} hosts, {len(LEVELS)} levels, {6 * CLASSES} keys"
     frame.table(title, ["measure", "lamina", "Puppet, in one process", "ratio"], rows())
     print_table("Hiera: ten times the input", GROWTH)
+    title = "Hiera: files with knockouts, and files between them, until the limit stops it"
+    frame.table(title, ["files", "time", "memory"], past_the_limit())
 
 
 if __name__ == "__main__":
