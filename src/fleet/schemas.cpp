@@ -25,11 +25,11 @@ bool awaits_facts(const Node& text) {
 
 }  // namespace
 
-bool is_unknown_value(const ProjectModel& model, const Node& text) {
+bool is_unknown_value(const ProjectModel& model, bool lacks_facts, const Node& text) {
   const std::string_view value = text.text();
   return value.find(']', value.find("ENC[")) != std::string_view::npos ||
          value.starts_with("-----BEGIN PGP MESSAGE-----") || text.tag() == vault_tag ||
-         model.is_template(text);
+         model.is_template(text) || (lacks_facts && awaits_facts(text));
 }
 
 bool allow_for_unseen_layer(std::vector<Violation>& violations, const std::string& note) {
@@ -73,7 +73,7 @@ void Schemas::compile_common() const {
 Schemas::Verdict Schemas::judge(const Host& host, const Tree& tree, const Selection* selection) const {
   Verdict verdict;
   const Schema::IsUnknown is_unknown = [&](const Node& text) {
-    const bool is_so = is_unknown_value(model_, text) || (host.lacks_facts && awaits_facts(text));
+    const bool is_so = is_unknown_value(model_, host.lacks_facts, text);
     verdict.has_unknowns = verdict.has_unknowns || is_so;
     return is_so;
   };

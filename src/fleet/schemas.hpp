@@ -58,8 +58,9 @@ class Schemas {
   mutable std::map<DocumentPtr, Compiled> by_document_;
 };
 
-/// Whether the program will see another value than this string: it is encrypted, or a template.
-bool is_unknown_value(const ProjectModel& model, const Node& text);
+/// Whether the program will see another value than this string: it is encrypted, is a template, or awaits a
+/// fact that is not known.
+bool is_unknown_value(const ProjectModel& model, bool lacks_facts, const Node& text);
 
 /// For a host with a layer that cannot be seen, which may set any key: drops the violations for missing keys,
 /// and adds `note` to the others. Says whether it dropped any.
