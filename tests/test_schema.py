@@ -199,6 +199,12 @@ def test_a_pattern_takes_a_long_text(check):
     assert check(r"pattern: '^([A-Za-z0-9+/=]|\n)*$'", "A" * 200_000) == []
 
 
+def test_a_long_text_is_searched_within_a_limit(check):
+    assert check("pattern: 'x$|[0-9]'", "a " * 100_000 + "1 b") == []
+    assert len(check("pattern: '^b|[0-9]'", "a " * 100_000 + "b")) == 1
+    assert "cannot be matched" in check("pattern: '[a-z]*[0-9]'", "a" * 200_000, status=2)
+
+
 def test_references_that_multiply_are_stopped(check):
     steps = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(60)}
     schema = {"$ref": "#/$defs/0", "$defs": steps | {"60": {"minimum": 0}}}

@@ -61,7 +61,8 @@ std::vector<Diagnostic> for_annotations(const CheckReport& report) {
 
 std::string summary(const CheckReport& report, bool has_named_hosts) {
   std::string text;
-  if (report.has_unknowns) text += "note: values that are encrypted, or not yet filled in, were not checked\n";
+  if (report.has_unknowns)
+    text += "note: values that are encrypted, or not yet filled in, were not checked\n";
   if (report.is_incomplete) text += "note: without facts, no key is reported as missing\n";
   if (!report.hosts_without_schema.empty())
     text += format("note: no schema applies to {}\n",

@@ -52,7 +52,8 @@ CheckReport check(const Fleet& fleet, const Schedule& schedule) {
 }
 
 Tree infer_schema(const Fleet& fleet, const Schedule& schedule, FailureLog& failures) {
-  SchemaInference inference([&](const Node& text) { return is_unknown_value(fleet.model(), fleet.lacks_facts(), text); });
+  SchemaInference inference(
+      [&](const Node& text) { return is_unknown_value(fleet.model(), fleet.lacks_facts(), text); });
   failures = map_hosts<Tree>(
       fleet.size(), schedule, [&](std::size_t index) { return fleet.model().render(fleet.host(index)); },
       [&](const Tree& tree) { inference.add(*tree.root); });

@@ -39,7 +39,7 @@ std::optional<Decimal> to_decimal(const Node& number) {
 std::strong_ordering compare_sizes(const Decimal& left, const Decimal& right) {
   if (left.digits.empty() || right.digits.empty()) return left.digits.size() <=> right.digits.size();
   const auto order = left.exponent + std::ssize(left.digits) <=> right.exponent + std::ssize(right.digits);
-  return order != 0 ? order : left.digits.compare(right.digits) <=> 0;
+  return std::is_neq(order) ? order : left.digits.compare(right.digits) <=> 0;
 }
 
 double nearest_double(const Node& number) {
@@ -74,7 +74,7 @@ Number::Number(const Node& number) : node(&number), nearest(nearest_double(numbe
 
 std::partial_ordering compare(const Number& left, const Number& right) {
   const std::partial_ordering rough = left.nearest <=> right.nearest;
-  if (rough != 0 || left.node->text() == right.node->text()) return rough;
+  if (std::is_neq(rough) || left.node->text() == right.node->text()) return rough;
   const std::optional<Decimal> one = to_decimal(*left.node);
   const std::optional<Decimal> other = to_decimal(*right.node);
   if (!one || !other) return rough;
@@ -106,7 +106,7 @@ bool is_multiple(const Node& number, const Node& divisor) {
 }
 
 bool same_json(const Node& left, const Node& right) {
-  if (left.is_number() && right.is_number()) return compare(Number(left), Number(right)) == 0;
+  if (left.is_number() && right.is_number()) return std::is_eq(compare(Number(left), Number(right)));
   if (left.kind != right.kind) return false;
   if (left.is_null()) return true;
   if (left.kind == Kind::boolean) return is_true(left) == is_true(right);

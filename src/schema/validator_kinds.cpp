@@ -2,17 +2,19 @@
 
 #include "schema/formats.hpp"
 #include "schema/validator.hpp"
+#include "value/format.hpp"
 
 // The keywords that apply to one kind of value.
 namespace lamina::schema {
 namespace {
 
 constexpr std::size_t steps_for_a_match = 2;
+constexpr std::size_t longest_searched_freely = 8192;
 
 bool keeps_to(const Number& number, const Bound& bound) {
   const std::partial_ordering order =
       bound.is_upper ? compare(number, bound.limit) : compare(bound.limit, number);
-  return order < 0 || (order == 0 && !bound.is_exclusive);
+  return std::is_lt(order) || (std::is_eq(order) && !bound.is_exclusive);
 }
 
 /// The first entry from `at` on that its kind alone does not settle, and its subschema, if it is declared.
@@ -30,7 +32,12 @@ std::pair<std::size_t, const Subschema*> next_to_check(const PropertyTable& prop
 bool Validator::matches(const Pattern& pattern, const Node& text) {
   spend(steps_for_a_match + text.size / bytes_in_a_step);
   try {
-    return pattern.regex.matches(text.text(), pattern.written->origin);
+    const Origin& origin = pattern.written->origin;
+    if (text.size <= longest_searched_freely) return pattern.regex.matches(text.text(), origin);
+    // PCRE2 counts steps afresh from each start, and a possessive run as one, so `[a-z]*[0-9]` would take
+    // minutes on a long text. In this form its limit covers the whole search.
+    const std::string counted_in_full = format("(*NO_AUTO_POSSESS)^[^]*?(?:{})", pattern.written->text());
+    return compile_pattern(counted_in_full, origin).matches(text.text(), origin);
   } catch (Failure& failure) {
     failure.diagnostics.front().places.emplace_back(text.origin, "on this text");
     throw;

@@ -41,7 +41,9 @@ void check_inputs(const Inputs& inputs) {
   const auto piped = [](const std::vector<Input>& files) {
     return std::count_if(files.begin(), files.end(), [](const Input& file) { return file.name == "-"; });
   };
-  if (piped(inputs.files) + piped(inputs.fact_files) + (inputs.inventory == "-" ? 1 : 0) + (inputs.schema == "-" ? 1 : 0) > 1) {
+  if (piped(inputs.files) + piped(inputs.fact_files) + (inputs.inventory == "-" ? 1 : 0) +
+          (inputs.schema == "-" ? 1 : 0) >
+      1) {
     fail("standard input (`-`) can be read only once");
   }
 }
