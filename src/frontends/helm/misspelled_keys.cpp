@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "frontends/helm/text.hpp"
+#include "model/doubtful_keys.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
 
@@ -85,7 +86,14 @@ void MisspelledKeys::visit(const Release& release, const Node& mapping, const No
     const Node* meant = is_known ? nullptr : find_meant(*key, mapping, defaults);
     const std::tuple place(key->origin.source->name, key->origin.line, key->origin.column,
                            key->origin.line > 0 ? "" : to_string(path));
-    if (meant != nullptr && std::ranges::none_of(release.parts, mentions_key)) {
+    const std::string as_path = is_known ? "" : path_as_key_message(*key, defaults, false);
+    if (!as_path.empty()) {
+      verdicts_.try_emplace(place, make_finding(path_as_key_rule, key->origin, as_path));
+    } else if (known != nullptr && known->is_mapping() && known->size > 0 && value->is_mapping() &&
+               value->size == 0) {
+      verdicts_.try_emplace(place, make_finding(empty_override_rule, key->origin,
+                                                empty_override_message(to_string(path), *known, false)));
+    } else if (meant != nullptr && std::ranges::none_of(release.parts, mentions_key)) {
       verdicts_.try_emplace(place, make_finding(misspelled_key_rule, key->origin,
                                                 format("the chart `{}` has no `{}`; did you mean `{}`?",
                                                        owner.chart->name, to_string(path), name_of(*meant))));

@@ -10,7 +10,8 @@ namespace lamina::helm {
 
 inline constexpr std::string_view misspelled_key_rule = "misspelt-key";
 
-/// Finds keys that resemble one of a chart's, and that the chart never mentions. Any thread may use it.
+/// Finds keys that resemble one of a chart's, and that the chart never mentions, and others that miss their
+/// aim. Any thread may use it.
 class MisspelledKeys {
  public:
   void add(const Selection& selection);

@@ -85,6 +85,8 @@ std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledg
   // A path without a placeholder must exist even if its `when` is never met.
   std::vector<std::string> spared;
   for (const std::string& pattern : fleet.model().patterns()) {
+    if (base_name(pattern) == "*")
+      continue;  // a fact names the whole file, so one of any other kind fits too
     try {
       for (FileName& file : workspace.glob(pattern, {})) {
         if (ledger.has_record(file) || fleet.model().is_vendored(file.path)) continue;

@@ -66,27 +66,6 @@ bool have_one_shape(const Node& one, const Node& other) {
          one.kind == other.kind || (one.is_scalar() && other.is_scalar());
 }
 
-/// `servers[0]` or `db.port`, if that leads somewhere in the mapping below.
-void remark_on_key_path(const Node& key, const Meeting& mappings, Ledger& ledger) {
-  if (key.text().find_first_of(".[") == std::string_view::npos) return;
-  KeyPath path;
-  try {
-    path = parse_key_path(key.text());
-  } catch (const Failure&) {
-    return;
-  }
-  const auto index = std::ranges::find_if(path, [](const PathStep& step) { return step.index.has_value(); });
-  const Node* reached = path.size() > 1 ? find_path(mappings.lower, {path.begin(), index}) : nullptr;
-  if (reached == nullptr || (index != path.end() && !reached->is_list())) return;
-  const bool has_tags = mappings.rules < Rules::merging;
-  ledger.remark(key.origin, rule::path_as_key, mappings.uses,
-                format("`{}` is a new key of that very name, and does not reach the value at {}; {}",
-                       name_of(key), to_string(reached->origin),
-                       index == path.end() ? "nest the keys"
-                       : has_tags          ? "write the whole list, or change an item with !merge:FIELD"
-                                           : "write the whole list"));
-}
-
 std::string key_text(MergeObserver::Path path) {
   KeyPath keys;
   for (const Node* key : path)
@@ -121,7 +100,9 @@ void remark_on_new_keys(const Meeting& mappings, Ledger& ledger) {
   const bool is_narrow = std::size_t{lower.size} * higher.size <= most_key_pairs;
   for (const Entry& entry : higher.entries()) {
     if (lower.find(*entry.key) != nullptr) continue;
-    remark_on_key_path(*entry.key, mappings, ledger);
+    if (std::string message = path_as_key_message(*entry.key, lower, rules < Rules::merging);
+        !message.empty())
+      ledger.remark(entry.key->origin, rule::path_as_key, uses, std::move(message));
     if (is_narrow) remark_on_new_key(entry, higher, lower.entries(), uses, ledger);
   }
 }
@@ -129,11 +110,8 @@ void remark_on_new_keys(const Meeting& mappings, Ledger& ledger) {
 void remark_on_empty_mapping(const Meeting& mappings, Ledger& ledger) {
   const auto& [path, lower, higher, rules, uses] = mappings;
   if (higher.size > 0 || higher.has(holds_steering) || measure(lower).values == 1) return;
-  ledger.remark(
-      higher.origin, rule::empty_override, uses,
-      format("this `{{}}` is merged, so `{}` keeps all that it has from {}; {}, or delete it", key_text(path),
-             to_string(lower.origin),
-             rules < Rules::merging ? "write `!retain {}` to empty it" : "write `null` to clear it"));
+  ledger.remark(higher.origin, rule::empty_override, uses,
+                empty_override_message(key_text(path), lower, rules < Rules::merging));
 }
 
 void remark_on_repeated_items(const Meeting& lists, Ledger& ledger) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "model/doubtful_keys.hpp"
 #include "model/near_misses.hpp"
 
 /// Lint's rules for every front end, as users type them. A front end may add its own.
@@ -14,9 +15,9 @@ inline constexpr std::string_view no_target = "no-target";
 inline constexpr std::string_view unused_file = "unused-file";
 inline constexpr std::string_view unused_branch = "unused-branch";
 inline constexpr std::string_view unknown_fact = "unknown-fact";
-inline constexpr std::string_view empty_override = "empty-override";
+inline constexpr std::string_view empty_override = empty_override_rule;
 inline constexpr std::string_view misspelt_key = "misspelt-key";
-inline constexpr std::string_view path_as_key = "path-as-key";
+inline constexpr std::string_view path_as_key = path_as_key_rule;
 inline constexpr std::string_view repeated_item = "repeated-item";
 inline constexpr std::string_view shared_value = "shared-value";
 inline constexpr std::string_view repeated_include = "repeated-include";
