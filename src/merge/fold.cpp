@@ -42,12 +42,13 @@ class Merge {
 
     const Below below(*lower);
     const Node* result = nullptr;
-    if (above.unspent.retain || below.kind == Kind::deletion || (lower->is_scalar() && higher.is_scalar())) {
+    const bool is_empty_section =
+        lower->is_blank() && lower->dialect != Dialect::borgmatic && !higher.is_deferred();
+    if (above.unspent.retain || below.kind == Kind::deletion || is_empty_section ||
+        (lower->is_scalar() && higher.is_scalar())) {
       result = replace(lower, higher, &higher);
     } else if (lower->is_deferred() || higher.is_deferred()) {
       reject_merge_with_ref(*lower, higher, true);
-      result = replace(lower, higher, &higher);
-    } else if (lower->is_blank() && lower->dialect != Dialect::borgmatic) {
       result = replace(lower, higher, &higher);
     } else if (below.kind != higher.kind) {
       reject_different_kinds(path(), *lower, higher);

@@ -76,7 +76,7 @@ struct Knowledge {
     const Fleet* fleet;
     std::size_t host;
     bool is_of_facts;
-    auto operator<=>(const Reader&) const = default;
+    auto operator<=>(const Reader&) const = default;  // NOLINT(modernize-use-nullptr): clang 14 errs
   };
 
   static inline std::atomic<std::uint32_t> made = 0;

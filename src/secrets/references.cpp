@@ -85,7 +85,7 @@ std::vector<std::pair<Reference, Secrecy>> SecretReferences::secret_targets(
     position.guessed = written.by_name;
     if (!position.is_shown || position.certain != Secrecy::none) add(written, position.secrecy(), {});
   }
-  for (std::size_t next = 0; next < targets.size(); ++next) {
+  for (std::size_t next = 0; next < targets.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows
     if (targets[next].first.is_fact) continue;
     const KeyPath path = without_indexes(targets[next].first.path);
     const Secrecy secrecy = targets[next].second;
