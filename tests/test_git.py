@@ -122,12 +122,12 @@ def test_what_a_filter_keeps_encrypted_is_hidden(sides, commit, run, write):
     def version(number):
         return {
             "vault/a.yaml": f"pin: hunter{number}\nlist: [hunter{number}]\n"
-            f"url: !format hunter{number}/${{x}}",
+            f"url: !format hunter{number}/${{part}}",
             "vault/b.json": f'{{"code": "hunter{number}"}}',
             "vault/c.txt": f"hunter{number}",
             "vault/d.yaml": f"hunter{number}",
             "common.yaml": f"<<: !include [vault/a.yaml, vault/b.json]\nx: {number}\ncopy: !ref pin\n"
-            "text: !text vault/c.txt\nword: !include vault/d.yaml\n",
+            "text: !text vault/c.txt\nword: !include vault/d.yaml\npart: fixed\n",
         }
 
     commit(PROJECT | version(1) | {".gitattributes": "**/vault/* filter=rot"}, CONVERSIONS["filter"][1])

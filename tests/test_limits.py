@@ -247,7 +247,7 @@ def test_layers_that_replace_what_they_merged(capped, write):
 
 def test_a_long_reference_behind_many_aliases(capped, write):
     write({"main.yaml": f"a: {'{a: ' * 399}1{'}' * 399}\nr: &r !ref {'a.' * 399}a\nk: [{'*r,' * 100_000}]"})
-    assert capped("explain", "k", "main.yaml", memory=512 * MIB).stdout.startswith("k: ")
+    assert capped("explain", "k", "main.yaml", memory=512 * MIB).stdout.startswith("k:\n  - 1\n")
 
 
 def test_very_many_required_values(capped, write):
@@ -353,7 +353,9 @@ def test_a_project_file_that_is_a_broken_link(run, write, options, target, cause
 @pytest.mark.parametrize("layer", ["vault/${fact:id}.yaml", "vault/a/*.yaml", "vault/*/a.yaml", "glob.yaml"])
 def test_a_folder_that_is_a_broken_link_does_not_drop_its_layers(run, write, layer):
     folder = write({"lamina.yaml": f"layers: ['{layer}']", "glob.yaml": "<<: !include vault/*.yaml"})
+    (folder / "vault/a").mkdir(parents=True)
     assert run("render", "--fact", "id=h").stdout == "{}\n"
+    (folder / "vault").rename(folder / "elsewhere")
     (folder / "vault").symlink_to("unmounted")
     error = run("render", "--fact", "id=h", status=2).stderr
     assert "`vault` is a link to a folder that does not exist" in error

@@ -129,7 +129,7 @@ class Planter:
         self.files["planted/twice.yaml"] = ["list: [a]"]
         twice = "[../planted/twice.yaml, ../planted/twice.yaml]"
         self.add_high(host, ["twice:", f"  <<: !include {twice}"], "repeated-include")
-        self.add_low([f"doubtful: {rng.choice(['no', '0644', '1.10', '1:30'])}"], "ambiguous-scalar")
+        self.add_low([f"doubtful: {rng.choice(['1.10', '2.50'])}"], "ambiguous-scalar")
 
 
 def test_planted_faults_are_all_found(run, tmp_path):

@@ -46,7 +46,7 @@ void Outsiders::add_host(const Host& host, const Selection& selection) {
     const std::string folder(folder_of(layer.file->source->path));
     for (const Document* document : with_includes({layer.file})) {
       Use& use = uses_.try_emplace(document->source->path, Use{nullptr, folder}).first->second;
-      use.is_own = use.is_own && is_own;
+      use.is_own = use.is_own && audit::is_named_for(document->source->name, host.name);
       if (!layer.from.empty()) branching_.insert(document->source->path);
     }
     if (is_own) continue;

@@ -106,7 +106,7 @@ void Fleet::find_project_files(const Inputs& inputs) {
     project_document_ = loader_->require(file, {}, {});
     front_end_ = &declared_front_end(inputs, *project_document_->root);
     check_project_keys(*front_end_, *project_document_->root);
-    map_written_paths(*workspace_, *project_document_->root);
+    map_written_paths(*workspace_, inputs, *project_document_->root);
     for (const std::string_view marker : front_end_->markers) {
       if (!marker_ && workspace_->exists(workspace_->locate(marker))) marker_ = workspace_->locate(marker);
     }
@@ -140,10 +140,15 @@ void Fleet::open_inventory(const Opening& opening, std::optional<NamedFile> file
   const bool asks_if_listed = inputs.host && inputs.may_pick_none && inputs.side == Inputs::Side::only;
   if (hosts == nullptr && (!inputs.picks_hosts() || asks_if_listed)) return;
   if (hosts == nullptr) {
-    fail("the project has no inventory to pick hosts from", {},
-         usual_folder.empty()
-             ? "name one with `hosts:` in the project file, or with --hosts"
-             : format("put each host's facts in {}/, or name them with --hosts", usual_folder));
+    std::string hint = usual_folder.empty()
+                           ? "name one with `hosts:` in the project file, or with --hosts"
+                           : format("put each host's facts in {}/, or name them with --hosts", usual_folder);
+    if (inputs.host && inferred_ != nullptr && inferred_->size() > 0) {
+      hint += "; `lamina hosts` lists those that have a file of their own";
+    } else if (inputs.host && facts_format_.sets_id) {
+      hint += format("; or give `--fact id={}` in place of --host", *inputs.host);
+    }
+    fail("the project has no inventory to pick hosts from", {}, hint);
   }
   inventory_ = std::move(hosts);
   pick(inputs);

@@ -5,6 +5,17 @@
 #include "value/format.hpp"
 
 namespace lamina {
+namespace {
+
+/// Else all that is looked for there would be missing, which some programs pass over.
+void map_to_existing(Workspace& workspace, const std::string& path, const FileName& target, const Origin& at,
+                     bool must_exist) {
+  if (must_exist && workspace.files().kind(target.path) == FileKind::missing)
+    fail(format("{} is mapped to {}, which does not exist", path, target.name), {at});
+  workspace.map(path, target);
+}
+
+}  // namespace
 
 MappedPath parse_mapped_path(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -19,11 +30,12 @@ MappedPath parse_mapped_path(const std::string& text) {
 void map_given_paths(Workspace& workspace, const Inputs& inputs) {
   for (const std::string& text : inputs.mapped) {
     const auto [path, target] = parse_mapped_path(text);
-    workspace.map(path, named_in_project(workspace, inputs, target));
+    map_to_existing(workspace, path, named_in_project(workspace, inputs, target), {},
+                    inputs.side != Inputs::Side::old_of_diff);
   }
 }
 
-void map_written_paths(Workspace& workspace, const Node& project_file) {
+void map_written_paths(Workspace& workspace, const Inputs& inputs, const Node& project_file) {
   const Node* paths = given(project_file, "map");
   if (paths == nullptr) return;
   expect_shape(paths->is_mapping(), *paths, "`map`", "a mapping such as `{/etc/borgmatic: .}`");
@@ -32,7 +44,8 @@ void map_written_paths(Workspace& workspace, const Node& project_file) {
     if (!path.starts_with('/')) fail("a key of `map` must be an absolute path", {key->origin});
     expect_shape(target->is_scalar() && !target->is_null() && target->size > 0, *target, "a value of `map`",
                  "the name of a folder");
-    workspace.map(path, workspace.locate_unmapped(expand_home(target->text())));
+    map_to_existing(workspace, path, workspace.locate_unmapped(expand_home(target->text())), target->origin,
+                    inputs.side != Inputs::Side::old_of_diff);
   }
 }
 

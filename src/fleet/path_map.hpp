@@ -14,6 +14,6 @@ struct MappedPath {
 MappedPath parse_mapped_path(const std::string& text);
 
 void map_given_paths(Workspace& workspace, const Inputs& inputs);
-void map_written_paths(Workspace& workspace, const Node& project_file);
+void map_written_paths(Workspace& workspace, const Inputs& inputs, const Node& project_file);
 
 }  // namespace lamina

@@ -101,7 +101,7 @@ std::vector<Diagnostic> Redactor::quote_unloaded(const Failure& failure, const I
 Excerpt Redactor::quote_line(const Source& source, std::string_view line) const {
   const std::size_t start = line.data() - source.text.data();
   std::vector<TextSpan> spans;
-  if (!hides_nothing())
+  if (!hides_nothing() && !lines_->has_no_secret(source))
     spans = lines_->mask(source, {start, start + line.size()}, origin_at(source, start).line,
                          start + line.size());
   for (TextSpan& span : spans) span = {span.begin - start, span.end - start};

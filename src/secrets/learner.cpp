@@ -15,6 +15,7 @@ using Stop = LayerWalk::Stop;
 
 /// Past this many, all is taken for secret.
 constexpr std::size_t most_marked_paths = 250'000;
+constexpr std::size_t bytes_of_a_marked_path = 256;
 constexpr std::size_t most_labels_of_an_item = 64;
 
 MarkedPath& item_marks(MarkedPath& list) {
@@ -74,7 +75,10 @@ class SecretLearner::Study {
       if (judge_name(name) >= Secrecy::suspect && judge_name(written) < Secrecy::named)
         known_->stray_keys.emplace(written);
     }
+    std::size_t values = 0;
     for (const Layer& layer : selection.layers) {
+      // Aliases may make a small file slow to go through.
+      if ((values += layer.operand.value->values) > 2 * limits::values) return hide_all_unless(false);
       add_tree(*layer.operand.value, selection.arena);
       // An anchor may stand in a part of the file that is no layer.
       if (!layer.from.empty() && layer.file != nullptr) add_anchors(*layer.file->root, layer.file);
@@ -165,7 +169,8 @@ class SecretLearner::Study {
     } else if (stop.is_item && is_secret_flag(node)) {
       marks_of(*stop.above).has_neighbours = true;
     } else if (!reader_.is_of_facts && SecretReferences::may_refer(node)) {
-      marked_ += references_.add(walk_, stop, reader_.fleet->model()) ? 1 : 0;
+      if (references_.add(walk_, stop, reader_.fleet->model()))
+        marked_ += 1 + (node.size + stop.depth * sizeof(PathStep)) / bytes_of_a_marked_path;
     }
   }
 

@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t most_excerpt_work = 96 * limits::mebibyte;
 /// An error must come quickly.
 constexpr std::size_t most_judged_values = 300'000;
+constexpr std::size_t most_searched_bytes = limits::mebibyte;
 
 template <typename Key>
 bool is_true(const std::unordered_map<Key, bool>& verdicts, Key key) {
@@ -53,6 +54,8 @@ void LineJudge::judge(const LayerWalk::Stop& stop) {
   const std::string_view text = node.text();
   // What a scalar gives away by its own shape is hidden when its line is.
   const bool is_plain_place = position.secrecy() == Secrecy::none && position.arguments.empty();
+  if (!is_plain_place || text.find('{') != std::string_view::npos) searched_bytes_ += text.size();
+  if (searched_bytes_ > most_searched_bytes) return;
   bool is_open = is_plain_place || node.kind == Kind::required ||
                  hide_spans(text, position.secrets_of(node)) == hide_spans(text, find_secrets(text));
   // In an error, what looks like a placeholder may be a part of a password that was misread.
@@ -71,7 +74,8 @@ const LineJudge::Verdicts& LineJudge::study(const Source& source) {
   const auto readers = known_.readers.find(source.name);
   if (readers != known_.readers.end() && studied_.insert(source.name).second) {
     for (const Knowledge::Reader& reader : readers->second) {
-      if (gave_up_ || !walked_.insert(reader).second) continue;
+      if (gave_up_ || searched_bytes_ > most_searched_bytes || !walked_.insert(reader).second) continue;
+      searched_bytes_ = 0;
       try {
         const Host host = reader.fleet->host(reader.host);
         if (reader.is_of_facts) walk(host.facts.root, true);
@@ -84,6 +88,7 @@ const LineJudge::Verdicts& LineJudge::study(const Source& source) {
     }
   }
   static const Verdicts none;
+  gave_up_ = gave_up_ || searched_bytes_ > most_searched_bytes;
   return gave_up_ || readers == known_.readers.end() ? none : verdicts_of(source);
 }
 
@@ -121,6 +126,18 @@ bool LineJudge::is_open(const Source& source, std::string_view scalar) {
 bool LineJudge::is_open(const Source& source, std::uint32_t line) {
   const std::lock_guard lock(mutex_);
   return is_true(study(source).lines, line);
+}
+
+bool LineJudge::has_no_secret(const Source& source) {
+  const std::lock_guard lock(mutex_);
+  const Verdicts& verdicts = study(source);
+  const auto [known, is_new] = without_secrets_.try_emplace(&verdicts);
+  if (is_new) {
+    known->second = !verdicts.lines.empty() &&
+                    std::ranges::all_of(verdicts.lines, [](const auto& line) { return line.second; }) &&
+                    source.text.find("!secret") == std::string::npos && find_secrets(source.text).empty();
+  }
+  return known->second;
 }
 
 bool LineJudge::spend(std::size_t bytes) {

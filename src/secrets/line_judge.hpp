@@ -19,6 +19,8 @@ class LineJudge {
   std::vector<TextSpan> mask(const Source& source, TextSpan line, std::uint32_t number, std::size_t until);
   bool is_open(const Source& source, std::string_view scalar);
   bool is_open(const Source& source, std::uint32_t line);
+  /// Whether all of a file may be shown, its comments too.
+  bool has_no_secret(const Source& source);
 
   /// Finding a line takes time in proportion to its offset. Counts that, and is false once thousands of
   /// messages about a huge file have used up what is fair.
@@ -44,9 +46,11 @@ class LineJudge {
   std::set<std::string> studied_;
   bool gave_up_ = false;
   std::size_t spent_ = 0;
+  std::size_t searched_bytes_ = 0;  ///< of one host's layers
   /// By name and text, since a file may be read again, and the sides of a diff share names.
   std::map<std::pair<std::string, std::size_t>, Verdicts> files_;
   std::map<std::shared_ptr<const Source>, Verdicts*> by_source_;
+  std::map<const Verdicts*, bool> without_secrets_;
 };
 
 }  // namespace lamina

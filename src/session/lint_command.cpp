@@ -63,6 +63,9 @@ Status preview_fixes(Session& session, const Fixes& fixes) {
   if (session.wants_tree()) {
     session.give(fixes_as_tree(fixes), Dialect::yaml);
   } else if (!fixes.files.empty()) {
+    // Lint judges by all hosts, whichever were picked.
+    session.request.inputs.host.reset();
+    session.request.inputs.where.clear();
     const Patch patch = to_patch(fixes.files, [&](const Source& source, std::string_view line) {
       return session.secrets().quote_line(source, line);
     });

@@ -25,6 +25,23 @@ std::shared_ptr<const Source> with_text(const Place& place, const Workspace& wor
   }
 }
 
+/// How many lines after a comment's own, at which `text` starts, belong to the entry that it is about.
+std::uint32_t lines_covered(std::string_view text, bool is_alone) {
+  const auto next_line = [&] { text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1); };
+  std::uint32_t count = is_alone ? 1 : 0;
+  if (is_alone) next_line();
+  const std::size_t indent = text.find_first_not_of(' ');
+  if (indent == std::string_view::npos) return count;
+  const bool is_item = text[indent] == '-';
+  for (next_line(); !text.empty(); next_line(), ++count) {
+    const std::size_t start = text.find_first_not_of(' ');
+    if (start == std::string_view::npos) break;
+    const bool is_blank = text[start] == '\n' || text[start] == '\r' || text[start] == '#';
+    if (!is_blank && (start < indent || (start == indent && (is_item || text[start] != '-')))) break;
+  }
+  return count;
+}
+
 }  // namespace
 
 std::vector<std::string_view> known_rules(const Inputs& inputs) {
@@ -115,8 +132,8 @@ ActiveRules::Comments ActiveRules::read_comments(const Source& source, Warnings&
               {"this comment names no lint rule", {Origin{&source, line}}, hint_among(name, known_)});
         break;
       }
-      comments.emplace(line, name);
-      if (is_alone) comments.emplace(line + 1, name);
+      const std::uint32_t last = line + lines_covered(text.substr(text.rfind('\n', at) + 1), is_alone);
+      for (std::uint32_t covered = line; covered <= last; ++covered) comments.emplace(covered, name);
     }
   }
   return comments;
