@@ -14,9 +14,9 @@ std::string_view word(std::string_view name) {
   static const std::map<std::string_view, std::string_view> words{
     // In names.
     {"STEM", R"(pass|pw|psw|secret|token|key|cred|psk|auth|salt|pepper|seed|pin|communit|cookie|licen[cs]e|jwt|bearer|hmac
-      |otp|crypt|mnemonic|sig|hash|hook|url|uri|endpoint|dockerc|private|code|pat\b|_sk\b|id_[red]|phrase|session|kennwort)"},
+      |otp|crypt|mnemonic|sig|hash|hook|url|uri|endpoint|dockerc|private|code|pat\b|_sk\b|id_[red]|phrase|session|kennwort|<W>md$)"},
     {"W", R"((?<![a-z]))"},
-    {"PASSWORD", R"(pass_?(?:word|wd|wort|phrase|code)|kennwort|pwd|pswd?|pass|pw)"},
+    {"PASSWORD", R"(pass_?(?:word|wd|wort|phrase|code)|kennwort|authtok|pwd|pswd?|pass|pw)"},
     {"SECRET", R"((?:<PASSWORD>|secret|token|credential|cred|psk|<KEY_KIND>_?key)(?:e?s)?)"},
     {"KEY_KIND", R"(api|app|application|access|account|admin|aes|auth|authentication|cipher|client|consumer|crypt|crypto
       |decryption|deploy|enc|encrypt|encryption|gossip|hmac|integration|jwt|licen[cs]e|master|priv|private|recovery|rndc
@@ -47,6 +47,9 @@ std::string_view word(std::string_view name) {
     {"ARGUMENT", R"((?:<QUOTED>|[^\s"']|["'](?=\w))++)"},
     {"CODE", R"((?:[=>~]|(?:await[ ]|new[ ])?[A-Za-z_][A-Za-z_.:]{2,60}(?:\((?:\)|["'a-z_]{2})|\[["':])
       |(?:self|this|os|settings|config|var|local|request|args|process|[a-z]{2,10}\.[a-z]{2,10})\.[A-Za-z_.]+\b(?!\d)))"},
+    {"BARE_LINE", R"((?![\w.-]++:(?:\s|$))[^\r\n]++)"},
+    {"LOGIN", R"((?:-[ ])?["']?[\w.\x01-]++:\S[^\r\n]*+)"},
+    {"ECHO", R"((?:echo(?:[ ]-[ne]+)?|printf(?:[ ]["']?%s(?:\\n)?["']?)?)[ ]++)"},
     {"COMMAND", R"(sudo|env|exec|sh|bash|psql|pg_\w+|mysql\w*|mariadb[\w-]*|mongo\w*|redis-cli|borg\w*|restic|rclone|duplicity|curl|wget
       |git|docker|aws|vault|python3?|java|node|npm|make|sshpass|rsync|\.?/[\w.]+/[\w./-]+|\./\w+)"},
     {"THEN", R"((?:[^\n|;&\\]{0,300}+\\\n)*?[^\n|;&]{0,300}?[ \t])"},
@@ -67,6 +70,11 @@ std::span<const NameRule> names() {
     {harmless, R"(<W>(?:(?:first|second|single|two|multi|low|high|render|fsck|must)_?pass|pass_(?:no|num|number|rate|ratio)
       |(?:max|min|num|total|input|output|prompt|completion|context|initial|server|stop|pad|eos|bos)_?(?:\w+_)?tokens|(?:pad|eos|bos|page)_token)$)"},
     {maybe, R"(<W>(?:proxy|fastcgi|uwsgi|scgi|grpc|memcached)_?pass(?:_reverse|_match)?$)"},
+    {harmless, "^passwd$", "nsswitch|<W>nss$"},
+    {harmless, R"(nsswitch\w*_passwd$)"},
+    // Secrets, though their names end like descriptions.
+    {inherited, R"(^(?:extra_)?secret_env(?:s|_vars)?$)"},
+    {maybe, R"(<PASSWORD>_?(?:command|cmd)$)"},
     // The name of a secret that is kept elsewhere, or of a chart.
     {harmless, R"(<W>(?:existing\w*|external|sealed|pull|tls|ssl|ca|certs?|certificate|env_from|extra_env\w*|from|use|create|io_auth)_?secrets?(?:_\w*keys?)?$
       |<W>(?:(?:password|user|username)(?:_secret)?|secret_ref)_key$|<W>secrets?_(?:store|manager|operator|generator|injector|csi)_)"},
@@ -92,6 +100,8 @@ std::span<const NameRule> names() {
       |<W>(?:t?otp|mfa|wallet)_seed$|<W>(?:seed|recovery|secret)_phrase$|<W>(?:github|gitlab|gh|git|azure|devops)_pat$)"},
     {named, R"(^(?:keys?|private)$)", R"(<W>(?:(?!secret)<KEY_KIND>|oauth|oidc|webhook|ssh|wireguard|wifi|luks|dkim|cert|certificate|datadog|stripe|sendgrid|mailgun|pagerduty)$)"},
     {named, R"(^(?:communit(?:y|ies)|cookie|routing_key)$)", "snmp|erlang|pagerduty"},
+    {named, "^md$", "bgp|ospf|vrrp|neighbou?r|peer|auth"},
+    {named, "<W>(?:bgp|ospf|vrrp|tcp|auth)_md$"},
     {maybe, R"(<W>(?:routing|hash|data|project|config|registry|source|target|search)_?keys?$|^keys?$)"},
     {suspect, R"([a-z]_?keys?$|\w(?<!by)_salt$|<W>(?:<SECRET>)_|password|passwd|passphrase|secret(?!ar))"},
     {maybe, R"(<W>(?:auth|salt|seed|pin|community|cookie|licen[cs]e|jwt|t?otp|encrypt|sig|signature|pat|sk|private|keyring|key_\w+)$)"},
@@ -137,6 +147,9 @@ std::span<const ValueRule> values() {
       |-----BEGIN[ ](?:CERTIFICATE|[A-Z ]*PUBLIC[ ]KEY)))"},
     {named, R"(^(?:https?://\S++|(?:Bearer|Basic|Token|Digest|ApiKey)[ ]\S++)$)"},
     {named, R"(\A\#!/|(?m:^(?:import[ ][a-z_.]+|from[ ][a-z_.]+[ ]import[ ].+|def[ ]\w+\(.*\):)$))"},
+    // The sources of a line of nsswitch.conf, and a command that fetches a secret.
+    {named, R"(^(?:files|compat|sss)(?:[ ]++(?:files|compat|sss|ldap|systemd|nis|nisplus|winbind|db|cache|extrausers|altfiles|\[!?[A-Za-z]++=[a-z]++\]))++$)"},
+    {maybe, R"(^(?:(?:/usr)?/bin/)?(?:cat|head|pass|gopass)[ ]|^<ECHO>)"},
     // Measures, addresses, words, and the name of a secret.
     {inherited, R"(^(?!my|super|top|very|some|change|secret)(?:[a-z]{2,12}[_-]){0,3}(?:password|token|secret|key|cert)$)"},
     {inherited, R"(^(?:(?:\d{1,5}(?:ms|[smhdwy]))+|\d{1,5}[ ]?(?:[KMGT]i?B?|%|(?:second|minute|hour|day|week)s?)|\d{1,3}(?:\.\d{1,3}){3}(?:[:/]\d+)?
@@ -162,6 +175,9 @@ std::span<const PartRule> parts() {
     {"${", R"(\$\{<NAME>:?[-=]([^}\n]++)\})", maybe},
     // YAML, headers, JSON, Ruby, PHP, XML, and `name value` lines.
     {":", R"((?m)^([ \t]*+)<NAME>:[ ]+[|>][+-]?\n((?:\1[ \t]++.*+\n?)++))", suspect},
+    {":", R"((?m)^([ \t]*+)(?:-[ ])?<NAME>:[ \t]*+\r?\n(?=\1(?:[ \t]|-[ ]))[ \t]*+(?:-[ ])?+
+      (<BARE_LINE>(?:\r?\n\1(?:[ \t]++(?:-[ ])?+|-[ ])<BARE_LINE>)*+))", suspect},
+    {"chpasswd:", R"((?m)\bchpasswd:\s++(?:expire:[ ]\w++\s++)?list:[ ]*+(?:[|>][+-]?)?\s++(<LOGIN>(?:\s++<LOGIN>)*+))"},
     {":", R"((?m)^[ \t]*+(?:-[ ])?["']?<NAME>["']?:[ \t]++(?![|>][+-]?$|<CODE>|files\b|compat\b|(?:Bearer|Basic|Token)[ ]|[{\[]$)(<QUOTED>|[^\r\n]++))", maybe},
     {":", R"((?:[{,][ ]?|(?:-H|--header)[ =]?["']?)<NAME>:[ ]?(?!(?:Bearer|Basic|Token)[ ]|[:/])(<QUOTED>|[^\s,}"']++))", maybe},
     {":", R"(["']<NAME>\\?["'][ ]*+:\s*+\[?(<QUOTED>|\\"[^"]*+"|\d++))", maybe},
@@ -176,7 +192,7 @@ std::span<const PartRule> parts() {
     {"Bearer ", R"(\bBearer[ ]([^\s"']++))", maybe},
     {" ", R"(^(?:Bearer|Basic|Token|Digest|ApiKey)[ ](\S++)$)", named, maybe},
     // Command lines.
-    {" ", R"((?<!\S)(?=-)(?!--?(?:no|ask|with|skip|use)-)<NAME>[ ]++(?![-<>|&\\])(<ARGUMENT>))", maybe},
+    {" ", R"((?<!\S)(?=-)(?!--?(?:no|ask|with|skip|use)-)<NAME>[ ]++(?:\\\r?\n[ \t]*+)?+(?![-<>|&\\])(<ARGUMENT>))", maybe},
     {" ", R"((?|\bset[ ]<NAME>[ ](?![=-])|[ ]/<NAME>:)(<ARGUMENT>))"},
     {"-p", R"((?<!\S)-u[ ]?[^\s-]\S*+[ ]-p[ ]?(?![\d:.]+(?:[\s/]|$)|-)(<ARGUMENT>))"},
     {"-p", R"(\b(?:mysql\w*|mariadb[\w-]*|7za?|xtrabackup)\b<THEN>-p(<ARGUMENT>))"},
@@ -187,6 +203,10 @@ std::span<const PartRule> parts() {
     {" ", R"((?:\bhtpasswd[ ]-\w*b\w*(?:[ ]\S+){1,2}|\brabbitmqctl[ ](?:add_user|change_password)[ ]\S+|\bvault[ ](?:login|operator[ ]unseal))[ ](?!-)(<ARGUMENT>)(?=[ ]*(?:$|[\n|;&>])))"},
     {"pass:", R"((?<=[ =])pass:(<ARGUMENT>))"},
     {"echo ", R"(\becho[ ](?:-n[ ])?(<ARGUMENT>)[ ]*\|[^\n|]{0,200}?(?:chpasswd|passwd|--password-stdin|--passphrase-fd|sudo[ ]-S|kinit|cryptsetup))"},
+    {" ", R"(^<ECHO>(.++))", named, maybe},
+    {" ", R"((?i:<PASSWORD>[_-]?(?:command|cmd))["']?[=: ][ ]?["']?<ECHO>(<ARGUMENT>))"},
+    // A line of .pgpass, but no IPv6 address.
+    {":", R"((?m)^(?![0-9A-Fa-f:./]++$)[\w.*/\x01-]++:(?:\d{4,5}|[*\x01]++):(?!\d)[\w*\x01-]++:(?!\d)[\w.*@\x01-]++:([^\r\n]++))"},
     // URLs and DSNs. People leave `/`, `#` and `@` in passwords unescaped.
     {"://", R"(://[^\s/:?\#\[]*+:([^\s/]+(?=@)|(?![\d\x01]+[/?\#])(?:(?!://)\S)+(?=@)))"},
     {"://", R"(https?://((?=[^\s/:@]*\d)[^\s/:@]{6,}+(?=@)|[^\s/:@]{16,}+(?=(?::[^\s/@]*)?@)))"},
