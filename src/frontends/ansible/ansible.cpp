@@ -108,7 +108,7 @@ class AnsibleProject final : public Layered {
   /// any line.
   [[nodiscard]] bool is_vendored(const std::string& path) const override {
     const std::vector<DocumentPtr>& sources = layout_->groups.files();
-    return layout_->lacks_hosts || other_uses().may_use(path) ||
+    return layout_->lacks_hosts || other_uses().may_use(path) || other_uses().is_contested(path) ||
            std::any_of(sources.begin(), sources.end(),
                        [&](auto& file) { return file->source->path == path; });
   }
@@ -137,6 +137,14 @@ class AnsibleProject final : public Layered {
 
   [[nodiscard]] std::vector<KeyPath> mentions(const Node& text) const override {
     return is_template(text) ? jinja_names(text.text()) : std::vector<KeyPath>{};
+  }
+
+  /// A secret's source is hidden on every host, so `hostvars` counts here. As a mention it would mislead.
+  [[nodiscard]] std::optional<Reference> reads(const Node& placeholder) const override {
+    if (!is_template(placeholder)) return std::nullopt;
+    const std::vector<KeyPath> keys = jinja_names(placeholder.text(), true);
+    if (keys.empty()) return std::nullopt;
+    return Reference{keys.front()};
   }
 
   [[nodiscard]] bool is_template(const Node& text) const override {

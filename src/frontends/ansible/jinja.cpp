@@ -34,8 +34,46 @@ KeyPath take_path(std::string_view name, std::string_view& rest) {
   return path;
 }
 
+/// The names in `('vars', 'a', 'b')`.
+void add_looked_up(std::string_view call, std::vector<KeyPath>& names) {
+  for (bool is_plugin = true; call.starts_with(is_plugin ? '(' : ','); is_plugin = false) {
+    call = strip(call.substr(1));
+    if (!call.starts_with('"') && !call.starts_with('\'')) return;
+    const std::string_view argument = take_quoted(call);
+    if (is_plugin && argument != "vars" && argument != "ansible.builtin.vars") return;
+    if (!is_plugin) names.push_back({{std::string(argument)}});
+    call = strip(call);
+  }
+}
+
+/// What follows `hostvars`, less the host: `.port` of `[groups['db'][0]].port`.
+std::string_view after_host(std::string_view rest) {
+  constexpr std::size_t longest_host = 300;
+  if (rest.starts_with('.')) {
+    rest.remove_prefix(1);
+    take_word(rest);
+    return rest;
+  }
+  int depth = 0;
+  for (std::size_t at = 0; at < std::min(rest.size(), longest_host); ++at) {
+    depth += static_cast<int>(rest[at] == '[') - static_cast<int>(rest[at] == ']');
+    if (depth <= 0) return rest.substr(at + 1);
+  }
+  return {};
+}
+
+/// The variable that a word and what follows it name in a roundabout way, if they do.
+void add_indirect(std::string_view word, std::string_view rest, std::vector<KeyPath>& names) {
+  if (word == "lookup" || word == "query" || word == "q") add_looked_up(rest, names);
+  if (word != "hostvars" && word != "vars") return;
+  if (word == "hostvars") rest = after_host(rest);
+  const KeyPath path = take_path(word, rest);
+  if (path.size() > 1) names.emplace_back(path.begin() + 1, path.end());
+}
+
 /// Up to `closer`.
-void add_names(std::string_view& rest, std::string_view closer, std::vector<KeyPath>& names) {
+void add_names(std::string_view& rest, std::string_view closer, bool of_any_host,
+               std::vector<KeyPath>& names) {
   bool is_operand = true;  // no `|`, `.` or `is` comes before it
   for (rest = strip(rest); !rest.empty() && !rest.starts_with(closer); rest = strip(rest)) {
     if (rest[0] == '"' || rest[0] == '\'') {
@@ -45,6 +83,7 @@ void add_names(std::string_view& rest, std::string_view closer, std::vector<KeyP
       rest.remove_prefix(1);
     } else if (word != "not") {
       const bool is_no_variable = rest.starts_with('(') || (rest.starts_with('=') && !rest.starts_with("=="));
+      if (is_operand && (of_any_host || word != "hostvars")) add_indirect(word, rest, names);
       if (is_operand && !is_no_variable) names.push_back(take_path(word, rest));
       is_operand = word != "is";
     }
@@ -53,14 +92,14 @@ void add_names(std::string_view& rest, std::string_view closer, std::vector<KeyP
 
 }  // namespace
 
-std::vector<KeyPath> jinja_names(std::string_view text) {
+std::vector<KeyPath> jinja_names(std::string_view text, bool of_any_host) {
   std::vector<KeyPath> names;
   for (std::size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
     text.remove_prefix(open + 1);
     if (!text.starts_with('{') && !text.starts_with('%')) continue;
     const std::string_view closer = text[0] == '{' ? "}}" : "%}";
     text.remove_prefix(1);
-    add_names(text, closer, names);
+    add_names(text, closer, of_any_host, names);
   }
   return names;
 }

@@ -8,6 +8,7 @@
 namespace lamina::ansible {
 
 /// What `{{ }}` and `{% %}` in a text may read: `db.port`, but no filter, test, function or keyword argument.
-std::vector<KeyPath> jinja_names(std::string_view text);
+/// With `of_any_host`, also `port` of `hostvars['db1'].port`.
+std::vector<KeyPath> jinja_names(std::string_view text, bool of_any_host = false);
 
 }  // namespace lamina::ansible

@@ -34,6 +34,19 @@ std::optional<std::string_view> value_in(std::string_view line, std::string_view
 
 std::size_t indentation(std::string_view line) { return line.find_first_not_of(" -"); }
 
+/// A playbook is a list, and an inventory is not.
+bool may_be_playbook(std::string_view text) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  return std::ranges::any_of(lines, [](std::string_view line) {
+    return strip(line).starts_with("- hosts:") || line.starts_with("- ");
+  });
+}
+
+/// The vars plugin of `community.sops` reads these.
+bool is_for_sops(std::string_view path) {
+  return path.ends_with(".sops.yml") || path.ends_with(".sops.yaml") || path.ends_with(".sops.json");
+}
+
 }  // namespace
 
 OtherUses::OtherUses(const Layout& layout) : layout_(layout) {
@@ -52,6 +65,8 @@ void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inv
   const auto& sources = layout_.sources;
   const bool holds_source = std::any_of(sources.begin(), sources.end(),
                                         [&](auto& one) { return folder_of(one.file.path) == folder.path; });
+  bool has_inventory = false;
+  bool has_playbook = false;
   for (const auto& [name, kind] : sorted_entries(workspace, folder)) {
     const FileName file = file_in(workspace, folder, name);
     const std::string_view extension = extension_of(name);
@@ -70,8 +85,11 @@ void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inv
         continue;
       }
       if ((holds_inventories || holds_source) && (is_yaml || extension.empty() || extension == ".ini"))
-        read_inventory(file);
-      if (const auto source = is_yaml ? workspace.read(file, {}) : nullptr) read_playbook(*source);
+        has_inventory = read_inventory(file) || has_inventory;
+      if (const auto source = is_yaml ? workspace.read(file, {}) : nullptr) {
+        read_playbook(*source);
+        has_playbook = has_playbook || may_be_playbook(source->text);
+      }
       const bool may_provision = extension == ".hcl" || extension == ".tf" || name == "Vagrantfile" ||
                                  (extension == ".json" && file.name.find("packer") != std::string::npos);
       if (const auto source = may_provision ? workspace.read(file, {}) : nullptr) read_provisioner(*source);
@@ -79,6 +97,61 @@ void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inv
       continue;  // What cannot be read shows no use.
     }
   }
+  // Vars folders beside nothing but another inventory are for that one's hosts.
+  if (has_playbook || !has_inventory) read_unloaded_vars(folder);
+}
+
+void OtherUses::read_unloaded_vars(const FileName& folder) {
+  const Workspace& workspace = layout_.files.workspace();
+  if (std::ranges::any_of(layout_.bases, [&](const Base& base) { return base.folder.path == folder.path; }))
+    return;
+  for (const std::string_view name : {"group_vars", "host_vars"}) {
+    const FileName vars = file_in(workspace, folder, name);
+    if (!workspace.exists(vars)) continue;
+    add_contested(vars, 0);
+    // It would take the place of the playbook folder of this run.
+    for (const Base* base : layout_.playbook_bases) {
+      if (std::ranges::count(layout_.inventory_bases, base) > 0) continue;
+      add_contested(base->group_vars.folder(), 0);
+      add_contested(base->host_vars.folder(), 0);
+    }
+  }
+}
+
+void OtherUses::add_contested(const FileName& folder, std::size_t depth) {
+  const Workspace& workspace = layout_.files.workspace();
+  for (const auto& [name, kind] : sorted_entries(workspace, folder)) {
+    if (name.starts_with('.') || name.ends_with('~') || contests_all_) continue;
+    const FileName file = file_in(workspace, folder, name);
+    const std::string_view extension = extension_of(name);
+    if (kind == FileKind::folder) {
+      if (depth < deepest_playbook) add_contested(file, depth + 1);
+    } else if (extension.empty() || std::ranges::count(layout_.settings.vars_extensions, extension) > 0 ||
+               layout_.groups.find_host(name) != nullptr) {
+      const auto variables = variables_in(file);
+      if (variables) contested_.insert(variables->begin(), variables->end());
+      contests_all_ = !variables;
+    }
+  }
+}
+
+std::optional<std::vector<std::string>> OtherUses::variables_in(const FileName& file) const {
+  try {
+    const DocumentPtr document = layout_.files.without_password().load(file, Arena::Use::once);
+    if (is_vault(*document->source)) return std::nullopt;
+    std::vector<std::string> names;
+    if (!document->root->is_mapping()) return names;
+    for (const Entry& entry : document->root->entries()) names.emplace_back(entry.key->text());
+    return names;
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+bool OtherUses::is_contested(const std::string& path) const {
+  if ((contested_.empty() && !contests_all_) || !position_of(path)) return false;
+  const auto variables = contests_all_ ? std::nullopt : variables_in(layout_.files.workspace().locate(path));
+  return !variables || std::ranges::any_of(*variables, [&](auto& name) { return contested_.contains(name); });
 }
 
 void OtherUses::read_playbook(const Source& source) {
@@ -140,7 +213,7 @@ void OtherUses::add_stranger(std::string_view name) {
   strangers_.insert({"group_vars/all", format("group_vars/{}", name), format("host_vars/{}", name)});
 }
 
-void OtherUses::read_inventory(const FileName& file) {
+bool OtherUses::read_inventory(const FileName& file) {
   const Omissions none;
   Warnings unheard;
   const DataFiles files = layout_.files.without_password();
@@ -151,11 +224,12 @@ void OtherUses::read_inventory(const FileName& file) {
     // A plugin may give any host. A script cannot be told from the repository's other ones.
     const auto source = layout_.files.workspace().read(file, {});
     if (source != nullptr && configures_plugin(*source)) made_owners_.insert("*");
-    return;
+    return false;
   }
-  if (reader.groups.hosts().empty()) return;
+  if (reader.groups.hosts().empty()) return false;
   for (const Group& group : reader.groups.groups()) owners_.insert("group_vars/" + group.name);
   for (const Member& host : reader.groups.hosts()) owners_.insert("host_vars/" + host.name);
+  return true;
 }
 
 std::optional<OtherUses::Position> OtherUses::position_of(const std::string& path) const {
@@ -189,10 +263,10 @@ bool OtherUses::may_name(const std::string& path) const {
 
 bool OtherUses::may_use(const std::string& path) const {
   const std::optional<Position> at = position_of(path);
-  return at && (strangers_.contains(at->owner) || (at->is_shared && owners_.contains(at->owner)) ||
-                may_name(path) || std::any_of(made_owners_.begin(), made_owners_.end(), [&](auto& glob) {
-                  return matches_text(glob, at->owner);
-                }));
+  return at && (is_for_sops(path) || strangers_.contains(at->owner) ||
+                (at->is_shared && owners_.contains(at->owner)) || may_name(path) ||
+                std::any_of(made_owners_.begin(), made_owners_.end(),
+                            [&](auto& glob) { return matches_text(glob, at->owner); }));
 }
 
 }  // namespace lamina::ansible

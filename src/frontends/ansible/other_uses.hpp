@@ -20,6 +20,9 @@ class OtherUses {
   [[nodiscard]] bool may_use(const std::string& path) const;
   /// Whether a playbook may name its path.
   [[nodiscard]] bool may_name(const std::string& path) const;
+  /// Whether a file sets a variable that a vars folder beside other playbooks may set too. With those
+  /// playbooks, a line that has no effect here may be the one that wins.
+  [[nodiscard]] bool is_contested(const std::string& path) const;
 
  private:
   /// Where something lies in a vars folder.
@@ -34,7 +37,12 @@ class OtherUses {
   void read_playbook(const Source& source);
   void read_play_hosts(std::string_view pattern);
   void read_provisioner(const Source& source);
-  void read_inventory(const FileName& file);
+  /// Whether it lists hosts.
+  bool read_inventory(const FileName& file);
+  void read_unloaded_vars(const FileName& folder);
+  void add_contested(const FileName& folder, std::size_t depth);
+  /// Nothing if they cannot be read.
+  [[nodiscard]] std::optional<std::vector<std::string>> variables_in(const FileName& file) const;
   void add_stranger(std::string_view name);
   void add_owner(std::string_view folder, std::string_view glob);
 
@@ -43,6 +51,8 @@ class OtherUses {
   std::set<std::string> made_owners_;  ///< globs for Position::owner: what plays and plugins may make
   std::set<std::string> strangers_;    ///< owners that something names, whose inventory is not known
   std::set<std::string> owners_;       ///< of the other inventories
+  std::set<std::string> contested_;    ///< variables that depend on the choice of a playbook folder
+  bool contests_all_ = false;
 };
 
 }  // namespace lamina::ansible
