@@ -47,6 +47,16 @@ DocumentPtr load_assigned_yaml(const Loader& loader, const std::shared_ptr<Sourc
   }
 }
 
+KeyPath assigned_key(std::string_view text, std::string_view option) {
+  try {
+    return parse_key_path(text);
+  } catch (Failure& failure) {
+    if (option == "--set")
+      add_listed(failure.diagnostics.front().hint, "--set and --set-string take such a path", "; ");
+    throw;
+  }
+}
+
 }  // namespace
 
 DocumentPtr load_assignment(const Loader& loader, std::string option, std::string text, bool is_string,
@@ -55,7 +65,7 @@ DocumentPtr load_assignment(const Loader& loader, std::string option, std::strin
   const char* const usage = option == "--set" ? "write --set KEY=YAML, or --set-string KEY=TEXT" : "";
   if (equals == std::string_view::npos)
     fail(format("{} expects KEY=VALUE, but there is no `=`", option), {}, usage);
-  const KeyPath key = parse_key_path(std::string_view(text).substr(0, equals));
+  const KeyPath key = assigned_key(std::string_view(text).substr(0, equals), option);
   if (key.empty() || key.front().index) fail(format("{} needs a key before its `=`", option), {}, usage);
   if (has_index(key) && option == "--fact")
     fail(format("--fact cannot set a list's item by its index: `{}`", to_string(key)), {},
