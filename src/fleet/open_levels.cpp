@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/blind_spots.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 
@@ -71,6 +72,11 @@ std::vector<Diagnostic> OpenLevels::notices() const {
          .severity = Severity::notice});
   }
   return notices;
+}
+
+bool guesses_hosts(const Fleet& fleet) {
+  const BlindSpots* spots = blind_spots_of(fleet.model());
+  return fleet.lacks_facts() || (spots != nullptr && spots->knows_only_names());
 }
 
 }  // namespace lamina

@@ -27,4 +27,7 @@ class OpenLevels {
   std::vector<Level> levels_;
 };
 
+/// Whether there is no inventory, so that facts are not known and there may be other hosts.
+bool guesses_hosts(const Fleet& fleet);
+
 }  // namespace lamina

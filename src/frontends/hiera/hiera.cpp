@@ -5,10 +5,13 @@
 #include "frontends/hiera/audit.hpp"
 #include "frontends/hiera/layers.hpp"
 #include "frontends/hiera/level_paths.hpp"
+#include "frontends/hiera/lookup_options.hpp"
 #include "frontends/hiera/saved_facts.hpp"
 #include "frontends/hiera/syntax.hpp"
 #include "frontends/hiera/trace.hpp"
 #include "frontends/hiera/variables.hpp"
+#include "model/blind_spots.hpp"
+#include "read/equality.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 
@@ -31,10 +34,17 @@ std::optional<Strategy> strategy_from_options(const HieraOptions& options, Arena
 
 constexpr Syntax puppet_syntax{.dialect = Dialect::puppet, .foreign_tags = true};
 
-class HieraProject : public ProjectModel {
+/// The `convert_to` that these `lookup_options` give a key. Any of them may be null.
+const Node* conversion_in(const Node* options, const Node& key) {
+  const Node* rule = options != nullptr && options->is_mapping() ? options->find(key) : nullptr;
+  return rule != nullptr && rule->is_mapping() ? rule->find("convert_to") : nullptr;
+}
+
+class HieraProject : public ProjectModel, public BlindSpots {
  public:
   HieraProject(const Opening& opening, const FileName& file, const HieraOptions& options)
       : loader_(opening.loader),
+        file_(file),
         environment_(opening.loader, file, options),
         merge_(strategy_from_options(options, arena_, environment_)),
         is_fleet_report_(opening.inputs.all_by_default) {}
@@ -146,6 +156,32 @@ class HieraProject : public ProjectModel {
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::puppet; }
 
+  [[nodiscard]] std::vector<Rulebook> rulebooks() const override {
+    return {Rulebook{loader_.require(file_, puppet_syntax, {})}};
+  }
+
+  [[nodiscard]] bool has_side_effects() const override { return true; }
+
+  [[nodiscard]] std::vector<SideEffect> side_effects(const std::string& key, const Node* before,
+                                                     const Node* after) const override {
+    std::vector<SideEffect> effects;
+    if (key != options_name) {
+      if (other_uses_.may_merge(key))
+        effects.push_back({key, "a manifest looks these up with its own merge, and may see a change"});
+      return effects;
+    }
+    for (const auto& [own, other] : {std::pair(before, after), std::pair(after, before)}) {
+      if (own == nullptr || !own->is_mapping()) continue;
+      for (const Entry& rule : own->entries()) {
+        const Node* type = conversion_in(own, *rule.key);
+        const Node* opposite = conversion_in(other, *rule.key);
+        if (type != nullptr && (opposite == nullptr || !equivalent(*type, *opposite)))
+          effects.push_back({std::string(rule.key->text()), "`convert_to` changes for these"});
+      }
+    }
+    return effects;
+  }
+
  private:
   [[nodiscard]] const Strategy* merge() const { return merge_ ? &*merge_ : nullptr; }
 
@@ -172,6 +208,7 @@ class HieraProject : public ProjectModel {
   }
 
   const Loader& loader_;
+  FileName file_;
   Environment environment_;
   Arena arena_;
   std::optional<Strategy> merge_;

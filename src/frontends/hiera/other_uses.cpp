@@ -26,14 +26,15 @@ std::string_view arguments_at(std::string_view text) {
   return text;
 }
 
-/// Every word in a call that collects, since a key may be quoted or bare, and come by position or by name.
-void add_collected(std::string_view manifest, std::unordered_set<std::string>& keys) {
+/// Every word in a call that merges, since a key may be quoted or bare, and come by position or by name.
+void add_merged(std::string_view manifest, std::string_view strategy, std::unordered_set<std::string>& keys) {
   constexpr std::string_view between_words = " \t\r\n,()[]{}'\"=>";
-  for (const std::string_view call : {"lookup(", "hiera_array(", "hiera_include("}) {
+  for (const std::string_view call : {"lookup(", "hiera_array(", "hiera_include(", "hiera_hash("}) {
+    if (call != "lookup(" && strategy != (call == "hiera_hash(" ? "hash" : "unique")) continue;
     for (auto at = manifest.find(call); at != std::string_view::npos; at = manifest.find(call, at)) {
       std::string_view arguments = arguments_at(manifest.substr(at + call.size() - 1));
       at += call.size() - 1 + std::max<std::size_t>(arguments.size(), 1);
-      if (call == "lookup(" && arguments.find("unique") == std::string_view::npos) continue;
+      if (call == "lookup(" && arguments.find(strategy) == std::string_view::npos) continue;
       while (!arguments.empty()) {
         const std::string_view word = arguments.substr(0, arguments.find_first_of(between_words));
         keys.emplace(word);
@@ -54,9 +55,11 @@ bool OtherUses::may_collect(std::span<const Provider::Gap> gaps, std::string_vie
     return gap.level != nullptr && files_in(gap)->collected.has(key);
   };
   if (std::ranges::any_of(gaps, asks)) return true;
-  const std::lock_guard lock(mutex_);
-  if (!of_manifests_) of_manifests_ = read_manifests();
-  return of_manifests_->has(key);
+  return manifests().collected.has(key);
+}
+
+bool OtherUses::may_merge(std::string_view key) const {
+  return manifests().collected.has(key) || manifests().merged.has(key);
 }
 
 std::shared_ptr<const OtherUses::Files> OtherUses::files_in(const Provider::Gap& gap) const {
@@ -88,18 +91,23 @@ void OtherUses::read_files(const Level& level, const Node& written, Files& files
   }
 }
 
-OtherUses::Keys OtherUses::read_manifests() const {
+const OtherUses::Manifests& OtherUses::manifests() const {
+  const std::lock_guard lock(mutex_);
+  if (of_manifests_) return *of_manifests_;
   const Workspace& workspace = environment_.workspace();
-  Keys keys;
+  Manifests keys;
   try {
     for (const std::string& path : ruby_glob(workspace, environment_.root(), "**/*.pp", FileKind::file, {})) {
-      if (const auto manifest = workspace.read(workspace.locate(path), {}))
-        add_collected(manifest->text, keys.names);
+      const auto manifest = workspace.read(workspace.locate(path), {});
+      if (manifest == nullptr) continue;
+      add_merged(manifest->text, "unique", keys.collected.names);
+      for (const std::string_view strategy : {"hash", "deep"})
+        add_merged(manifest->text, strategy, keys.merged.names);
     }
   } catch (const Failure&) {
-    keys.are_all = true;
+    keys.collected.are_all = true;
   }
-  return keys;
+  return of_manifests_.emplace(std::move(keys));
 }
 
 }  // namespace lamina::hiera

@@ -17,6 +17,8 @@ class OtherUses {
   [[nodiscard]] bool may_set(const Provider::Gap& gap, std::string_view key) const;
   /// Whether such a file or a manifest may ask for the `unique` merge, which keeps overridden scalars.
   [[nodiscard]] bool may_collect(std::span<const Provider::Gap> gaps, std::string_view key) const;
+  /// Whether a manifest may look it up with a merge of its own, of any kind.
+  [[nodiscard]] bool may_merge(std::string_view key) const;
 
  private:
   struct Keys {
@@ -29,15 +31,19 @@ class OtherUses {
     Keys set;
     Keys collected;
   };
+  struct Manifests {
+    Keys collected;
+    Keys merged;
+  };
 
   [[nodiscard]] std::shared_ptr<const Files> files_in(const Provider::Gap& gap) const;
   void read_files(const Level& level, const Node& written, Files& files) const;
-  [[nodiscard]] Keys read_manifests() const;
+  [[nodiscard]] const Manifests& manifests() const;
 
   const Environment& environment_;
   mutable Memo<std::shared_ptr<const Files>> files_;
   mutable std::mutex mutex_;
-  mutable std::optional<Keys> of_manifests_;
+  mutable std::optional<Manifests> of_manifests_;
 };
 
 }  // namespace lamina::hiera

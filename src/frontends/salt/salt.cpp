@@ -5,6 +5,7 @@
 
 #include "frontends/salt/findings.hpp"
 #include "frontends/salt/modules.hpp"
+#include "model/blind_spots.hpp"
 #include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -35,7 +36,7 @@ constexpr auto options = std::to_array<FrontEndOption>({
     {.key = "ext_pillar", .shape = Shape::data},
 });
 
-class SaltProject final : public Layered {
+class SaltProject final : public Layered, public BlindSpots {
  public:
   explicit SaltProject(const Opening& opening)
       : Layered({Dialect::salt, Rules::merging}),
@@ -44,29 +45,14 @@ class SaltProject final : public Layered {
         tops_(files_),
         modules_(files_, opening.options),
         has_inventory_(opening.inputs.inventory || opening.options.written("hosts") != nullptr),
+        lacks_grains_(!has_inventory_ && opening.inputs.fact_files.empty()),
         is_report_(opening.inputs.infers_hosts) {}
 
   [[nodiscard]] std::unique_ptr<HostSource> own_hosts() const override {
-    const auto arena = std::make_shared<Arena>();
-    const Host nobody{.facts = {make_mapping(*arena, {}), arena}};
-    Chooser chooser(nobody, master_.rules, false);
-    std::shared_ptr<const TopFile> top;
-    try {
-      top = tops_.of(chooser);
-    } catch (Failure& failure) {
-      failure.diagnostics.front().notes.emplace_back(
-          "with no inventory (--hosts), the top file must name the hosts");
-      throw;
-    }
+    const std::shared_ptr<const TopFile> top = top_for_nobody();
     std::vector<std::string> ids;
-    for (const TopFile::Rule& rule : top->rules) {
+    for (const TopFile::Rule& rule : top->rules)
       ids.insert(ids.end(), rule.target.ids().begin(), rule.target.ids().end());
-      if (rule.target.grains().empty()) continue;
-      warnings().add({format("this target asks for the grain `{}`, but no inventory gives grains",
-                             rule.target.grains().front()),
-                      {rule.written->origin},
-                      "name one with `hosts:` in lamina.yaml, or with --hosts"});
-    }
     return ids.empty() ? nullptr : std::make_unique<HostNames>(std::move(ids));
   }
 
@@ -125,7 +111,50 @@ class SaltProject final : public Layered {
     return steps;
   }
 
+  [[nodiscard]] bool knows_only_names() const override { return !has_inventory_; }
+
+  [[nodiscard]] bool has_open_rules() const override {
+    if (has_inventory_) return false;
+    const auto is_open = [](const TopFile::Rule& rule) { return rule.target.is_open(); };
+    const std::shared_ptr<const TopFile> top = top_for_nobody();
+    return std::ranges::any_of(top->rules, is_open) ||
+           std::ranges::any_of(rulebooks(), &Rulebook::is_template);
+  }
+
+  [[nodiscard]] std::vector<Rulebook> rulebooks() const override {
+    std::vector<Rulebook> books;
+    if (master_.config != nullptr) books.push_back({master_.config});
+    if (has_inventory_) return books;
+    const std::shared_ptr<const TopFile> top = top_for_nobody();
+    for (const DocumentPtr& file : top->documents)
+      books.push_back({file, files_.read_if_plain({file->source->name, file->source->path}) == nullptr});
+    return books;
+  }
+
  private:
+  [[nodiscard]] std::shared_ptr<const TopFile> top_for_nobody() const {
+    const auto arena = std::make_shared<Arena>();
+    const Host nobody{.facts = {make_mapping(*arena, {}), arena}};
+    Chooser chooser(nobody, master_.rules, false);
+    try {
+      return tops_.of(chooser);
+    } catch (Failure& failure) {
+      failure.diagnostics.front().notes.emplace_back(
+          "with no inventory (--hosts), the top file must name the hosts");
+      throw;
+    }
+  }
+
+  /// A report goes on as if the host lacked the grain.
+  void check_is_known(const Target& target, const Node& grains) const {
+    const Diagnostic* doubt = lacks_grains_ ? target.doubt_with_only(grains) : nullptr;
+    if (doubt == nullptr) return;
+    if (!is_report_) fail(*doubt);
+    Diagnostic notice = *doubt;
+    notice.severity = Severity::notice;
+    warnings().add(std::move(notice));
+  }
+
   [[nodiscard]] Warnings& warnings() const { return master_.loader.workspace().warnings(); }
 
   /// Minions that the top file does not name, and files that are skipped, may need any line.
@@ -147,6 +176,7 @@ class SaltProject final : public Layered {
     for (const TopFile::Rule& rule : top->rules) {
       chooser.attempt([&] {
         if (rule.target.matches(grains)) matching.push_back(&rule);
+        check_is_known(rule.target, grains);
       });
       if (!chooser.explains) continue;
       for (const std::string& grain : rule.target.grains()) {
@@ -166,6 +196,7 @@ class SaltProject final : public Layered {
   TopFiles tops_;
   Modules modules_;
   bool has_inventory_;
+  bool lacks_grains_;
   bool is_report_;
 };
 

@@ -77,7 +77,7 @@ class Target::Parser {
 
  private:
   static Test never() {
-    return [](const Node& /*grains*/) { return Answer{}; };
+    return [](const Minion& /*minion*/) { return Answer{}; };
   }
 
   Test idle(std::string_view why, std::string hint = {}) {
@@ -87,22 +87,37 @@ class Target::Parser {
 
   [[nodiscard]] Test unknowable(std::string title, std::string hint) const {
     const auto doubt = std::make_shared<Diagnostic>(Diagnostic{std::move(title), {origin_}, std::move(hint)});
-    return [doubt](const Node& /*grains*/) { return Answer{.doubt = doubt.get()}; };
+    return [doubt](const Minion& /*minion*/) { return Answer{.doubt = doubt.get()}; };
   }
 
   [[nodiscard]] Test of_id(std::function<bool(std::string_view)> fits) const {
     const Test without_id = unknowable("no host is picked, and this target depends on its id",
                                        "give --host NAME, --all or --fact id=NAME");
-    return [without_id, fits = std::move(fits)](const Node& grains) {
-      const Node* id = grains.find("id");
-      return id != nullptr && id->is_scalar() ? Answer{fits(id->text())} : without_id(grains);
+    return [without_id, fits = std::move(fits)](const Minion& minion) {
+      const Node* id = minion.grains.find("id");
+      return id != nullptr && id->is_scalar() ? Answer{fits(id->text())} : without_id(minion);
+    };
+  }
+
+  Test of_grain(const std::string& name, std::function<bool(const Node&)> fits) {
+    target_.is_open_ = true;
+    if (name != "*") target_.grains_.push_back(name);
+    const Test without_grain =
+        unknowable(format("this target asks for the grain `{}`, but no inventory gives grains", name),
+                   format("name one with --hosts or `hosts:` in lamina.yaml, or give --fact {}=VALUE", name));
+    return [name, without_grain, fits = std::move(fits)](const Minion& minion) {
+      const bool is_yes = fits(minion.grains);
+      const bool is_known = is_yes || !minion.may_have_more || minion.grains.find(name) != nullptr;
+      return is_known ? Answer{is_yes} : without_grain(minion);
     };
   }
 
   Test glob(const std::string& pattern) {
-    if (pattern == "*") return [](const Node& /*grains*/) { return Answer{true}; };
-    if (has_wildcard(pattern))
+    if (pattern == "*") return [](const Minion& /*minion*/) { return Answer{true}; };
+    if (has_wildcard(pattern)) {
+      target_.is_open_ = true;
       return of_id([pattern](std::string_view id) { return matches_text(pattern, id); });
+    }
     target_.ids_.push_back(pattern);
     return of_id([pattern](std::string_view id) { return id == pattern; });
   }
@@ -123,8 +138,7 @@ class Target::Parser {
       fail(format("this target has more than the limit of {} parts", most_open_parentheses), {origin_});
     const auto pattern =
         std::make_shared<GrainPattern>(word.pattern, word.delimiter, word.matcher == "grain_pcre", origin_);
-    if (pattern->grain() != "*") target_.grains_.push_back(pattern->grain());
-    return [pattern](const Node& grains) { return Answer{pattern->matches(grains)}; };
+    return of_grain(pattern->grain(), [pattern](const Node& grains) { return pattern->matches(grains); });
   }
 
   Test simple(const Word& word) {
@@ -132,14 +146,15 @@ class Target::Parser {
     if (word.matcher == "list") return list(word.pattern);
     if (word.matcher == "grain" || word.matcher == "grain_pcre") return grain(word);
     if (word.matcher == "pcre") {
+      target_.is_open_ = true;
       const Regex regex(word.pattern, origin_, Regex::anchored | Regex::unicode_classes);
       return of_id([regex, at = origin_](std::string_view id) { return regex.matches(id, at); });
     }
     if (word.matcher == "ipcidr") {
       const std::optional<Network> network = Network::parse(word.pattern);
       if (!network) return idle("this is no address or network", "write a network as 10.1.0.0/16");
-      target_.grains_.emplace_back(network->grain());
-      return [network = *network](const Node& grains) { return Answer{network.matches(grains)}; };
+      return of_grain(std::string(network->grain()),
+                      [network = *network](const Node& grains) { return network.matches(grains); });
     }
     if (word.matcher == "nodegroup") {
       return unknowable(format("the nodegroup `{}` is not known: the master defines it", word.pattern),
@@ -194,10 +209,10 @@ class Target::Parser {
       operands.push_back(decisive ? joined("and", depth) : operand(depth));
     } while (is_valid_ && take(joiner));
     if (operands.size() == 1) return operands.front();
-    return [decisive, operands = std::move(operands)](const Node& grains) {
+    return [decisive, operands = std::move(operands)](const Minion& minion) {
       Answer all{!decisive};
       for (const Test& test : operands) {
-        const Answer one = test(grains);
+        const Answer one = test(minion);
         if (one.doubt == nullptr && one.is_yes == decisive) return one;
         if (all.doubt == nullptr) all.doubt = one.doubt;
       }
@@ -207,8 +222,8 @@ class Target::Parser {
 
   Test operand(std::size_t depth) {
     if (take("not")) {
-      return [inner = operand(depth)](const Node& grains) {
-        const Answer answer = inner(grains);
+      return [inner = operand(depth)](const Minion& minion) {
+        const Answer answer = inner(minion);
         return Answer{!answer.is_yes, answer.doubt};
       };
     }
@@ -237,9 +252,11 @@ Target::Target(std::string_view text, std::string_view matcher, const Origin& or
 }
 
 bool Target::matches(const Node& grains) const {
-  const Answer answer = test_(grains);
+  const Answer answer = test_({grains});
   if (answer.doubt != nullptr) fail(*answer.doubt);
   return answer.is_yes;
 }
+
+const Diagnostic* Target::doubt_with_only(const Node& grains) const { return test_({grains, true}).doubt; }
 
 }  // namespace lamina::salt

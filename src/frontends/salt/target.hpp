@@ -20,6 +20,10 @@ class Target {
 
   /// Fails if the answer depends on what files cannot tell, such as the pillar.
   [[nodiscard]] bool matches(const Node& grains) const;
+  /// The same for a host of which only some grains are known. Gives why it cannot be told, or null.
+  [[nodiscard]] const Diagnostic* doubt_with_only(const Node& grains) const;
+  /// Whether it picks hosts by a pattern or a grain.
+  [[nodiscard]] bool is_open() const { return is_open_; }
 
   /// The ids that it names outright.
   [[nodiscard]] const std::vector<std::string>& ids() const { return ids_; }
@@ -31,12 +35,17 @@ class Target {
     bool is_yes = false;
     const Diagnostic* doubt = nullptr;  ///< why it cannot be told
   };
-  using Test = std::function<Answer(const Node& grains)>;
+  struct Minion {
+    const Node& grains;
+    bool may_have_more = false;
+  };
+  using Test = std::function<Answer(const Minion& minion)>;
   class Parser;
 
   Test test_;
   std::vector<std::string> ids_;
   std::vector<std::string> grains_;
+  bool is_open_ = false;
 };
 
 /// Holds `*`, `?` or `[`.

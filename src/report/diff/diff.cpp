@@ -5,10 +5,13 @@
 #include <set>
 
 #include "fleet/failures.hpp"
+#include "fleet/open_levels.hpp"
+#include "model/facts.hpp"
 #include "report/diff/asides.hpp"
 #include "report/diff/causes.hpp"
 #include "report/diff/compare.hpp"
 #include "report/diff/groups.hpp"
+#include "report/diff/rulebooks.hpp"
 #include "report/diff/sides.hpp"
 #include "report/diff/unloaded.hpp"
 #include "report/diff/unreadable.hpp"
@@ -230,18 +233,29 @@ std::unique_ptr<DiffRun> screen_hosts(const DiffSides& sides, ChangedLayers& cha
   }
 }
 
+Tree render_stranger(const Fleet& fleet) {
+  Host host = fleet.nameless_host();
+  if (!host.lacks_facts && host.facts.root->find("id") == nullptr) {
+    // A template may print the id, which such a project does not leave as written.
+    const auto arena = std::make_shared<Arena>();
+    arena->keep(host.facts.arena);
+    host.facts = {with_id(*arena, *host.facts.root, ""), arena};
+  }
+  return fleet.model().render(host);
+}
+
 /// The hosts that have a file of their own may all override what changes for the others.
 std::vector<std::string> find_keys_of_other_hosts(const DiffSides& sides,
                                                   const std::vector<Change>& changes) {
   const Fleet* before = sides.before.fleet.get();
   const Fleet& after = *sides.after.fleet;
-  if (before == nullptr || !before->lacks_facts() || !after.lacks_facts() || !after.by_host() ||
+  if (before == nullptr || !guesses_hosts(*before) || !guesses_hosts(after) || !after.by_host() ||
       !sides.after.inputs.where.empty())
     return {};
   std::set<std::string> keys;
   try {
-    const Tree old_result = before->model().render(before->nameless_host());
-    const Tree new_result = after.model().render(after.nameless_host());
+    const Tree old_result = render_stranger(*before);
+    const Tree new_result = render_stranger(after);
     std::set<std::string_view> shown;
     for (const Change& change : changes) shown.insert(change.key);
     ResultComparer().compare(*old_result.root, *new_result.root, [&](auto hops, const Node*, const Node*) {
@@ -283,6 +297,8 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   report.errors = describe_diff_failures(run, report.hosts);
   for (const Diagnostic& fault : unloaded) report.errors.push_back(run.secrets->quote(fault));
   report.keys_of_other_hosts = find_keys_of_other_hosts(sides, report.changes);
+  report.unjudged_files = find_unjudged_rulebooks(sides);
+  const std::vector<Diagnostic> side_effects = changed_layers.tell_side_effects(report.changes);
   sides.check();
   for (const Diagnostic& fault : sides.before.faults)
     report.warnings.emplace_back(run.secrets->quote(fault)).severity = Severity::warning;
@@ -293,6 +309,9 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   if (!report.keys_of_other_hosts.empty())
     report.notices.push_back({format("for hosts with no file of their own, these change too: {}",
                                      list_hosts(report.keys_of_other_hosts, 3))});
+  for (const std::string& file : report.unjudged_files)
+    report.notices.push_back({format("the change to {} cannot be judged without an inventory", file)});
+  for (const Diagnostic& notice : side_effects) report.notices.push_back(run.secrets->quote(notice));
   for (Diagnostic& notice : report.notices) notice.severity = Severity::notice;
   for (Diagnostic& aside : run.asides.notices(sides.after.fleet->model(), report.changes))
     report.notices.push_back(std::move(aside));

@@ -105,6 +105,8 @@ struct DiffReport {
   std::vector<UnloadedChange> unloaded;      ///< by file
   /// Without an inventory: the keys that change only for hosts which have no file of their own.
   std::vector<std::string> keys_of_other_hosts;
+  /// Without an inventory: the changed files that choose layers by what is not known.
+  std::vector<std::string> unjudged_files;
   std::vector<std::string> added_hosts;
   std::vector<std::string> removed_hosts;
   std::vector<std::string> fixed_hosts;  ///< that fail only on the old side
@@ -116,7 +118,8 @@ struct DiffReport {
 
   /// Whether something has changed whose effect is not known.
   [[nodiscard]] bool is_in_doubt() const {
-    return !keys_of_other_hosts.empty() || std::ranges::any_of(unloaded, &UnloadedChange::may_matter);
+    return !keys_of_other_hosts.empty() || !unjudged_files.empty() ||
+           std::ranges::any_of(unloaded, &UnloadedChange::may_matter);
   }
   [[nodiscard]] bool differs() const {
     return is_in_doubt() || !changes.empty() || !unreadable.empty() || !added_hosts.empty() ||

@@ -4,9 +4,11 @@
 #include <set>
 
 #include "fleet/open_levels.hpp"
+#include "model/blind_spots.hpp"
 #include "read/git/checkout.hpp"
 #include "report/diff/compare.hpp"
 #include "value/format.hpp"
+#include "write/printable.hpp"
 
 namespace lamina {
 namespace {
@@ -71,13 +73,61 @@ ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
     x += order <= 0 ? 1 : 0;
     y += order >= 0 ? 1 : 0;
   }
+  add_includers();
+}
+
+void ChangedLayers::add_includers() {
+  const Fleet& fleet = *sides_.after.fleet;
+  std::set<std::string> names;
+  for (const LevelPath& level : fleet.model().levels().value_or(std::vector<LevelPath>{})) {
+    // These are loaded, or never are.
+    if (level.conditions.empty() && (level.parts.empty() ? !level.is_elsewhere : level.is_for_one_host()))
+      continue;
+    try {
+      for (std::string& name : fleet.workspace().glob_names(level.glob(), {}, {}))
+        names.insert(std::move(name));
+    } catch (const Failure&) {
+      continue;  // The search for changed files has said why.
+    }
+  }
+  for (const std::string& name : names) {
+    if (files_.contains(fold_path(name)) || !has_changed_include(name)) continue;
+    add(name, {true, true});
+    includers_.insert(fold_path(name));
+  }
+}
+
+bool ChangedLayers::has_changed_include(const std::string& name) const {
+  const auto read = [&](const Fleet& fleet) -> DocumentPtr {
+    try {
+      const FileName file = fleet.workspace().locate(name);
+      const auto source = fleet.workspace().read(file, {});
+      // Only a tag can name another file.
+      if (source == nullptr || source->text.find('!') == std::string::npos) return nullptr;
+      return fleet.model().read_unloaded(file);
+    } catch (const Failure&) {
+      return nullptr;
+    }
+  };
+  const DocumentPtr now = read(*sides_.after.fleet);
+  if (now != nullptr && now->includes.empty()) return false;
+  const DocumentPtr then = read(*sides_.before.fleet);
+  if (now == nullptr || then == nullptr) return now != then;
+  if (sides_.watch) {
+    for (const Document* file : with_includes({now})) sides_.watch->has_changed(file->source->path);
+  }
+  return !differing_keys(then->root, now->root).empty();
 }
 
 void ChangedLayers::add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side) {
   const std::array workspaces{&sides_.before.fleet->workspace(), &sides_.after.fleet->workspace()};
   if (is_on_side[0] && is_on_side[1] && sides_.shares(join_path(workspaces[1]->folder(), name))) return;
   // Where a pattern has changed, a file may fit on one side only, and be the same on both.
-  if (have_same_bytes(*workspaces[0], *workspaces[1], name)) return;
+  if (!have_same_bytes(*workspaces[0], *workspaces[1], name)) add(name, is_on_side);
+}
+
+void ChangedLayers::add(const std::string& name, const std::array<bool, 2>& is_on_side) {
+  const std::array workspaces{&sides_.before.fleet->workspace(), &sides_.after.fleet->workspace()};
   Versions& versions = files_[fold_path(name)];
   for (std::size_t side = 0; side < versions.size(); ++side) {
     Version& version = versions.at(side);
@@ -95,6 +145,10 @@ void ChangedLayers::add_if_changed(const std::string& name, const std::array<boo
 void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Selection& selection) {
   if (files_.empty()) return;
   const std::size_t index = &side == &sides_.before ? 0 : 1;
+  if (index == 1 && !selection.errors.empty()) {
+    const std::lock_guard lock(mutex_);
+    for (const Diagnostic& fault : selection.errors) hosts_faults_.insert(identity(fault));
+  }
   const auto asks_unknown = [&](const Source& file) {
     return host.lacks_facts &&
            std::ranges::any_of(selection.questions, [&](const Selection::Question& question) {
@@ -131,6 +185,11 @@ std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const
     try {
       if (form != Form::removed && (now = fleet.model().read_unloaded(after.file)) == nullptr) continue;
     } catch (const Failure& failure) {
+      // A host that fails at an include does not tell which layer led there.
+      if (includers_.contains(name) && hosts_faults_.contains(identity(failure.diagnostics.front()))) {
+        report.unloaded.pop_back();
+        continue;
+      }
       change.is_broken = true;
       faults.insert(faults.end(), failure.diagnostics.begin(), failure.diagnostics.end());
       continue;
@@ -148,6 +207,39 @@ std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const
     }
   }
   return faults;
+}
+
+std::vector<Diagnostic> ChangedLayers::tell_side_effects(const std::vector<Change>& changes) const {
+  const BlindSpots* spots = blind_spots_of(sides_.after.fleet->model());
+  if (spots == nullptr || !spots->has_side_effects()) return {};
+  std::set<std::string> shown;
+  for (const Change& change : changes) {
+    if (const KeyPath key = parse_key_path(change.key); !key.empty()) shown.insert(key.front().key);
+  }
+  std::map<std::string_view, std::set<std::string>> keys_by_reason;
+  const auto note = [&](const Node* then, const Node* now) {
+    for (const std::string& key : differing_keys(then, now)) {
+      if (shown.contains(key)) continue;
+      const auto value_in = [&](const Node* root) { return root != nullptr ? root->find(key) : nullptr; };
+      for (const BlindSpots::SideEffect& effect : spots->side_effects(key, value_in(then), value_in(now))) {
+        if (!shown.contains(effect.key)) keys_by_reason[effect.why].insert(effect.key);
+      }
+    }
+  };
+  for (const auto& [name, versions] : files_) {
+    try {
+      const DocumentPtr then = sides_.before.fleet->model().read_unloaded(versions[0].file);
+      const DocumentPtr now = sides_.after.fleet->model().read_unloaded(versions[1].file);
+      note(then ? then->root : nullptr, now ? now->root : nullptr);
+    } catch (const Failure&) {
+      continue;  // It is reported as broken, or has been repaired.
+    }
+  }
+  std::vector<Diagnostic> notices;
+  notices.reserve(keys_by_reason.size());
+  for (const auto& [why, keys] : keys_by_reason)
+    notices.push_back({format("{}: {}", why, list_hosts({keys.begin(), keys.end()}, 3))});
+  return notices;
 }
 
 }  // namespace lamina

@@ -3,6 +3,8 @@
 #include <array>
 #include <atomic>
 #include <map>
+#include <mutex>
+#include <set>
 
 #include "report/diff/sides.hpp"
 
@@ -18,6 +20,8 @@ class ChangedLayers {
   void note_loaded(const DiffSide& side, const Host& host, const Selection& selection);
   /// Adds them to the report, and gives the faults of those that no host could load.
   std::vector<Diagnostic> report_unloaded(DiffReport& report) const;
+  /// Notices of what the changed files do to keys whose values change for no host.
+  [[nodiscard]] std::vector<Diagnostic> tell_side_effects(const std::vector<Change>& changes) const;
 
  private:
   struct Version {
@@ -28,12 +32,18 @@ class ChangedLayers {
   using Versions = std::array<Version, 2>;
 
   void add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side);
+  void add(const std::string& name, const std::array<bool, 2>& is_on_side);
+  void add_includers();
+  [[nodiscard]] bool has_changed_include(const std::string& name) const;
   [[nodiscard]] bool is_loaded(const Version& version, std::size_t side) const;
 
   const DiffSides& sides_;
   std::map<std::string, Versions> files_;  ///< by name
   std::array<std::map<std::string, std::string>, 2> real_paths_;
   std::array<std::map<std::string, std::atomic<bool>>, 2> loaded_;  ///< by real path
+  std::set<std::string> includers_;  ///< of `files_`, those that change only through an include
+  std::mutex mutex_;
+  std::set<std::string> hosts_faults_;  ///< their identities, on the new side
 };
 
 }  // namespace lamina

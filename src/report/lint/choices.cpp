@@ -166,7 +166,7 @@ std::vector<Diagnostic> FactLog::find_unknown(const Fleet& fleet,
     KeyPath path;
     std::string hint;
   };
-  if (fleet.lacks_facts()) return {};
+  if (guesses_hosts(fleet)) return {};
   std::vector<Unknown> unknown;
   for (const auto& [fact, places] : unanswered_) {
     if (!answered_.contains(fact))
