@@ -4,6 +4,7 @@ import importlib.util
 import json
 import signal
 import statistics
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -59,12 +60,15 @@ def growth_rows(small: Path, large: Path) -> Iterator[list[str]]:
 
 
 def time_to_interrupt(project: lamina.Project, delay: float) -> float:
+    while threading.active_count() > 1:
+        time.sleep(0.1)
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     start = time.perf_counter()
     signal.setitimer(signal.ITIMER_REAL, delay)
+    results = []  # freeing one is no part of a call
     try:
         while True:
-            project.render_all()
+            results.append(project.render_all())
     except KeyboardInterrupt:
         return time.perf_counter() - start - delay
 

@@ -1,7 +1,9 @@
 """What one call gives to the native module."""
 
+import gc
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,6 +42,18 @@ def warn_caller(problem: Problem) -> None:
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
     warnings.warn(problem.text, ConfigWarning, stacklevel=level)
+
+
+def discard(unfinished: dict[Any, Any], resume_collector: bool) -> None:
+    """Frees an interrupted result in the background, since a fleet's would delay Ctrl-C by half a second."""
+
+    def free() -> None:
+        while unfinished:
+            unfinished.popitem()
+        if resume_collector:
+            gc.enable()
+
+    threading.Thread(target=free, daemon=True).start()
 
 
 @dataclass(frozen=True, kw_only=True)

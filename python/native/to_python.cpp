@@ -21,6 +21,9 @@ class CollectorPause {
     if (was_enabled_) PyGC_Enable();
   }
 
+  /// Whether the caller must now enable it.
+  bool hand_over() { return std::exchange(was_enabled_, false); }
+
  private:
   bool was_enabled_ = PyGC_Disable() != 0;
 };
@@ -56,6 +59,8 @@ class ObjectBuilder {
     Mould* none = nullptr;
     return build(node, none);
   }
+
+  nb::object unfinished;  ///< the outermost dict, if a signal has stopped the work
 
  private:
   nb::object build(const Node& node, Mould*& likely) {
@@ -99,7 +104,10 @@ class ObjectBuilder {
 
   nb::object collection(const Node& node, Mould*& likely) {
     constexpr std::size_t between_signals = 4096;
-    if (++collections_ % between_signals == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (++collections_ % between_signals == 0 && PyErr_CheckSignals() != 0) {
+      unfinished = nb::dict();
+      throw nb::python_error();
+    }
     if (likely == nullptr || !likely->fits(node)) likely = mould_for(node);
     if (likely != nullptr) return cast(*likely, node);
     return node.is_list() ? list(node) : mapping(node);
@@ -185,7 +193,12 @@ class ObjectBuilder {
       entries = sorted;
     }
     nb::dict result;
-    for (const auto& [key, value] : entries) add_entry(result, *key, build(*value));
+    try {
+      for (const auto& [key, value] : entries) add_entry(result, *key, build(*value));
+    } catch (const nb::python_error&) {
+      if (unfinished.is_valid()) unfinished = result;
+      throw;
+    }
     return result;
   }
 
@@ -214,8 +227,15 @@ class ObjectBuilder {
 }  // namespace
 
 nb::object to_python(const Node& root, const PythonStyle& style) {
-  const CollectorPause pause;
-  return ObjectBuilder(style).build(root);
+  CollectorPause pause;
+  ObjectBuilder builder(style);
+  try {
+    return builder.build(root);
+  } catch (const nb::python_error&) {
+    if (builder.unfinished.is_valid())
+      nb::module_::import_("lamina._request").attr("discard")(builder.unfinished, pause.hand_over());
+    throw;
+  }
 }
 
 }  // namespace lamina::python

@@ -1,5 +1,6 @@
 """What holds from one call to the next: edits are seen, results are the caller's, and Ctrl-C gets through."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -137,3 +138,30 @@ def test_edits_to_an_ansible_project_are_seen_at_once(write):
     grow_old(project)
     write({"ansible.cfg": config + "force_valid_group_names = silently\n"})
     assert project.render("a") == {"n": 2, "own": 3, "valid": 4}
+
+
+def test_a_signal_stops_the_making_of_a_result(write):
+    doubling = "".join(f"a{i + 1}: &a{i + 1} {{x: *a{i}, y: *a{i}}}\n" for i in range(17))
+    file = write({"a.yaml": "a0: &a0 {}\n" + doubling}) / "a.yaml"
+
+    def interrupt_while_collector_is_paused(*_):
+        if not gc.isenabled():
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt
+
+    def load_until_interrupted():
+        signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+        for _ in range(100):
+            lamina.load(file)
+
+    threads = set(threading.enumerate())
+    previous = signal.signal(signal.SIGALRM, interrupt_while_collector_is_paused)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            load_until_interrupted()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    for thread in set(threading.enumerate()) - threads:
+        thread.join()
+    assert gc.isenabled()
