@@ -94,6 +94,7 @@ def test_the_listed_functions_and_filters_work_in_the_sandbox(compare):
         "'{a: 0640}' | load_yaml",
         "{'a': [1]} | yaml(False)",
         "opts['id']",
+        "[opts['saltenv'], opts['pillarenv']]",
         "'id' in grains and not pillar",
         "grains.keys() | list",
     ]
@@ -112,6 +113,31 @@ def test_renderers_and_jinja_options(compare):
     )
     files["master"] = "jinja_sls_env: {trim_blocks: true, lstrip_blocks: true}"
     assert compare(files)["h"]["e"] == "one\ntwo\n"
+
+
+def test_the_masters_other_settings(compare):
+    files = tree_of(a="a: |\n  one\n  {% if true %}\n  two{{ absent }}\n  {% endif %}\n")
+    files |= {"pillar/other.sls": files["pillar/top.sls"], "pillar/top.sls": "base: {}"}
+    files["master"] = (
+        "{jinja_trim_blocks: true, jinja_lstrip_blocks: true, allow_undefined: true, state_top: other.sls}"
+    )
+    assert compare(files)["h"] == {"a": "one\ntwo\n"}
+
+
+def test_only_the_hosts_that_another_environment_matches_fail(compare):
+    files = tree_of(a="a: 1") | {"hosts.json": '{"web": {}, "dev1": {}, "test": {"stage": "dev"}}'}
+    files["pillar/top.sls"] = "{base: {'*': [a]}, dev: {'dev*': [a], 'G@stage:dev': [a], web: []}}"
+    assert compare(files) == {"web": {"a": 1}}
+
+
+def test_grains_match_in_any_case_and_script(compare):
+    top = {"G@site:zÜrich": ["a"], "P@site:МОСКВА.*": ["b"], "G@site:[Å-Ö]*": ["c"]}
+    sites = {"z": "ZüRICH", "m": "Москва-1", "o": "örebro", "none": "Zurich"}
+    files = tree_of(a="a: 1", b="b: 1", c="c: 1") | {
+        "pillar/top.sls": json.dumps({"base": top}, ensure_ascii=False),
+        "hosts.json": json.dumps({host: {"site": site} for host, site in sites.items()}),
+    }
+    assert compare(files) == {"z": {"a": 1}, "m": {"b": 1}, "o": {"c": 1}, "none": {}}
 
 
 def test_trusted_templates(compare):

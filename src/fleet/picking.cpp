@@ -47,12 +47,17 @@ bool passes(const Node& facts, std::vector<HostFilter>& filters, Dialect dialect
 [[noreturn]] void fail_unknown_host(const HostSource& inventory, const std::string& name) {
   std::vector<std::string_view> names;
   std::string hint = is_glob(name) ? format("`--where 'id={}'` picks hosts by a glob", name) : "";
+  const bool is_file = !with_other_yaml_ending(name).empty();
+  const std::string stem = name.substr(0, name.size() - (is_file ? extension_of(name).size() : 0));
   for (std::size_t index = 0; index < inventory.size(); ++index) {
     names.emplace_back(inventory.name(index));
-    if (hint.empty() && names.back().starts_with(name + '.'))
-      hint = format("did you mean `{}`?", names.back());
+    // A host may lack its domain, and a job its folder; or a job may have been named by its file.
+    const bool is_meant = names.back().starts_with(name + '.') || base_name(names.back()) == base_name(stem);
+    if (hint.empty() && is_meant) hint = format("did you mean `{}`?", names.back());
   }
-  fail(format("the inventory has no host `{}`", name), {}, hint.empty() ? did_you_mean(name, names) : hint);
+  if (hint.empty()) hint = did_you_mean(name, names);
+  if (!inventory.advice_on_others().empty()) add_listed(hint, inventory.advice_on_others(), " or ");
+  fail(format("the inventory has no host `{}`", name), {}, hint);
 }
 
 std::string unknown_fact_hint(const Node& facts, const HostFilter& filter) {

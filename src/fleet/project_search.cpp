@@ -61,6 +61,24 @@ std::optional<ProjectLocation> project_in(const Inputs& inputs, const std::strin
   return std::nullopt;
 }
 
+/// The first of which the folder has a sign, or null.
+const FrontEnd* likely_front_end(const Inputs& inputs, const std::string& folder) {
+  for (const FrontEnd* front_end : front_ends_of(inputs)) {
+    for (const std::string_view sign : front_end->signs) {
+      if (files_of(inputs)->kind(join_path(folder, sign)) != FileKind::missing) return front_end;
+    }
+  }
+  return nullptr;
+}
+
+/// For a hint: what would open a folder from `start`, if it has a sign.
+std::string options_by_sign(const Inputs& inputs, const std::string& start, const std::string& folder) {
+  const FrontEnd* likely = likely_front_end(inputs, folder);
+  if (likely == nullptr) return {};
+  return format("`--as {}{}`", likely->name,
+                folder == start ? "" : " --project " + relative_path(folder, start));
+}
+
 /// For a hint: the nearest few projects in the folders below, if this is the top of a repository.
 std::string projects_below(const Inputs& inputs, const std::string& start) {
   constexpr std::size_t most_folders = 2000;
@@ -68,9 +86,11 @@ std::string projects_below(const Inputs& inputs, const std::string& start) {
   const auto files = files_of(inputs);
   if (files->kind(join_path(start, ".git")) == FileKind::missing) return {};
   std::string found;
+  std::string by_sign;
   std::size_t count = 0;
   std::vector<std::string> folders{""};
   for (std::size_t next = 0; next < std::min(folders.size(), most_folders) && count < most_projects; ++next) {
+    if (by_sign.empty()) by_sign = options_by_sign(inputs, start, fold_path(join_path(start, folders[next])));
     std::error_code ignored;
     std::vector<FolderEntry> entries = files->list(join_path(start, folders[next]), ignored);
     std::ranges::sort(entries, {}, &FolderEntry::name);
@@ -81,6 +101,14 @@ std::string projects_below(const Inputs& inputs, const std::string& start) {
         add_listed(found, format("`--project {}`", path), " or ");
     }
   }
+  return found.empty() ? by_sign : found;
+}
+
+/// For a hint: the nearest folder with a sign, here or above.
+std::string signed_above(const Inputs& inputs, const std::string& start) {
+  std::string found;
+  for (std::string_view folder = start; found.empty() && folder.size() > 1; folder = folder_of(folder))
+    found = options_by_sign(inputs, start, std::string(folder));
   return found;
 }
 
@@ -128,18 +156,20 @@ ProjectLocation find_project(const Inputs& inputs) {
       return {real_folder(*files, std::string(folder_of(path)), name), std::string(base_name(path))};
     if (auto found = project_in(inputs, path, name)) return *found;
     if (inputs.front_end) return {real_folder(*files, path, name)};
+    const FrontEnd* likely = likely_front_end(inputs, path);
     fail(format("the folder {} has no {}", name, listed_project_names(inputs)), {},
-         "`--as NAME` says which program's files it holds");
+         format("`--as {}` says which program's files it holds", likely != nullptr ? likely->name : "NAME"));
   }
   for (std::string folder = start;; folder = std::string(folder_of(folder))) {
     if (auto found = project_in(inputs, folder, folder)) return *found;
     if (folder == "/" || folder.empty()) break;
   }
   if (inputs.front_end) return {real_folder(*files, start, start)};
-  const std::string below = inputs.shows_all_tracked ? "" : projects_below(inputs, start);
+  std::string meant = inputs.shows_all_tracked ? "" : projects_below(inputs, start);
+  if (meant.empty()) meant = signed_above(inputs, start);
   fail(format("there is no {} here or above", listed_project_names(inputs)), {},
-       below.empty() ? "name the files to read, or a project with --project"
-                     : format("did you mean {}?", below));
+       meant.empty() ? "name the files to read, or a project with --project"
+                     : format("did you mean {}?", meant));
 }
 
 bool has_project_name(const Inputs& inputs, std::string_view path) {

@@ -30,6 +30,8 @@ struct FrontEnd {
   std::string_view name;  ///< for `--as` and `as:`
   /// Files, named from a folder, that make it a project of this kind.
   std::span<const std::string_view> markers;
+  /// Files and folders that are too common to be markers. They only lead an error to suggest `--as`.
+  std::span<const std::string_view> signs;
   std::span<const FrontEndOption> options;
   std::span<const std::string_view> lint_rules;  ///< of its own findings
   /// Globs for the names of files that hold no data. An error shows their values, but for likely secrets.

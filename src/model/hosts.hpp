@@ -31,12 +31,14 @@ class HostSource {
   [[nodiscard]] virtual Host host(std::size_t index) const = 0;
   /// The files that its facts come from.
   [[nodiscard]] virtual std::vector<FileName> files(std::size_t /*index*/) const { return {}; }
+  /// For the error about a host that it lacks: what to do, if there may be others.
+  [[nodiscard]] virtual std::string_view advice_on_others() const { return {}; }
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
 };
 
 /// Hosts of which only the names are known. Their one fact is `id`.
-class HostNames final : public HostSource {
+class HostNames : public HostSource {
  public:
   /// In any order, and maybe repeated.
   explicit HostNames(std::vector<std::string> names = {});

@@ -31,6 +31,11 @@ FileName named_in_project(const Workspace& workspace, const Inputs& inputs, cons
   return !is_own && !name.starts_with('/') && workspace.exists(own) ? own : file;
 }
 
+std::string suggest_map(const Workspace& workspace, const NamedFile& missing) {
+  const Source* asker = missing.asked_at.source;
+  return asker != nullptr ? workspace.suggest_map(missing.file.name, {asker->name, asker->path}) : "";
+}
+
 const std::string& choose_among(std::string_view option, const std::string& value, std::string_view choices,
                                 const Origin& at) {
   std::vector<std::string_view> names;
@@ -45,7 +50,7 @@ const std::string& choose_among(std::string_view option, const std::string& valu
 
 OptionValues::OptionValues(std::span<const FrontEndOption> options, const Inputs& inputs, const Node* project,
                            const Workspace& workspace)
-    : project_(project), workspace_(workspace), directory_(directory_of(inputs)) {
+    : project_(project), workspace_(workspace), inputs_(inputs) {
   for (const FrontEndOption& option : options) {
     const std::size_t before = values_.size();
     for (const auto& [key, value] : inputs.options) {
@@ -113,7 +118,7 @@ std::vector<NamedFile> OptionValues::files(std::string_view key) const {
     if (value.key != key) continue;
     all.push_back(value.written != nullptr
                       ? NamedFile{workspace_.locate(expand_home(value.text)), value.written->origin}
-                      : NamedFile{named_by_user(workspace_, directory_, value.text)});
+                      : NamedFile{named_in_project(workspace_, inputs_, value.text)});
   }
   return all;
 }

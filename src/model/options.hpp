@@ -48,6 +48,9 @@ FileName named_by_user(const Workspace& workspace, const std::string& directory,
 /// The same, for a part of the project. Each side of a diff of two folders takes its own.
 FileName named_in_project(const Workspace& workspace, const Inputs& inputs, const std::string& name);
 
+/// For a file that is missing: how `--map` could find it, if a line names it by an absolute path. Else empty.
+std::string suggest_map(const Workspace& workspace, const NamedFile& missing);
+
 /// Gives back a value that is among `a|b|c`, or fails.
 const std::string& choose_among(std::string_view option, const std::string& value, std::string_view choices,
                                 const Origin& at = {});
@@ -63,7 +66,7 @@ class OptionValues {
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;
   [[nodiscard]] std::vector<NamedText> named_texts(std::string_view key) const;
-  /// The caller's names start from the working directory, and the project file's from its folder.
+  /// The caller's names are as for named_in_project, and the project file's start from its folder.
   [[nodiscard]] std::optional<NamedFile> file(std::string_view key) const;
   [[nodiscard]] std::vector<NamedFile> files(std::string_view key) const;
   /// As the project file has it. Null if it is absent or null.
@@ -80,7 +83,7 @@ class OptionValues {
 
   const Node* project_;
   const Workspace& workspace_;
-  std::string directory_;
+  const Inputs& inputs_;
   std::vector<Value> values_;
 };
 

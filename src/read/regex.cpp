@@ -7,6 +7,7 @@
 
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina {
 namespace {
@@ -85,15 +86,22 @@ bool Regex::search(std::string_view text, std::size_t from, std::vector<std::str
   return count > 0;
 }
 
-std::string Regex::remove_from(std::string_view text, const Origin& origin) const {
-  std::string rest(text.size() + 1, '\0');
-  PCRE2_SIZE length = rest.size();
-  const int result =
-      pcre2_substitute(code_.get(), pcre_bytes(text), text.size(), 0, PCRE2_SUBSTITUTE_GLOBAL, nullptr,
-                       limits_for(text), pcre_bytes(""), 0, pcre_buffer(rest), &length);
+std::string Regex::replace_in(std::string_view text, std::string_view replacement, std::size_t most_bytes,
+                              const Origin& origin) const {
+  std::string changed(most_bytes + 1, '\0');
+  PCRE2_SIZE length = changed.size();
+  const int result = pcre2_substitute(
+      code_.get(), pcre_bytes(text), text.size(), 0, PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_EXTENDED,
+      nullptr, limits_for(text), pcre_bytes(replacement), replacement.size(), pcre_buffer(changed), &length);
   if (result < 0) fail_regex("cannot be matched", result, origin);
-  rest.resize(length);
-  return rest;
+  changed.resize(length);
+  return changed;
+}
+
+std::string in_unicode_lower_case(std::string_view text) {
+  if (std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; })) return in_lower_case(text);
+  static const Regex capitals(R"(\p{Lu}+)", {});
+  return capitals.replace_in(text, R"(\L$0)", 2 * text.size(), {});
 }
 
 }  // namespace lamina

@@ -34,10 +34,18 @@ class Regex {
   /// Finds the first match at or after `from`, and gives it with its groups up to the last that took part.
   bool search(std::string_view text, std::size_t from, std::vector<std::string_view>& groups) const;
   /// The text, less every match.
-  [[nodiscard]] std::string remove_from(std::string_view text, const Origin& origin) const;
+  [[nodiscard]] std::string remove_from(std::string_view text, const Origin& origin) const {
+    return replace_in(text, "", text.size(), origin);
+  }
+  /// `replacement` may hold `$0` and `\L`. Fails if the result would be longer than `most_bytes`.
+  [[nodiscard]] std::string replace_in(std::string_view text, std::string_view replacement,
+                                       std::size_t most_bytes, const Origin& origin) const;
 
  private:
   std::shared_ptr<const pcre2_real_code_8> code_;
 };
+
+/// Valid UTF-8 with the letters of every script in lower case. PCRE2 has the tables.
+std::string in_unicode_lower_case(std::string_view text);
 
 }  // namespace lamina

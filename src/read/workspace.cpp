@@ -118,6 +118,12 @@ FileName Workspace::locate(std::string_view name, const FileName& beside) const 
   return resolve(join_path(folder_of(beside.name), name), join_path(folder_of(beside.path), name));
 }
 
+FileName Workspace::locate_in(const FileName& folder, std::string_view name) const {
+  FileName file = locate(name, {join_path(folder.name, "."), join_path(folder.path, ".")});
+  file.named_by_user = folder.named_by_user;
+  return file;
+}
+
 FileName Workspace::resolve(std::string_view name, const std::string& path) const {
   FileName file{fold_path(name), join_path(real_folder(std::string(folder_of(path))), base_name(path))};
   if (!boundary_.empty() && is_within(file.name, folder_)) file.name = relative_path(file.name, folder_);
@@ -234,6 +240,7 @@ std::vector<FolderEntry> Workspace::list(const FileName& folder, const Origin& a
     entries = files_->list(real, error);
   }
   if (error && !means_missing(error)) fail_to_read(folder, error, 0, asked_at);
+  std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;
 }
 

@@ -41,6 +41,8 @@ class Workspace {
   /// `name` from the workspace's folder, or from the folder that holds `beside`. Does not expand `~`.
   [[nodiscard]] FileName locate(std::string_view name) const;
   [[nodiscard]] FileName locate(std::string_view name, const FileName& beside) const;
+  /// `name` in a folder. If the user named the folder, that goes for this too.
+  [[nodiscard]] FileName locate_in(const FileName& folder, std::string_view name) const;
   [[nodiscard]] FileName locate_unmapped(std::string_view name) const;
   /// Where an absolute path leads: itself, unless it is mapped.
   [[nodiscard]] std::string mapped_path(const std::string& path) const;
@@ -59,7 +61,7 @@ class Workspace {
   /// Null if there is no such file. Fails, at `asked_at`, if it cannot or may not be read.
   [[nodiscard]] std::shared_ptr<const Source> read(const FileName& file, const Origin& asked_at,
                                                    std::size_t limit = limits::file_bytes) const;
-  /// Fails, at `asked_at`, if the folder cannot or may not be read. Empty if there is none.
+  /// Fails, at `asked_at`, if the folder cannot or may not be read. In byte order; empty if there is none.
   [[nodiscard]] std::vector<FolderEntry> list(const FileName& folder, const Origin& asked_at) const;
 
   /// What `make` makes of a file or of a folder's names, or made in an earlier run if nothing has changed.

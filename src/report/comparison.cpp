@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "fleet/project_search.hpp"
 #include "read/equality.hpp"
+#include "read/paths.hpp"
 #include "report/diff/edits.hpp"
 #include "report/diff/two_results.hpp"
 #include "report/explain.hpp"
@@ -119,12 +121,24 @@ void add_unreadable_rows(const TwoResults& results, Comparison& comparison) {
   }
 }
 
+/// A front end's files may be hosts, as borgmatic's jobs are.
+bool names_file(const Inputs& inputs, const std::string& host) {
+  return inputs.front_end && !inputs.project && find_front_end(inputs, *inputs.front_end).takes_files &&
+         files_of(inputs)->kind(join_path(directory_of(inputs), host)) == FileKind::file;
+}
+
 }  // namespace
 
 Comparison compare_hosts(const Inputs& inputs, const std::array<std::string, 2>& hosts, bool show_secrets) {
   std::array sides{inputs, inputs};
-  sides[0].host = hosts[0];
-  sides[1].host = hosts[1];
+  const bool are_files = names_file(inputs, hosts[0]) || names_file(inputs, hosts[1]);
+  for (std::size_t at = 0; at < sides.size(); ++at) {
+    if (are_files) {
+      sides.at(at).files = {{hosts.at(at)}};
+    } else {
+      sides.at(at).host = hosts.at(at);
+    }
+  }
   const TwoResults results(std::move(sides), show_secrets);
   Comparison comparison{.hosts = hosts,
                         .dialect = results.sides[0].fleet->model().dialect(),

@@ -35,7 +35,8 @@ void check_inputs(const Inputs& inputs) {
          {}, "name no file to use a project; `--project PATH` says which");
   }
   if (inputs.module && inputs.files.empty()) {
-    fail("`--module` needs a settings file", {}, "write `--module NAME DEFAULTS [PILLAR...]`");
+    fail("`--module` needs a settings file", {},
+         "write `--module NAME DEFAULTS [PILLAR...]`, or `--settings NAME` for a Salt project");
   }
 
   const auto piped = [](const std::vector<Input>& files) {

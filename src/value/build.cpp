@@ -142,6 +142,13 @@ Extra& edit_extra(Arena& arena, Node& node) {
   return *extra;
 }
 
+const Node* without_key(Arena& arena, const Node& mapping, std::string_view key) {
+  if (mapping.find(key) == nullptr) return &mapping;
+  Draft rest(arena, mapping);
+  rest.find(*make_key(arena, key))->value = nullptr;
+  return rest.seal();
+}
+
 Draft::Draft(Arena& arena, Kind kind, Origin origin, std::size_t capacity)
     : arena_(arena),
       node_(arena.make(Node{.kind = kind, .flags = draft, .arena = arena.id(), .origin = origin})) {

@@ -19,6 +19,8 @@ Node* make_mapping(Arena& arena, std::span<const Entry> entries, Origin origin =
 
 /// A copy that shares its text or children, for changing the origin or the flags.
 Node* shallow_copy(Arena& arena, const Node& node);
+/// The same node, if it lacks the key.
+const Node* without_key(Arena& arena, const Node& mapping, std::string_view key);
 /// Gives the node an Extra of its own, starting from the one that it had.
 Extra& edit_extra(Arena& arena, Node& node);
 

@@ -139,6 +139,10 @@ std::string to_string(std::span<const PathStep> path) {
   return text.empty() ? "." : text;
 }
 
+bool leads_to(std::span<const PathStep> parent, std::span<const PathStep> path) {
+  return std::ranges::mismatch(parent, path).in1 == parent.end();
+}
+
 bool has_index(std::span<const PathStep> path) {
   return std::any_of(path.begin(), path.end(), [](const PathStep& step) { return step.index.has_value(); });
 }

@@ -56,6 +56,9 @@ std::size_t find_outside_quotes(std::string_view text, char stop);
 /// What parse_key_path reads back.
 std::string to_string(std::span<const PathStep> path);
 
+/// Whether `path` is `parent`, or lies below it.
+bool leads_to(std::span<const PathStep> parent, std::span<const PathStep> path);
+
 bool has_index(std::span<const PathStep> path);
 
 /// Whether a key is an alias or was interpolated, and so is a copy of a value, which may be secret.

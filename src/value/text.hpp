@@ -9,6 +9,16 @@ namespace lamina {
 /// Empty parts too, so there is always one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// The parts that are not empty.
+std::vector<std::string> split_at(std::string_view text, std::string_view separators);
+inline std::vector<std::string> split_words(std::string_view text) { return split_at(text, " \t\r\n\f\v"); }
+
+/// Less these characters at either end.
+std::string_view trimmed(std::string_view text, std::string_view spare = " \t\r\n");
+
+/// Only ASCII letters change, whatever the locale.
+std::string in_lower_case(std::string_view text);
+
 /// With each `part`, which is not empty, replaced.
 std::string replaced(std::string_view text, std::string_view part, std::string_view replacement);
 

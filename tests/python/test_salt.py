@@ -226,7 +226,7 @@ def test_the_pillarenv_chooses_the_project(pillar, tmp_path):
     assert "not a folder's name" in pillar(files, folder="base/__env__", pillarenv="../test")["_errors"][0]
     named = {"project": {"dev": str(tmp_path / "test")}}
     assert pillar(files, setting=named, pillarenv="dev") == {"app": "test"}
-    assert "no folder for the pillarenv base" in pillar(files, setting=named)["_errors"][0]
+    assert "no path for the pillarenv base" in pillar(files, setting=named)["_errors"][0]
 
 
 def test_the_manuals_guard_stops_states_that_lack_the_pillar(root, write, salt_call, tmp_path):

@@ -7,6 +7,7 @@
 #include "frontends/ansible/findings.hpp"
 #include "frontends/ansible/jinja.hpp"
 #include "frontends/ansible/precedence.hpp"
+#include "read/paths.hpp"
 #include "value/format.hpp"
 #include "value/text.hpp"
 
@@ -16,6 +17,7 @@ namespace {
 using Shape = FrontEndOption::Shape;
 
 constexpr auto markers = std::to_array<std::string_view>({"ansible.cfg"});
+constexpr auto signs = std::to_array<std::string_view>({"group_vars", "host_vars"});
 constexpr auto options = std::to_array<FrontEndOption>({
     {"inventory", "-i,--inventory", "PATH", Shape::texts, "An inventory source, in place of ansible.cfg's"},
     {"playbook_dir", "--playbook-dir", "DIR", Shape::text,
@@ -88,7 +90,7 @@ class AnsibleProject final : public Layered {
       }
     }
     for (const auto& [file, asked_at] : layout_->sources) {
-      if (layout_->files.workspace().files().kind(file.path) == FileKind::folder)
+      if (layout_->files.workspace().has_folder(file))
         globs.push_back(join_path(escape_glob(file.name), "*"));
     }
     return globs;
@@ -97,9 +99,10 @@ class AnsibleProject final : public Layered {
   /// Ansible passes over files with other endings, and a source in a folder is read for every host.
   [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
     const bool is_of_vars = file.name.find("_vars/") != std::string::npos;
-    const std::string_view name = base_name(file.name);
-    const bool is_data = name.ends_with(".yml") || name.ends_with(".yaml") || name.ends_with(".json");
-    if (!is_of_vars || !is_data) return nullptr;
+    const std::string_view extension = extension_of(file.name);
+    const bool is_data =
+        extension.empty() || std::ranges::count(layout_->settings.vars_extensions, extension) > 0;
+    if (!is_of_vars || !is_data || is_no_data(base_name(file.name))) return nullptr;
     DocumentPtr document = layout_->files.without_password().load(file, Arena::Use::once);
     return is_vault(*document->source) ? nullptr : document;
   }
@@ -109,8 +112,7 @@ class AnsibleProject final : public Layered {
   [[nodiscard]] bool is_vendored(const std::string& path) const override {
     const std::vector<DocumentPtr>& sources = layout_->groups.files();
     return layout_->lacks_hosts || other_uses().may_use(path) || other_uses().is_contested(path) ||
-           std::any_of(sources.begin(), sources.end(),
-                       [&](auto& file) { return file->source->path == path; });
+           std::ranges::any_of(sources, [&](auto& file) { return file->source->path == path; });
   }
 
   [[nodiscard]] bool is_read_directly(const std::string& path) const override {
@@ -171,13 +173,9 @@ class AnsibleProject final : public Layered {
   const Node* finish(Arena& arena, const Node& folded, const Host& /*host*/,
                      const Selection& /*selection*/) const override {
     static const std::vector<std::string_view> names = split(internal_variables, ' ');
-    std::optional<Draft> result;
-    for (const std::string_view name : names) {
-      if (folded.find(name) == nullptr) continue;
-      if (!result) result.emplace(arena, folded);
-      result->find(*make_key(arena, name))->value = nullptr;
-    }
-    return result ? result->seal() : &folded;
+    const Node* result = &folded;
+    for (const std::string_view name : names) result = without_key(arena, *result, name);
+    return result;
   }
 
   /// Made late, since it reads every playbook.
@@ -201,6 +199,7 @@ std::unique_ptr<ProjectModel> open_ansible(const Opening& opening) {
 
 constinit const FrontEnd front_end{.name = "ansible",
                                    .markers = markers,
+                                   .signs = signs,
                                    .options = options,
                                    .lint_rules = lint_rules,
                                    .plain_files = markers,

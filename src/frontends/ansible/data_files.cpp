@@ -1,12 +1,9 @@
 #include "frontends/ansible/data_files.hpp"
 
-#include <algorithm>
-
-#include "frontends/ansible/text.hpp"
 #include "os/process.hpp"
-#include "read/paths.hpp"
 #include "value/cancel.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::ansible {
 namespace {
@@ -23,18 +20,6 @@ std::vector<std::string> complaints_in(std::string_view errors) {
 
 bool is_vault(const Source& source) { return source.text.starts_with("$ANSIBLE_VAULT"); }
 
-std::vector<FolderEntry> sorted_entries(const Workspace& workspace, const FileName& folder) {
-  std::vector<FolderEntry> entries = workspace.list(folder, {});
-  std::sort(entries.begin(), entries.end(), [](auto& one, auto& other) { return one.name < other.name; });
-  return entries;
-}
-
-FileName file_in(const Workspace& workspace, const FileName& folder, std::string_view name) {
-  FileName file = workspace.locate(name, {join_path(folder.name, "."), join_path(folder.path, ".")});
-  file.named_by_user = folder.named_by_user;
-  return file;
-}
-
 DocumentPtr DataFiles::parse(std::shared_ptr<const Source> source) const {
   Syntax syntax = syntax_;
   syntax.unlimited = true;
@@ -45,21 +30,13 @@ DocumentPtr DataFiles::load(const FileName& file, Arena::Use use) const {
   DocumentPtr document = loader_.load(file, syntax_, {}, use);
   if (document == nullptr) workspace().fail_missing(file, {});
   if (!password_file_ || !is_vault(*document->source)) return document;
-
-  Opened* vault = nullptr;
-  {
-    const std::lock_guard lock(mutex_);
-    vault = &opened_[file.name];
-  }
-  const std::lock_guard lock(vault->mutex);
-  try {
-    if (vault->document == nullptr && vault->errors.empty())
-      vault->document = loader_.load(decrypted(document->source), syntax_);
-  } catch (const Failure& failure) {
-    vault->errors = failure.diagnostics;
-  }
-  if (vault->document == nullptr) throw Failure(vault->errors);
-  return vault->document;
+  return vaults_.get(file.name, [&]() -> DocumentCache::Outcome {
+    try {
+      return {loader_.load(decrypted(document->source), syntax_)};
+    } catch (const Failure& failure) {
+      return {.failure = failure};
+    }
+  });
 }
 
 std::shared_ptr<const Source> DataFiles::decrypted(std::shared_ptr<const Source> source) const {

@@ -1,19 +1,14 @@
 #pragma once
 
-#include <map>
-#include <mutex>
 #include <optional>
 
+#include "merge/document_cache.hpp"
 #include "merge/loader.hpp"
 
 namespace lamina::ansible {
 
 /// Whether the file is a vault: encrypted as a whole.
 bool is_vault(const Source& source);
-
-/// A folder's entries in byte order.
-std::vector<FolderEntry> sorted_entries(const Workspace& workspace, const FileName& folder);
-FileName file_in(const Workspace& workspace, const FileName& folder, std::string_view name);
 
 /// Reads YAML and JSON as Ansible does. Any thread may use it.
 class DataFiles {
@@ -37,17 +32,10 @@ class DataFiles {
   [[nodiscard]] const Workspace& workspace() const { return loader_.workspace(); }
 
  private:
-  struct Opened {
-    std::mutex mutex;
-    DocumentPtr document;
-    std::vector<Diagnostic> errors;
-  };
-
   const Loader& loader_;
   Syntax syntax_;
   std::optional<std::string> password_file_;
-  mutable std::mutex mutex_;
-  mutable std::map<std::string, Opened> opened_;  ///< the vaults, by name
+  mutable DocumentCache vaults_;  ///< each is decrypted once
 };
 
 }  // namespace lamina::ansible

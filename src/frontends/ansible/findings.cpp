@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontends/ansible/text.hpp"
+#include "read/paths.hpp"
 #include "read/scalar/numeral.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
@@ -11,16 +12,6 @@ namespace lamina::ansible {
 namespace {
 
 constexpr std::size_t most_suggestions = 200;
-
-/// Notes and backups, which nobody expects to be read.
-bool is_no_data(std::string_view name) {
-  constexpr auto endings =
-      std::to_array<std::string_view>({"~", ".md", ".txt", ".rst", ".bak", ".orig", ".swp", ".example",
-                                       ".sample", ".dist", ".template", ".j2"});
-  return name.starts_with('.') || name.starts_with("README") ||
-         std::any_of(endings.begin(), endings.end(),
-                     [&](std::string_view ending) { return name.ends_with(ending); });
-}
 
 class IgnoredSearch {
  public:
@@ -32,7 +23,7 @@ class IgnoredSearch {
     for (const FolderEntry& entry : vars.entries()) {
       const std::string& name = entry.name;
       if (is_no_data(name)) continue;
-      const FileName file = file_in(workspace_, vars.folder(), name);
+      const FileName file = workspace_.locate_in(vars.folder(), name);
       const auto is_known = [&](std::string_view owner) {
         return std::binary_search(owners.begin(), owners.end(), owner);
       };
@@ -45,7 +36,7 @@ class IgnoredSearch {
             format("Ansible reads no `{}` file here; write it as YAML, and name it {}.yml",
                    extension_of(name), stem));
       } else if (!layout_.lacks_hosts &&
-                 std::none_of(owners.begin(), owners.end(), [&](auto one) { return is_within(one, name); })) {
+                 std::ranges::none_of(owners, [&](auto one) { return is_within(one, name); })) {
         const std::string hint = findings.size() < most_suggestions ? suggestion(owner, owners) : "";
         add("unused-file", file,
             format(
@@ -60,8 +51,7 @@ class IgnoredSearch {
  private:
   static bool looks_like_data(std::string_view extension) {
     constexpr auto extensions = std::to_array<std::string_view>({".yml", ".yaml", ".json", ".ini", ".toml"});
-    return std::any_of(extensions.begin(), extensions.end(),
-                       [&](auto one) { return equals_in_any_case(extension, one); });
+    return std::ranges::any_of(extensions, [&](auto one) { return equals_in_any_case(extension, one); });
   }
 
   /// Hosts are often numbered, and a neighbour of one that has gone is no misspelling of it.

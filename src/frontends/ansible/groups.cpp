@@ -81,14 +81,9 @@ void Groups::add_hosts(std::size_t group, const HostPattern& pattern, const Node
 }
 
 void Groups::add_variables(std::size_t group, const Node& variables) {
-  const Node* kept = &variables;
-  if (const Node* priority = variables.find(priority_variable)) {
+  if (const Node* priority = variables.find(priority_variable))
     groups_[group].priority = read_priority(*priority);
-    Draft others(*arena_, variables);
-    others.find(*make_key(*arena_, priority_variable))->value = nullptr;
-    kept = others.seal();
-  }
-  groups_[group].variables.push_back({kept, files_.size() - 1});
+  groups_[group].variables.push_back({without_key(*arena_, variables, priority_variable), files_.size() - 1});
 }
 
 void Groups::finish() {

@@ -15,9 +15,7 @@ namespace {
 constexpr std::string_view range_letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 constexpr std::size_t longest_pattern = 1024;
 
-bool is_digits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), is_decimal_digit);
-}
+bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_decimal_digit); }
 
 /// The text with a `0` for each range, or nothing if its brackets do not pair.
 std::optional<std::string> without_ranges(std::string_view text) {
@@ -36,9 +34,9 @@ bool is_address(std::string_view text) {
   if (count_bytes(name, ':') > 1)
     return name.find_first_not_of("0123456789abcdefABCDEF:.") == std::string::npos;
   const std::vector<std::string_view> labels = split(name, '.');
-  return std::all_of(labels.begin(), labels.end(), [](std::string_view label) {
+  return std::ranges::all_of(labels, [](std::string_view label) {
     return !label.empty() && label.front() != '-' && label.back() != '-' && label.back() != '_' &&
-           std::all_of(label.begin(), label.end(), [](char c) { return c == '-' || is_name_byte(c); });
+           std::ranges::all_of(label, [](char c) { return c == '-' || is_name_byte(c); });
   });
 }
 

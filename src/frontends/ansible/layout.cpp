@@ -5,6 +5,7 @@
 #include <set>
 
 #include "frontends/ansible/text.hpp"
+#include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina::ansible {
@@ -41,8 +42,7 @@ NamedFile configured_file(const Workspace& workspace, const Setting& setting) {
 /// What lies in the project stays within its boundary, though the caller names it.
 NamedFile given_file(const Opening& opening, NamedFile named, const std::string& text) {
   const Workspace& workspace = opening.loader.workspace();
-  if (!named.file.named_by_user) return named;
-  named.file = named_in_project(workspace, opening.inputs, text);
+  if (named.asked_at.source != nullptr) return named;
   const FileName own = workspace.locate(fold_path(text));
   if (!workspace.exists(named.file) && workspace.exists(own)) named.file = own;
   std::error_code error;
@@ -77,11 +77,12 @@ Omissions omissions_of(const OptionValues& options) {
 }
 
 std::optional<std::string> password_file_of(const Opening& opening) {
-  const std::optional<NamedFile> named = opening.options.file("vault_password_file");
-  // From the disk, whichever revision is read.
-  if (named && disk()->kind(named->file.path) != FileKind::file)
-    fail(format("there is no password file {}", named->file.name));
-  return named ? std::optional(named->file.path) : std::nullopt;
+  const std::optional<std::string> name = opening.options.text("vault_password_file");
+  if (!name) return std::nullopt;
+  // The one on the disk, whichever revision or folder is read.
+  const FileName file = opening.named_by_user(*name);
+  if (disk()->kind(file.path) != FileKind::file) fail(format("there is no password file {}", file.name));
+  return file.path;
 }
 
 }  // namespace
@@ -94,12 +95,13 @@ Layout::Layout(const Opening& opening)
   for (const auto& [name, origin] : settings.other_vars_plugins) {
     if (!omissions.has(name)) refuse_to_run(name, "a vars plugin", origin);
   }
-  if (groups.hosts().empty() && opening.inputs.side != Inputs::Side::old_of_diff) {
-    fail("the inventory has no hosts", {sources.empty() ? Origin{} : sources.front().asked_at},
-         lacks_hosts
-             ? "save what `ansible-inventory --list --yaml --export` prints, and name that file with `-i`"
-             : "");
+  for (const Setting& setting : settings.vars_plugin_folders) {
+    const NamedFile folder = configured_file(files.workspace(), setting);
+    if (files.workspace().allows(folder.file.path)) refuse_vars_plugins(folder);
   }
+  if (groups.hosts().empty() && opening.inputs.side != Inputs::Side::old_of_diff)
+    fail("the inventory has no hosts", {sources.empty() ? Origin{} : sources.front().asked_at},
+         hint_for_no_hosts);
   if (settings.reads_vars_folders) find_bases(opening);
 }
 
@@ -155,7 +157,13 @@ Made<Groups> Layout::read_groups(const std::vector<std::string>& host_lists) {
   auto source = sources.begin();
   for (const std::string& list : host_lists)
     list.empty() ? reader.read(*source++) : reader.read_host_list(list);
-  lacks_hosts = !reader.left_out.empty();
+  lacks_hosts = reader.has_left_out;
+  if (lacks_hosts) {
+    hint_for_no_hosts =
+        "save what `ansible-inventory --list --yaml --export` prints, and name that file with `-i`";
+  } else if (!reader.ignored_file.empty()) {
+    hint_for_no_hosts = format("in a folder, Ansible passes over {0}; give `-i {0}`", reader.ignored_file);
+  }
   reader.groups.finish();
   const auto read = std::make_shared<const Groups>(std::move(reader.groups));
   if (read->files().size() != 1 || reader.has_warned) return {read};
@@ -167,7 +175,7 @@ Made<Groups> Layout::read_groups(const std::vector<std::string>& host_lists) {
 void Layout::find_bases(const Opening& opening) {
   const Workspace& workspace = files.workspace();
   for (const auto& [file, asked_at] : sources) {
-    const bool is_folder = workspace.files().kind(file.path) == FileKind::folder;
+    const bool is_folder = workspace.has_folder(file);
     const Base* base = &base_at(is_folder ? file
                                           : FileName{std::string(folder_of(file.name)),
                                                      std::string(folder_of(file.path)), file.named_by_user});
@@ -181,27 +189,32 @@ void Layout::find_bases(const Opening& opening) {
   } else if (settings.playbook_dir) {
     playbooks = configured_file(workspace, *settings.playbook_dir);
   }
-  if (workspace.files().kind(playbooks.file.path) != FileKind::folder)
-    fail(format("the playbook folder {} does not exist", playbooks.file.name), {playbooks.asked_at});
+  if (!workspace.has_folder(playbooks.file)) {
+    fail(format("the playbook folder {} does not exist", playbooks.file.name), {playbooks.asked_at},
+         suggest_map(workspace, playbooks));
+  }
   playbook_bases.push_back(&base_at(playbooks.file));
+}
+
+void Layout::refuse_vars_plugins(const NamedFile& folder) const {
+  for (const FolderEntry& entry : files.workspace().list(folder.file, folder.asked_at)) {
+    const std::string name = join_path(folder.file.name, entry.name);
+    if (name.ends_with(".py") && entry.name != "__init__.py" && !omissions.has(name))
+      refuse_to_run(name, "a vars plugin", folder.asked_at);
+  }
 }
 
 const Base& Layout::base_at(const FileName& folder) {
   const Workspace& workspace = files.workspace();
-  const FileName group_vars = file_in(workspace, folder, "group_vars");
+  const FileName group_vars = workspace.locate_in(folder, "group_vars");
   for (const Base& known : bases) {
     if (known.group_vars.folder().path == group_vars.path) return known;
   }
-  const FileName plugins = file_in(workspace, folder, "vars_plugins");
-  for (const FolderEntry& entry : sorted_entries(workspace, plugins)) {
-    const std::string name = join_path(plugins.name, entry.name);
-    if (name.ends_with(".py") && entry.name != "__init__.py" && !omissions.has(name))
-      refuse_to_run(name, "a vars plugin", {});
-  }
+  refuse_vars_plugins({workspace.locate_in(folder, "vars_plugins")});
   Base& base = bases.emplace_back(
       Base{folder,
            {workspace, group_vars, settings.vars_extensions},
-           {workspace, file_in(workspace, folder, "host_vars"), settings.vars_extensions}});
+           {workspace, workspace.locate_in(folder, "host_vars"), settings.vars_extensions}});
   for (const Group& group : groups.groups())
     base.files_by_group.push_back(base.group_vars.files_for(group.name));
   return base;

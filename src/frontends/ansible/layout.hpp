@@ -26,8 +26,9 @@ struct Layout {
   Settings settings;
   Omissions omissions;
   DataFiles files;
-  std::vector<NamedFile> sources;               ///< less the lists of hosts
-  bool lacks_hosts = false;                     ///< a source was left out
+  std::vector<NamedFile> sources;  ///< less the lists of hosts
+  bool lacks_hosts = false;        ///< a source was left out
+  std::string hint_for_no_hosts;
   std::shared_ptr<const Groups> shared_groups;  ///< which later runs may use too
   const Groups& groups = *shared_groups;
   std::deque<Base> bases;                    ///< each once
@@ -38,6 +39,7 @@ struct Layout {
   std::shared_ptr<const Groups> find_groups(const Opening& opening);
   Made<Groups> read_groups(const std::vector<std::string>& host_lists);
   void find_bases(const Opening& opening);
+  void refuse_vars_plugins(const NamedFile& folder) const;
   const Base& base_at(const FileName& folder);
 };
 

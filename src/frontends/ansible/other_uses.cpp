@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontends/ansible/text.hpp"
+#include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina::ansible {
@@ -63,15 +64,15 @@ void OtherUses::add_owner(std::string_view folder, std::string_view glob) {
 void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inventories) {
   const Workspace& workspace = layout_.files.workspace();
   const auto& sources = layout_.sources;
-  const bool holds_source = std::any_of(sources.begin(), sources.end(),
-                                        [&](auto& one) { return folder_of(one.file.path) == folder.path; });
+  const bool holds_source =
+      std::ranges::any_of(sources, [&](auto& one) { return folder_of(one.file.path) == folder.path; });
   bool has_inventory = false;
   bool has_playbook = false;
-  for (const auto& [name, kind] : sorted_entries(workspace, folder)) {
-    const FileName file = file_in(workspace, folder, name);
+  for (const auto& [name, kind] : workspace.list(folder, {})) {
+    const FileName file = workspace.locate_in(folder, name);
     const std::string_view extension = extension_of(name);
-    const bool is_source = std::any_of(sources.begin(), sources.end(),
-                                       [&](auto& one) { return is_within(file.path, one.file.path); });
+    const bool is_source =
+        std::ranges::any_of(sources, [&](auto& one) { return is_within(file.path, one.file.path); });
     const bool is_yaml = extension == ".yml" || extension == ".yaml";
     const bool is_usual =
         name.starts_with("inventor") || name.starts_with("env") || name.starts_with("hosts");
@@ -80,7 +81,7 @@ void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inv
       if (kind == FileKind::folder) {
         std::error_code error;
         if (depth == deepest_playbook || workspace.files().real_path(file.path, error) != file.path) continue;
-        const bool has_own_vars = workspace.exists(file_in(workspace, file, "group_vars"));
+        const bool has_own_vars = workspace.exists(workspace.locate_in(file, "group_vars"));
         search(file, depth + 1, depth == 0 ? is_usual || has_own_vars : holds_inventories || holds_source);
         continue;
       }
@@ -106,7 +107,7 @@ void OtherUses::read_unloaded_vars(const FileName& folder) {
   if (std::ranges::any_of(layout_.bases, [&](const Base& base) { return base.folder.path == folder.path; }))
     return;
   for (const std::string_view name : {"group_vars", "host_vars"}) {
-    const FileName vars = file_in(workspace, folder, name);
+    const FileName vars = workspace.locate_in(folder, name);
     if (!workspace.exists(vars)) continue;
     add_contested(vars, 0);
     // It would take the place of the playbook folder of this run.
@@ -120,9 +121,9 @@ void OtherUses::read_unloaded_vars(const FileName& folder) {
 
 void OtherUses::add_contested(const FileName& folder, std::size_t depth) {
   const Workspace& workspace = layout_.files.workspace();
-  for (const auto& [name, kind] : sorted_entries(workspace, folder)) {
+  for (const auto& [name, kind] : workspace.list(folder, {})) {
     if (name.starts_with('.') || name.ends_with('~') || contests_all_) continue;
-    const FileName file = file_in(workspace, folder, name);
+    const FileName file = workspace.locate_in(folder, name);
     const std::string_view extension = extension_of(name);
     if (kind == FileKind::folder) {
       if (depth < deepest_playbook) add_contested(file, depth + 1);
@@ -155,8 +156,8 @@ bool OtherUses::is_contested(const std::string& path) const {
 }
 
 void OtherUses::read_playbook(const Source& source) {
-  std::size_t task_indentation =
-      std::string_view::npos;  // of a `group_by` or an `add_host` that is still open
+  // Of a `group_by` or an `add_host` that is still open.
+  std::size_t task_indentation = std::string_view::npos;
   bool adds_host = false;
   for (const std::string_view line : split(source.text, '\n')) {
     const std::string_view text = strip(line);
@@ -235,13 +236,12 @@ bool OtherUses::read_inventory(const FileName& file) {
 std::optional<OtherUses::Position> OtherUses::position_of(const std::string& path) const {
   for (const Base& base : layout_.bases) {
     for (const VarsFolder* vars : {&base.group_vars, &base.host_vars}) {
-      const std::string real_folder(folder_of(file_in(layout_.files.workspace(), vars->folder(), "*").path));
+      const std::string real_folder(folder_of(layout_.files.workspace().locate_in(vars->folder(), "*").path));
       if (!is_within(path, real_folder)) continue;
       const std::string_view kind = base_name(vars->folder().path);
       const std::string inside = relative_path(path, real_folder);
-      const bool is_a_source = std::any_of(layout_.sources.begin(), layout_.sources.end(), [&](auto& source) {
-        return source.file.path == base.folder.path;
-      });
+      const bool is_a_source = std::ranges::any_of(
+          layout_.sources, [&](auto& source) { return source.file.path == base.folder.path; });
       return Position{join_path(kind, inside), join_path(kind, vars->owner_of(split(inside, '/').front())),
                       !is_a_source || &base == layout_.playbook_bases.front()};
     }
@@ -252,7 +252,7 @@ std::optional<OtherUses::Position> OtherUses::position_of(const std::string& pat
 bool OtherUses::may_name(const std::string& path) const {
   const std::optional<Position> at = position_of(path);
   const bool is_folder = layout_.files.workspace().files().kind(path) == FileKind::folder;
-  return at && std::any_of(paths_.begin(), paths_.end(), [&](const std::string& glob) {
+  return at && std::ranges::any_of(paths_, [&](const std::string& glob) {
            // A folder counts if a file in it may be named.
            const std::string folder = glob.substr(0, glob.find('/', glob.find('/') + 1));
            return matches_text(glob, at->name) || matches_text(glob + "/*", at->name) ||
@@ -265,8 +265,7 @@ bool OtherUses::may_use(const std::string& path) const {
   const std::optional<Position> at = position_of(path);
   return at && (is_for_sops(path) || strangers_.contains(at->owner) ||
                 (at->is_shared && owners_.contains(at->owner)) || may_name(path) ||
-                std::any_of(made_owners_.begin(), made_owners_.end(),
-                            [&](auto& glob) { return matches_text(glob, at->owner); }));
+                std::ranges::any_of(made_owners_, [&](auto& glob) { return matches_text(glob, at->owner); }));
 }
 
 }  // namespace lamina::ansible

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 
+#include "model/joined_layers.hpp"
 #include "read/python.hpp"
 #include "value/format.hpp"
 
 namespace lamina::ansible {
 namespace {
-
-/// Sees a mapping take the place of something else.
-class InterruptionWatcher final : public MergeObserver {
- public:
-  void met(Path /*path*/, const Node* lower, const Node& higher, Action action) override {
-    saw_one = saw_one || (action == Action::set && lower != nullptr && higher.is_mapping());
-  }
-
-  bool saw_one = false;
-};
 
 class Precedence {
  public:
@@ -157,29 +148,12 @@ class Precedence {
   /// Ansible merges the layers that `add` gives with each other, and only then with those below.
   template <typename Add>
   void together(const Add& add) {
-    const std::size_t start = chooser_.selection.layers.size();
-    add();
-    const bool are_several = chooser_.selection.layers.size() > start + 1;
-    if (chooser_.rules == Rules::merging && start > 0 && are_several) join_if_it_matters(start);
-  }
-
-  /// It matters only where something else stands between two mappings, and so fails to hide the lower one.
-  void join_if_it_matters(std::size_t start) {
     Selection& selection = chooser_.selection;
-    const auto arena = std::make_shared<Arena>();
-    InterruptionWatcher watcher;
-    Fold fold(*arena, nullptr, {.observer = &watcher});
-    Sources sources;
-    for (const Layer& layer : std::span(selection.layers).subspan(start)) {
-      fold.add(sources.operands.emplace_back(layer.operand));
-      arena->keep(layer.arena);
-    }
-    if (!watcher.saw_one) return;
-    Node* joined = shallow_copy(*arena, *fold.result());
-    edit_extra(*arena, *joined).sources = arena->make(std::move(sources));
-    selection.arena->keep(arena);
-    selection.layers[start] = {
-        .operand = {joined, Rules::merging}, .file = selection.layers.back().file, .arena = arena};
+    const std::size_t start = selection.layers.size();
+    add();
+    const std::span<const Layer> added = std::span(selection.layers).subspan(start);
+    if (chooser_.rules != Rules::merging || start == 0 || !is_cut(added)) return;
+    selection.layers[start] = join_layers(*selection.arena, added);
     selection.layers.resize(start + 1);
     for (Selection::Unreadable& vault : selection.unreadable)
       vault.layers_below = std::min(vault.layers_below, start + 1);

@@ -15,6 +15,7 @@
 #include "read/tree_builder.hpp"
 #include "value/build.hpp"
 #include "value/failure.hpp"
+#include "value/text.hpp"
 
 namespace lamina::ansible {
 namespace {
@@ -95,7 +96,7 @@ class LiteralReader {
     for (const Entry& entry : entries) {
       if (seen.insert(value_key(*entry.key)).second) items.push_back(entry.key);
     }
-    if (std::all_of(items.begin(), items.end(), [](const Node* item) { return item->is_number(); })) {
+    if (std::ranges::all_of(items, [](const Node* item) { return item->is_number(); })) {
       std::sort(items.begin(), items.end(),
                 [](const Node* one, const Node* other) { return to_double(*one) < to_double(*other); });
     }
@@ -156,9 +157,7 @@ class LiteralReader {
       if (kind == Kind::integer && is_zero) return scalar(kind, "0");
       if (!has_whole) text += '0';
     }
-    for (const char c : start.substr(0, start.size() - rest_.size())) {
-      if (c != '_') text += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    }
+    text += in_lower_case(replaced(start.substr(0, start.size() - rest_.size()), "_", ""));
     // What is left is a number of YAML 1.2 too.
     return scalar(kind, json_number(*make_scalar(arena_, kind, text, origin_)).value_or(text));
   }

@@ -8,6 +8,7 @@
 #include "model/options.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::ansible {
 namespace {
@@ -45,8 +46,7 @@ class ConfigFile {
                      : "expected a [section] before the first setting",
              {line.origin});
       } else {
-        std::string key(strip(text.substr(0, delimiter)));
-        for (char& c : key) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+        const std::string key = in_lower_case(strip(text.substr(0, delimiter)));
         const Setting setting{std::string(strip(text.substr(delimiter + 1))), line.origin};
         last = &settings_.emplace(std::pair(*section, key), setting)->second;
       }
@@ -76,10 +76,11 @@ class ConfigFile {
 
 enum class Quotes : std::uint8_t { stay, go };
 
-std::vector<Setting> listed_in(const std::optional<Setting>& setting, Quotes quotes = Quotes::go) {
+std::vector<Setting> listed_in(const std::optional<Setting>& setting, Quotes quotes = Quotes::go,
+                               char separator = ',') {
   std::vector<Setting> items;
   if (!setting) return items;
-  for (const std::string_view part : split(setting->text, ',')) {
+  for (const std::string_view part : split(setting->text, separator)) {
     const std::string_view item = quotes == Quotes::go ? unquoted(strip(part)) : strip(part);
     if (!item.empty()) items.push_back({std::string(item), setting->origin});
   }
@@ -105,7 +106,6 @@ std::vector<Tier> read_precedence(const Setting& setting) {
 
 Settings read_settings(std::shared_ptr<const Source> source) {
   Settings settings{std::move(source)};
-  if (settings.source == nullptr) return settings;
   const ConfigFile file(*settings.source);
   settings.inventory = listed_in(file.find("defaults", "inventory"), Quotes::stay);
   settings.playbook_dir = file.find("defaults", "playbook_dir");
@@ -125,6 +125,7 @@ Settings read_settings(std::shared_ptr<const Source> source) {
   settings.ignored_patterns =
       listed_in(patterns ? patterns : file.find("defaults", "inventory_ignore_patterns"));
 
+  settings.vars_plugin_folders = listed_in(file.find("defaults", "vars_plugins"), Quotes::stay, ':');
   if (const auto plugins = file.find("defaults", "vars_plugins_enabled")) {
     settings.other_vars_plugins = listed_in(plugins);
     settings.reads_vars_folders = std::erase_if(settings.other_vars_plugins, [](const Setting& plugin) {

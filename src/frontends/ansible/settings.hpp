@@ -42,9 +42,9 @@ struct Settings {
   std::vector<Setting> ignored_patterns;
   bool reads_vars_folders = true;
   std::vector<Setting> other_vars_plugins;
+  std::vector<Setting> vars_plugin_folders;
 };
 
-/// Ansible's defaults, if there is no source.
 Settings read_settings(std::shared_ptr<const Source> source);
 
 }  // namespace lamina::ansible

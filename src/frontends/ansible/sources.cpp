@@ -4,7 +4,9 @@
 
 #include "frontends/ansible/ini_inventory.hpp"
 #include "frontends/ansible/text.hpp"
+#include "frontends/ansible/vars_folder.hpp"
 #include "frontends/ansible/yaml_inventory.hpp"
+#include "read/paths.hpp"
 #include "read/python.hpp"
 #include "read/regex.hpp"
 #include "value/format.hpp"
@@ -14,6 +16,8 @@ namespace {
 
 /// Links can make a folder endlessly deep.
 constexpr std::size_t deepest_source = 30;
+
+std::string skip_hint(std::string_view name) { return format("to go on without it, give `--skip {}`", name); }
 
 /// Such a file is no YAML mapping, and finding that out by parsing it takes half as long as reading it.
 bool starts_with_heading(std::string_view text) {
@@ -29,37 +33,43 @@ bool configures_plugin(const Source& source) {
 }
 
 void refuse_to_run(std::string_view name, std::string_view what, const Origin& asked_at) {
-  fail(format("{} is {}, which lamina never runs", name, what), {asked_at},
-       format("to go on without it, give `--skip {}`", name));
+  fail(format("{} is {}, which lamina never runs", name, what), {asked_at}, skip_hint(name));
 }
 
 void SourceReader::read(const NamedFile& source, std::size_t depth) {
   const auto& [file, asked_at] = source;
   const Workspace& workspace = files_.workspace();
-  if (omissions_.has(file.name)) return left_out.push_back(file.name);
-  if (workspace.files().kind(file.path) == FileKind::folder) {
+  if (omissions_.has(file.name)) return leave_out();
+  if (workspace.has_folder(file)) {
     if (depth == deepest_source)
       fail(format("the folders of {} nest too deeply; a link may form a loop", file.name), {asked_at});
-    for (const FolderEntry& entry : sorted_entries(workspace, file)) {
-      if (!is_ignored(entry.name)) read({file_in(workspace, file, entry.name), asked_at}, depth + 1);
+    for (const FolderEntry& entry : workspace.list(file, {})) {
+      const FileName inner = workspace.locate_in(file, entry.name);
+      if (!is_ignored(entry.name)) {
+        read({inner, asked_at}, depth + 1);
+      } else if (entry.kind == FileKind::file && !is_no_data(entry.name)) {
+        ignored_file = inner.name;
+      }
     }
     return;
   }
   std::shared_ptr<const Source> text = workspace.read(file, asked_at);
-  if (text == nullptr)
-    workspace.fail_missing(file, asked_at, format("to go on without it, give `--skip {}`", file.name));
-  if (omissions_.vaults && is_vault(*text)) return left_out.push_back(file.name);
+  if (text == nullptr) {
+    std::string hint = suggest_map(workspace, source);
+    add_listed(hint, skip_hint(file.name), "; ");
+    workspace.fail_missing(file, asked_at, std::move(hint));
+  }
+  if (omissions_.vaults && is_vault(*text)) return leave_out();
   read_file(files_.decrypted(std::move(text)), asked_at);
 }
 
 bool SourceReader::is_ignored(const std::string& name) const {
   return name.starts_with('.') || name == "group_vars" || name == "host_vars" || name == "vars_plugins" ||
-         std::any_of(settings_.ignored_endings.begin(), settings_.ignored_endings.end(),
-                     [&](const std::string& ending) { return name.ends_with(ending); }) ||
-         std::any_of(settings_.ignored_patterns.begin(), settings_.ignored_patterns.end(),
-                     [&](const Setting& pattern) {
-                       return Regex(pattern.text, pattern.origin).matches(name, pattern.origin);
-                     });
+         std::ranges::any_of(settings_.ignored_endings,
+                             [&](const std::string& ending) { return name.ends_with(ending); }) ||
+         std::ranges::any_of(settings_.ignored_patterns, [&](const Setting& pattern) {
+           return Regex(pattern.text, pattern.origin).matches(name, pattern.origin);
+         });
 }
 
 void SourceReader::read_file(const std::shared_ptr<const Source>& source, const Origin& asked_at) {
@@ -73,8 +83,7 @@ void SourceReader::read_file(const std::shared_ptr<const Source>& source, const 
          format("give `--vault-password-file FILE`, or go on without it with `--skip {}`", name));
   }
   if (extension == ".toml") {
-    fail(format("{} is a TOML inventory; lamina reads INI and YAML ones", name), {asked_at},
-         format("to go on without it, give `--skip {}`", name));
+    fail(format("{} is a TOML inventory; lamina reads INI and YAML ones", name), {asked_at}, skip_hint(name));
   }
 
   // Ansible tries YAML first, and INI if that fails.

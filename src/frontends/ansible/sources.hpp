@@ -25,10 +25,12 @@ class SourceReader {
   void read_host_list(const std::string& list);
 
   Groups groups;
-  std::vector<std::string> left_out;  ///< the names of the sources that the omissions had
+  bool has_left_out = false;  ///< the omissions had a source
   bool has_warned = false;
+  std::string ignored_file;  ///< one in a folder, which may be meant as a source
 
  private:
+  void leave_out() { has_left_out = true; }
   [[nodiscard]] bool is_ignored(const std::string& name) const;
   void read_file(const std::shared_ptr<const Source>& source, const Origin& asked_at);
 

@@ -3,7 +3,6 @@
 #include <string_view>
 #include <vector>
 
-#include "read/paths.hpp"
 #include "value/origin.hpp"
 #include "value/text.hpp"
 

@@ -1,9 +1,8 @@
 #include "frontends/ansible/vars_folder.hpp"
 
 #include <algorithm>
+#include <array>
 
-#include "frontends/ansible/data_files.hpp"
-#include "frontends/ansible/text.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 
@@ -17,12 +16,20 @@ std::shared_ptr<const std::vector<FolderEntry>> recall_entries(const Workspace& 
                                                                const FileName& folder) {
   using Entries = std::vector<FolderEntry>;
   return workspace.recall<Entries>(folder, "sorted entries", [&] {
-    const auto entries = std::make_shared<const Entries>(sorted_entries(workspace, folder));
+    const auto entries = std::make_shared<const Entries>(workspace.list(folder, {}));
     return Made<Entries>{entries, entries->size() * 2 * sizeof(FolderEntry)};
   });
 }
 
 }  // namespace
+
+bool is_no_data(std::string_view name) {
+  constexpr auto endings =
+      std::to_array<std::string_view>({"~", ".md", ".txt", ".rst", ".bak", ".orig", ".swp", ".example",
+                                       ".sample", ".dist", ".template", ".j2"});
+  return name.starts_with('.') || name.starts_with("README") ||
+         std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); });
+}
 
 VarsFolder::VarsFolder(const Workspace& workspace, FileName folder,
                        const std::vector<std::string>& extensions)
@@ -30,14 +37,14 @@ VarsFolder::VarsFolder(const Workspace& workspace, FileName folder,
       folder_(std::move(folder)),
       extensions_(extensions),
       entries_(recall_entries(workspace, folder_)) {
-  if (entries_->empty()) workspace.reject_broken_folder(file_in(workspace, folder_, "*"), {});
+  if (entries_->empty()) workspace.reject_broken_folder(workspace.locate_in(folder_, "*"), {});
 }
 
 std::vector<FileName> VarsFolder::files_for(std::string_view name, std::vector<Passed>* passed) const {
   std::vector<FileName> files;
   if (entries_->empty() || name.starts_with('/')) return files;
   if (const std::string_view inner = folder_of(name); !inner.empty())
-    return VarsFolder(workspace_, file_in(workspace_, folder_, inner), extensions_)
+    return VarsFolder(workspace_, workspace_.locate_in(folder_, inner), extensions_)
         .files_for(base_name(name), passed);
 
   std::string chosen;
@@ -49,7 +56,7 @@ std::vector<FileName> VarsFolder::files_for(std::string_view name, std::vector<P
     const auto entry = std::partition_point(entries_->begin(), entries_->end(),
                                             [&](auto& one) { return one.name < candidate; });
     if (entry == entries_->end() || entry->name != candidate) continue;
-    FileName file = file_in(workspace_, folder_, candidate);
+    FileName file = workspace_.locate_in(folder_, candidate);
     if (!chosen.empty()) {
       passed->push_back({std::move(file), chosen});
     } else if (entry->kind == FileKind::folder) {
@@ -67,10 +74,10 @@ void VarsFolder::add_folder(const FileName& folder, std::size_t depth, std::vect
                             std::vector<Passed>* passed) const {
   if (depth == deepest_vars_folder)
     fail(format("the folders of {} nest too deeply; a link may form a loop", folder.name));
-  for (const auto& [name, kind] : sorted_entries(workspace_, folder)) {
+  for (const auto& [name, kind] : workspace_.list(folder, {})) {
     if (name.starts_with('.') || name.ends_with('~')) continue;
     const bool has_extension = !extension_of(name).empty();
-    FileName file = file_in(workspace_, folder, name);
+    FileName file = workspace_.locate_in(folder, name);
     if (kind != FileKind::folder) {
       if (!has_extension || owner_of(name) != name) files.push_back(std::move(file));
     } else if (!has_extension) {

@@ -7,6 +7,9 @@
 
 namespace lamina::ansible {
 
+/// Notes and backups, which nobody expects to be read.
+bool is_no_data(std::string_view name);
+
 /// One `group_vars` or `host_vars`, which need not exist. Any thread may use it.
 class VarsFolder {
  public:

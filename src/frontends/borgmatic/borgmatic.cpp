@@ -13,6 +13,7 @@
 namespace lamina::borgmatic {
 namespace {
 
+constexpr auto signs = std::to_array<std::string_view>({"borgmatic.d", "borgmatic/config.yaml"});
 constexpr auto options = std::to_array<FrontEndOption>({
     {"jobs", "--job", "GLOB", FrontEndOption::Shape::texts,
      "Jobs or folders of them, from the project's folder"},
@@ -68,6 +69,7 @@ class BorgmaticProject final : public Layered {
     if (!text.starts_with('{')) return std::nullopt;
     return Reference{{{"constants"}, {std::string(text.substr(1, text.size() - 2))}}};
   }
+
   void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
     Layered::audit(host, selection, audit);
     for (const Move& move : upgraded(host, selection).moves) {
@@ -136,6 +138,6 @@ std::unique_ptr<ProjectModel> open_borgmatic(const Opening& opening) {
 }  // namespace
 
 constinit const FrontEnd front_end{
-    .name = "borgmatic", .options = options, .takes_files = true, .open = open_borgmatic};
+    .name = "borgmatic", .signs = signs, .options = options, .takes_files = true, .open = open_borgmatic};
 
 }  // namespace lamina::borgmatic

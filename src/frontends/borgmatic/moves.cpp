@@ -7,10 +7,6 @@
 namespace lamina::borgmatic {
 namespace {
 
-bool leads_to(const KeyPath& parent, const KeyPath& path) {
-  return std::ranges::mismatch(parent, path).in1 == parent.end();
-}
-
 bool ends_with_value(const std::vector<Step>& steps) {
   return !steps.empty() && steps.back().action != Action::remove;
 }

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "frontends/helm/text.hpp"
 #include "frontends/helm/versions.hpp"
 #include "model/shapes.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::helm {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "frontends/helm/text.hpp"
 #include "read/archive.hpp"
 #include "read/encoding.hpp"
 #include "read/glob.hpp"
 #include "read/paths.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::helm {
 namespace {
@@ -82,9 +82,7 @@ ChartFolder ChartFolder::archive(std::string_view name, Reading& reading) const 
 
 FileName ChartFolder::locate(std::string_view name) const {
   if (is_archived()) return {join_path(name_.name, name)};
-  FileName file = loader_->workspace().locate(name, {join_path(name_.name, "."), join_path(name_.path, ".")});
-  file.named_by_user = name_.named_by_user;
-  return file;
+  return loader_->workspace().locate_in(name_, name);
 }
 
 bool ChartFolder::is_ignored(std::string_view name, FileKind kind) const {
@@ -113,11 +111,11 @@ std::vector<FolderEntry> ChartFolder::list() const {
       if (entries.empty() || entries.back().name != name)
         entries.push_back({std::move(name), slash != std::string::npos ? FileKind::folder : FileKind::file});
     }
+    std::ranges::sort(entries, {}, &FolderEntry::name);
   } else {
     entries = loader_->workspace().list(name_, {});
     std::erase_if(entries, [&](const FolderEntry& entry) { return is_ignored(entry.name, entry.kind); });
   }
-  std::ranges::sort(entries, {}, &FolderEntry::name);
   return entries;
 }
 

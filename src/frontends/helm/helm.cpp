@@ -14,6 +14,7 @@ namespace {
 
 using Shape = FrontEndOption::Shape;
 
+constexpr auto signs = std::to_array<std::string_view>({"Chart.yaml"});
 constexpr auto plain_files =
     std::to_array<std::string_view>({"Chart.yaml", "requirements.yaml", "values.schema.json"});
 constexpr auto options = std::to_array<FrontEndOption>({
@@ -193,6 +194,7 @@ std::unique_ptr<ProjectModel> open_helm(const Opening& opening) {
 }  // namespace
 
 constinit const FrontEnd front_end{.name = "helm",
+                                   .signs = signs,
                                    .options = options,
                                    .plain_files = plain_files,
                                    .takes_files = true,

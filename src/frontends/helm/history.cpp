@@ -30,6 +30,16 @@ std::size_t layer_of(const Selection& selection, const Node& value, std::size_t 
   return latest;
 }
 
+/// It has nothing to delete. It only tells the chart's users that the key exists.
+void add_null_default(const Node& null, std::size_t layer, bool stays_unset, std::vector<Step>& steps) {
+  steps.push_back({.origin = null.origin, .action = Action::set, .value = &null, .layer = layer});
+  if (!stays_unset) return;
+  steps.push_back({.origin = null.origin,
+                   .action = Action::remove,
+                   .layer = layer,
+                   .reason = "Helm drops a default that is null"});
+}
+
 }  // namespace
 
 std::vector<Step> trace_release(const Selection& selection, const KeyPath& key) {
@@ -46,6 +56,10 @@ std::vector<Step> trace_release(const Selection& selection, const KeyPath& key) 
     const bool is_own = written != nullptr && depth == key.size();
     if (now == nullptr) {
       if (earlier == nullptr && !(is_own && written->is_null())) continue;
+      if (earlier == nullptr && index < release_of(selection).parts.size()) {
+        add_null_default(*written, index, find_path(*stages.back(), key) == nullptr, steps);
+        continue;
+      }
       Step& step =
           steps.emplace_back(Step{(written != nullptr ? written : layer.value)->origin, Action::remove});
       step.layer = index;

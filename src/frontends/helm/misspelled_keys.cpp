@@ -4,10 +4,10 @@
 #include <array>
 #include <cctype>
 
-#include "frontends/helm/text.hpp"
 #include "model/doubtful_keys.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
+#include "value/text.hpp"
 
 namespace lamina::helm {
 namespace {
@@ -36,10 +36,6 @@ void add_template_words(const ChartFolder& folder, std::size_t depth,
     if (kind == FileKind::folder && depth < deepest_template)
       add_template_words(folder.folder(name), depth + 1, words);
   }
-}
-
-bool starts_with(const KeyPath& path, const KeyPath& start) {
-  return path.size() >= start.size() && std::equal(start.begin(), start.end(), path.begin());
 }
 
 /// A key that the user sets too is a sibling.
@@ -77,12 +73,12 @@ void MisspelledKeys::visit(const Release& release, const Node& mapping, const No
     path.push_back({std::string(name_of(*key))});
     const auto part = std::ranges::find(owner.parts, path, &Part::at);
     const Node* known = defaults.find(*key);
-    const auto leads_to = [&](const KeyPath& other) { return starts_with(other, path); };
+    const auto is_at_or_below = [&](const KeyPath& other) { return leads_to(path, other); };
     const auto mentions_key = [&](const Part* outer) {
-      return starts_with(path, outer->at) && words_of(*outer->chart).contains(path.back().key);
+      return leads_to(outer->at, path) && words_of(*outer->chart).contains(path.back().key);
     };
-    const bool is_known = known != nullptr || std::ranges::any_of(release.switches, leads_to) ||
-                          std::ranges::any_of(release.unknown, leads_to);
+    const bool is_known = known != nullptr || std::ranges::any_of(release.switches, is_at_or_below) ||
+                          std::ranges::any_of(release.unknown, is_at_or_below);
     const Node* meant = is_known ? nullptr : find_meant(*key, mapping, defaults);
     const std::tuple place(key->origin.source->name, key->origin.line, key->origin.column,
                            key->origin.line > 0 ? "" : to_string(path));

@@ -4,9 +4,9 @@
 #include <charconv>
 
 #include "frontends/helm/release.hpp"
-#include "frontends/helm/text.hpp"
 #include "read/encoding.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::helm {
 namespace {

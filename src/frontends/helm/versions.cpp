@@ -7,7 +7,7 @@
 #include <optional>
 #include <tuple>
 
-#include "frontends/helm/text.hpp"
+#include "value/text.hpp"
 
 namespace lamina::helm {
 namespace {

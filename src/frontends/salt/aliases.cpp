@@ -122,7 +122,7 @@ bool may_change_aliases(const Parts& parts) {
 void add_changes_through_aliases(Selection& selection, Parts& parts, bool explains) {
   if (parts.empty() || parts.front().operand.rules == Rules::replacing || !may_change_aliases(parts)) return;
   Arena& arena = *selection.arena;
-  const Node& folded = *fold_parts(arena, parts);
+  const Node& folded = *fold_layers(arena, parts);
   const Node* changes =
       changes_to(arena, &folded, *ObjectMerge(arena, parts.front().operand.rules).run(parts));
   if (changes == nullptr) return;

@@ -8,19 +8,11 @@
 #include "value/cancel.hpp"
 
 namespace lamina::salt {
-namespace {
-
-std::string in_lower_case(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return text;
-}
-
-}  // namespace
 
 bool GrainPattern::fits(const Node& value, std::string_view pattern) const {
   const bool is_respelled = value.is_number() || value.kind == Kind::boolean;
-  const std::string text = in_lower_case(is_respelled ? json_key(value) : python_text(value, false));
-  const std::string lower = in_lower_case(std::string(pattern));
+  const std::string text = in_unicode_lower_case(is_respelled ? json_key(value) : python_text(value, false));
+  const std::string lower = in_unicode_lower_case(pattern);
   if (!is_regex_) return matches_text(lower, text);
   const std::optional<Regex> regex = regexes_.get(lower, [&]() -> std::optional<Regex> {
     try {

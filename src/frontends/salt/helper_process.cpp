@@ -3,12 +3,11 @@
 #include <charconv>
 #include <system_error>
 
-#include "frontends/salt/nodegroups.hpp"
 #include "read/paths.hpp"
 #include "salt_helper.hpp"
 #include "value/cancel.hpp"
 #include "value/format.hpp"
-#include "write/writer.hpp"
+#include "value/text.hpp"
 
 namespace lamina::salt {
 namespace {
@@ -100,12 +99,7 @@ void HelperProcess::start() {
     process_.reset();
     fail(format("{} cannot load Salt: {}", python, last_line(errors)), {}, salt_hint);
   }
-  const auto as_yaml = [](const Node* node) {
-    return node != nullptr ? to_flow(*node, Dialect::salt) : "{}";
-  };
-  send({master_.trusts_templates ? "trusted" : "", master_.environment, master_.renderer,
-        as_yaml(master_.jinja_env), as_yaml(master_.jinja_sls_env),
-        master_.rules == Rules::merging_union ? "merge lists" : ""});
+  send({master_.trusts_templates ? "trusted" : "", master_.template_options()});
 }
 
 HelperProcess::Message HelperProcess::run(const Message& job, const Answerer& answer,

@@ -122,18 +122,14 @@ void Modules::choose(Chooser& chooser, Parts pillar) const {
   const bool has_template =
       std::ranges::any_of(modules_, [](auto& module) { return module.defaults->plain == nullptr; });
   for (Layer layer : pillar) {
-    std::optional<Draft> rest;
-    for (const Module& module : modules_) {
-      if (layer.operand.value->find(module.name) == nullptr) continue;
-      if (!rest) rest.emplace(arena, *layer.operand.value);
-      rest->find(*make_key(arena, module.name))->value = nullptr;
-    }
-    if (rest) layer.operand.value = rest->seal();
+    const Node* whole = layer.operand.value;
+    for (const Module& module : modules_)
+      layer.operand.value = without_key(arena, *layer.operand.value, module.name);
     // A template may read a module's pillar as it is written, overridden values and all.
-    if (rest && has_template) pin(selection, {&layer, 1});
+    if (layer.operand.value != whole && has_template) pin(selection, {&layer, 1});
     chooser.add(std::move(layer));
   }
-  const Node* whole_pillar = has_template ? fold_parts(arena, pillar) : nullptr;
+  const Node* whole_pillar = has_template ? fold_layers(arena, pillar) : nullptr;
   chooser.rules = Rules::patch;
   for (const Module& module : modules_) {
     const std::size_t layers_before = selection.layers.size();

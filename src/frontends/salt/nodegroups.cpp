@@ -6,6 +6,7 @@
 #include "model/shapes.hpp"
 #include "value/format.hpp"
 #include "value/limits.hpp"
+#include "value/text.hpp"
 
 namespace lamina::salt {
 namespace {
@@ -68,16 +69,6 @@ struct Expansion {
 };
 
 }  // namespace
-
-std::vector<std::string> split_at(std::string_view text, std::string_view separators) {
-  std::vector<std::string> parts;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
-    if (end > start) parts.emplace_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return parts;
-}
 
 bool is_operator(std::string_view word) {
   return word == "and" || word == "or" || word == "not" || word == "(" || word == ")";

@@ -8,10 +8,6 @@
 
 namespace lamina::salt {
 
-/// The parts that are not empty.
-std::vector<std::string> split_at(std::string_view text, std::string_view separators);
-inline std::vector<std::string> split_words(std::string_view text) { return split_at(text, " \t\r\n\f\v"); }
-
 /// `and`, `or`, `not` or a parenthesis.
 bool is_operator(std::string_view word);
 

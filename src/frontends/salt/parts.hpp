@@ -2,12 +2,11 @@
 
 #include <vector>
 
-#include "model/selection.hpp"
+#include "model/joined_layers.hpp"
 
-// Salt merges a file with its includes before the result meets the pillar. Layers are flat, so that each
-// has its own reason and hosts can share their folds. Here is what makes the two agree.
 namespace lamina::salt {
 
+/// The layers of a file and its includes, or of a whole pillar.
 using Parts = std::vector<Layer>;
 
 /// What lint must leave alone, since no fold of layers shows all that its lines do.
@@ -16,8 +15,6 @@ struct Pins final : Selection::State {
 };
 
 void pin(Selection& selection, std::span<const Layer> layers);
-
-const Node* fold_parts(Arena& arena, std::span<const Layer> parts);
 
 /// Makes them one layer if, over some lower layer, they might give something else than their merge does.
 void join_if_needed(Selection& selection, Parts& parts, bool goes_under_key);

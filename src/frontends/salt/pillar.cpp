@@ -46,6 +46,13 @@ Inclusion read_inclusion(const Node& item, const Node*& defaults) {
   return inclusion;
 }
 
+Diagnostic other_environment_error(const TopFile::Rule& rule) {
+  return {format("this target matches, so Salt would also merge the pillar of the environment `{}`",
+                 name_of(*rule.other_environment)),
+          {rule.written->origin},
+          std::string(environment_hint)};
+}
+
 bool is_same_part(const Layer& one, const Layer& other) {
   return one.under == other.under &&
          find_path(*one.operand.value, one.under) == find_path(*other.operand.value, other.under);
@@ -68,6 +75,10 @@ class Compilation {
     Parts pillar;
     std::unordered_set<std::string_view> named;
     for (const TopFile::Rule* rule : rules) {
+      if (rule->other_environment != nullptr) {
+        if (!rule->names.empty()) selection_.errors.push_back(other_environment_error(*rule));
+        continue;
+      }
       for (const Node* name : rule->names) {
         if (!named.insert(name->text()).second) continue;
         chooser_.attempt([&] {
@@ -212,7 +223,7 @@ class Compilation {
   void gather(Gathering& all, Parts more, std::string_view name) const {
     if (more.empty()) return;
     if (++all.operands == 1) all.first = name;
-    if (all.operands == 2 && master_.overwrites) all.second = more;
+    if (all.operands == 2 && master_.overwrites()) all.second = more;
     append(all.parts, std::move(more));
   }
 
@@ -222,9 +233,9 @@ class Compilation {
     if (second.empty() || all.first.empty()) return;
     Arena& arena = *selection_.arena;
     Parts& first = read_[all.first];
-    const Node& lower = *fold_parts(arena, first);
+    const Node& lower = *fold_layers(arena, first);
     std::vector<Entry> changes;
-    for (const Entry& entry : fold_parts(arena, second)->entries()) {
+    for (const Entry& entry : fold_layers(arena, second)->entries()) {
       if (const Node* below = lower.find(*entry.key); below != nullptr && below != entry.value)
         changes.push_back(entry);
     }

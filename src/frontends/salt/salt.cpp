@@ -17,13 +17,13 @@ using Shape = FrontEndOption::Shape;
 constexpr auto caller = FrontEndOption::Scope::caller;
 
 // A bare `top.sls` is no marker, since a tree of states has one too.
-constexpr auto plain_files = std::to_array<std::string_view>({"top.sls"});
+constexpr auto top_files = std::to_array<std::string_view>({"top.sls"});
 constexpr auto markers = std::to_array<std::string_view>({"pillar/top.sls"});
 constexpr auto options = std::to_array<FrontEndOption>({
     {"pillar", "--pillar", "DIR", Shape::texts, "A root of the pillar; the first that has a file wins"},
     {"states", "--states", "DIR", Shape::texts, "A root of the states (default: salt)"},
     {"modules", "--settings", "NAME", Shape::texts, "Put this module's settings at the key NAME"},
-    {"environment", "--environment", "NAME", Shape::text, "The top file's environment (default: base)"},
+    {"environment", "--environment", "NAME", Shape::text, "Read only this environment, as pillarenv"},
     {"merge_lists", "--merge-lists", "", Shape::flag, "As pillar_merge_lists"},
     {"merge_strategy", "--merge-strategy", "NAME", Shape::text, "As pillar_source_merging_strategy",
      merge_strategies},
@@ -35,6 +35,16 @@ constexpr auto options = std::to_array<FrontEndOption>({
     {.key = "nodegroups", .shape = Shape::data},
     {.key = "ext_pillar", .shape = Shape::data},
 });
+
+/// The ids that the top file names.
+class NamedMinions final : public HostNames {
+ public:
+  using HostNames::HostNames;
+
+  [[nodiscard]] std::string_view advice_on_others() const override {
+    return "for a minion that the top file does not name, give `--fact id=NAME` or --hosts";
+  }
+};
 
 class SaltProject final : public Layered, public BlindSpots {
  public:
@@ -53,7 +63,7 @@ class SaltProject final : public Layered, public BlindSpots {
     std::vector<std::string> ids;
     for (const TopFile::Rule& rule : top->rules)
       ids.insert(ids.end(), rule.target.ids().begin(), rule.target.ids().end());
-    return ids.empty() ? nullptr : std::make_unique<HostNames>(std::move(ids));
+    return ids.empty() ? nullptr : std::make_unique<NamedMinions>(std::move(ids));
   }
 
   [[nodiscard]] std::vector<std::string> patterns() const override {
@@ -150,9 +160,8 @@ class SaltProject final : public Layered, public BlindSpots {
     const Diagnostic* doubt = lacks_grains_ ? target.doubt_with_only(grains) : nullptr;
     if (doubt == nullptr) return;
     if (!is_report_) fail(*doubt);
-    Diagnostic notice = *doubt;
-    notice.severity = Severity::notice;
-    warnings().add(std::move(notice));
+    // Without its place, it is said once for each grain.
+    warnings().add({.title = doubt->title, .hint = doubt->hint, .severity = Severity::notice});
   }
 
   [[nodiscard]] Warnings& warnings() const { return master_.loader.workspace().warnings(); }
@@ -210,8 +219,9 @@ std::unique_ptr<ProjectModel> open_salt(const Opening& opening) {
 
 constinit const FrontEnd front_end{.name = "salt",
                                    .markers = markers,
+                                   .signs = top_files,
                                    .options = options,
-                                   .plain_files = plain_files,
+                                   .plain_files = top_files,
                                    .claims = is_top_file,
                                    .open = open_salt};
 

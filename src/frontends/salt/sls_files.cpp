@@ -1,7 +1,5 @@
 #include "frontends/salt/sls_files.hpp"
 
-#include <algorithm>
-
 #include "frontends/salt/documents.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -9,13 +7,6 @@
 
 namespace lamina::salt {
 namespace {
-
-/// With other delimiters or line statements, any text may be a template.
-bool changes_jinja_syntax(const Node* options) {
-  return options != nullptr && std::ranges::any_of(options->entries(), [](const Entry& option) {
-           return option.key->text().ends_with("_string") || option.key->text().ends_with("_prefix");
-         });
-}
 
 std::shared_ptr<const Rendered> read_plain(const Loader& loader, const Sls& file) {
   auto rendered = std::make_shared<Rendered>();
@@ -44,13 +35,8 @@ Syntax Sls::syntax() const {
 
 void Rendered::set(DocumentPtr read) {
   document = std::move(read);
-  const Node* values = document->root;
-  if (values->find("include") != nullptr) {
-    Arena& arena = *std::const_pointer_cast<Arena>(document->arena);
-    Draft rest(arena, *values);
-    rest.find(*make_key(arena, "include"))->value = nullptr;
-    values = rest.seal();
-  }
+  const Node* values =
+      without_key(*std::const_pointer_cast<Arena>(document->arena), *document->root, "include");
   if (values->is_mapping() && values->size > 0) own = values;
 }
 
@@ -71,9 +57,7 @@ std::shared_ptr<const Sls> SlsFiles::open(Sls::Role role, std::string name,
   const auto file = std::make_shared<Sls>(Sls{role, std::move(name), std::move(source)});
   Renderers& renderers = file->renderers;
   renderers = is_settings ? settings_renderers(*file->source) : sls_renderers(*file->source, master.renderer);
-  if (renderers.has_jinja &&
-      (changes_jinja_syntax(master.jinja_env) || changes_jinja_syntax(master.jinja_sls_env)))
-    renderers.template_at = {file->source.get(), 1, 1};
+  if (renderers.has_jinja && master.has_own_jinja_syntax) renderers.template_at = {file->source.get(), 1, 1};
   if (!renderers.is_template()) file->plain = read_plain(master.loader_for(is_settings), *file);
   return file;
 }

@@ -9,6 +9,7 @@
 #include "read/glob.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
+#include "value/text.hpp"
 
 namespace lamina::salt {
 namespace {
@@ -103,7 +104,7 @@ class Target::Parser {
     target_.is_open_ = true;
     if (name != "*") target_.grains_.push_back(name);
     const Test without_grain =
-        unknowable(format("this target asks for the grain `{}`, but no inventory gives grains", name),
+        unknowable(format("a target asks for the grain `{}`, but no inventory gives grains", name),
                    format("name one with --hosts or `hosts:` in lamina.yaml, or give --fact {}=VALUE", name));
     return [name, without_grain, fits = std::move(fits)](const Minion& minion) {
       const bool is_yes = fits(minion.grains);

@@ -5,21 +5,13 @@
 #include <map>
 
 #include "frontends/salt/documents.hpp"
-#include "frontends/salt/nodegroups.hpp"
 #include "frontends/salt/target.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 #include "write/writer.hpp"
 
 namespace lamina::salt {
 namespace {
-
-bool holds_secret_value(const Node& node) {
-  if (node.has(secret) || !node.has(holds_marks) || !node.is_collection()) return node.has(secret);
-  for (std::size_t at = 0; at < node.size; ++at) {
-    if (holds_secret_value(*node.child(at))) return true;
-  }
-  return false;
-}
 
 struct HostAnswer {
   std::optional<std::string> yaml;
@@ -41,7 +33,7 @@ HostAnswer ask_host(const HelperProcess::Message& question, const TemplateContex
   const Node* value = question.front() == "grains" ? &context.grains : context.pillar;
   if (value != nullptr && question.size() > 1) value = value->find(question[1]);
   if (value == nullptr) return {};
-  return {to_flow(*value, Dialect::salt), holds_secret_value(*value)};
+  return {to_flow(*value, Dialect::salt), holds_secret(*value)};
 }
 
 std::uint32_t to_count(std::string_view text) {

@@ -39,31 +39,28 @@ class TopReader {
     std::stable_sort(top_.rules.begin(), top_.rules.end(),
                      [](const auto& one, const auto& other) { return one.order < other.order; });
     if (has_own_ || (others_.empty() && !master_.named_environment)) return;
-    fail(format("the top file has no environment `{}`", master_.environment),
+    fail(format("the top file has no environment `{}`", master_.environment()),
          {top_.documents.front()->root->origin},
-         "pick one with --environment; " + hint_among(master_.environment, others_));
+         "pick one with --environment; " + hint_among(master_.environment(), others_));
   }
 
  private:
   void read_environment(const Node& name, const Node& targets) {
     if (name.text() == "include") return;
     if (name.text() == "ext_pillar") refuse_external_pillar(targets);
-    if (name.text() != master_.environment) {
+    const bool is_own = name.text() == master_.environment();
+    has_own_ = has_own_ || is_own;
+    if (!is_own) {
       top_.has_other_environments = true;
       others_.push_back(name.text());
-      if (!master_.named_environment) {
-        warnings_.add({format("the environment `{}` is left out, as under `pillarenv: base`", name_of(name)),
-                       {name.origin},
-                       "pick one with --environment, or `environment:` in lamina.yaml"});
-      }
-      return;
+      if (master_.named_environment) return;
     }
-    has_own_ = true;
     expect_shape(targets.is_mapping(), targets, "an environment", "a mapping of targets");
-    for (const auto& [target, items] : targets.entries()) read_rule(*target, *items);
+    for (const auto& [target, items] : targets.entries())
+      read_rule(*target, *items, is_own ? nullptr : &name);
   }
 
-  void read_rule(const Node& target, const Node& items) {
+  void read_rule(const Node& target, const Node& items, const Node* other_environment) {
     expect_shape(items.is_list(), items, "what a target gets", "a list of names");
     std::string_view matcher = "compound";
     std::vector<const Node*> names;
@@ -88,16 +85,20 @@ class TopReader {
                      "quote it"});
       return;
     }
-    if (may_be_missing) {
+    if (may_be_missing && other_environment == nullptr) {
       for (const Node* name : names) top_.optional.emplace(name->text());
     }
     TopFile::Rule rule{
-        &target, Target(target.text(), matcher, target.origin, master_.nodegroups, warnings_),
-        std::move(names), order,
+        &target,
+        Target(target.text(), matcher, target.origin, master_.nodegroups, warnings_),
+        std::move(names),
+        order,
         format("the {}target '{}' matches, at {}", matcher == "compound" ? "" : format("{} ", matcher),
-               name_of(target), to_string(target.origin))};
+               name_of(target), to_string(target.origin)),
+        other_environment};
     // An included top file replaces what a target gets, but not its place.
-    const auto [known, is_new] = places_.try_emplace(target.text(), top_.rules.size());
+    const auto [known, is_new] = places_.try_emplace(
+        {other_environment != nullptr ? other_environment->text() : "", target.text()}, top_.rules.size());
     if (is_new) {
       top_.rules.push_back(std::move(rule));
     } else {
@@ -108,7 +109,7 @@ class TopReader {
   const Master& master_;
   Warnings& warnings_;
   TopFile& top_;
-  std::map<std::string_view, std::size_t> places_;
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> places_;
   std::vector<std::string_view> others_;
   bool has_own_ = false;
 };
@@ -123,8 +124,8 @@ std::shared_ptr<const TopFile> TopFiles::of(Chooser& chooser) const {
     key += format("{} ", rendered->use(chooser).arena->id());
     documents.push_back(rendered->document);
   };
-  const auto first = files_.read(Sls::Role::pillar, "top.sls", {});
-  if (first == nullptr) fail("cannot read the pillar's top.sls");
+  const auto first = files_.read(Sls::Role::pillar, files_.master.top_file, {});
+  if (first == nullptr) fail("cannot read the pillar's top file");
   add(*first);
   if (const Node* includes = documents.front()->root->find("include")) {
     expect_shape(includes->is_list(), *includes, "`include`", "a list of names");

@@ -15,6 +15,9 @@ struct TopFile {
     std::vector<const Node*> names;
     double order = 0;
     std::string reason;  ///< for the files that it names
+    /// With no environment named, Salt merges all that match. Their roots are not known, so such a host
+    /// fails.
+    const Node* other_environment = nullptr;
   };
 
   std::vector<DocumentPtr> documents;

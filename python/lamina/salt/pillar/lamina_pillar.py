@@ -78,7 +78,7 @@ def _for_environment(path: str | Mapping[str, str]) -> str:
     if isinstance(path, Mapping):
         if environment not in path:
             raise salt.exceptions.SaltRenderError(
-                f"`project` names no folder for the pillarenv {environment}"
+                f"`project` or `hosts` has no path for the pillarenv {environment}"
             )
         return path[environment]
     # The minion chooses it.

@@ -1,5 +1,6 @@
 """`salt` and `opts`, as a template sees them. Only a trusted one gets Salt's loader."""
 
+import copy
 import functools
 import importlib
 import os
@@ -18,11 +19,11 @@ class Run:
     """What holds for every template of a run."""
 
     is_trusted: bool
-    environment: str
-    renderer: str
-    jinja_env: dict[str, Any]
-    jinja_sls_env: dict[str, Any]
-    merges_lists: bool
+    options: dict[str, Any]  # the part of Salt's `opts` that lamina knows
+
+    @property
+    def environment(self) -> str:
+        return str(self.options["saltenv"])
 
 
 @functools.cache
@@ -63,19 +64,16 @@ class Minion:
         scratch, run = scratch_folder().name, self.run
         return {
             **salt.config.DEFAULT_MINION_OPTS,
+            **copy.deepcopy(run.options),
             "id": self.grains["id"],
             "grains": as_data(self.grains),
             "pillar": as_data(self.pillar),
             "file_client": "local",
-            "saltenv": run.environment,
             "pillar_roots": {run.environment: [copy_of("pillar")]},
             "file_roots": {run.environment: [copy_of("states")]},
             "module_dirs": [os.path.join(copy_of("states"), "_modules")],
             "render_dirs": [os.path.join(copy_of("states"), "_renderers")],
             "utils_dirs": [os.path.join(copy_of("states"), "_utils")],
-            "renderer": run.renderer,
-            "jinja_env": dict(run.jinja_env),
-            "jinja_sls_env": dict(run.jinja_sls_env),
             "root_dir": scratch,
             "cachedir": os.path.join(scratch, "cache"),
             "extension_modules": os.path.join(scratch, "modules"),
@@ -104,7 +102,7 @@ class Minion:
         vars(module).update(
             __grains__=self.grains,
             __pillar__=self.pillar,
-            __opts__={"pillar_merge_lists": self.run.merges_lists},
+            __opts__=self.run.options,
             __utils__=_Utils(),
             __salt__=Functions(self),
         )
@@ -154,7 +152,7 @@ class Options:
         if key == "id":
             return self._minion.grains["id"]
         if key in ("saltenv", "pillarenv"):
-            return self._minion.run.environment
+            return self._minion.run.options[key]
         self._minion.permit(f"`opts['{key}']`")
         return self._minion.options[key]
 

@@ -39,15 +39,11 @@ class Loader(jinja2.BaseLoader):
         is_relative = template.partition("/")[0] in (".", "..")
         folder = str(environment.globals.get("tpldir", ".")) if is_relative else posixpath.dirname(template)
         name = posixpath.normpath(posixpath.join(folder, template) if is_relative else template)
-        text = None if name.startswith(("/", "../")) else _read(name)
+        text = None if name.startswith(("/", "../")) else ask("file", name)
         if text is None:
             raise jinja2.TemplateNotFound(template)
         environment.globals.update(tplfile=template, tpldir=folder or ".", tpldot=folder.replace("/", "."))
         return text, FILE_PREFIX + name, lambda: True
-
-
-def _read(name: str) -> str | None:
-    return ask("file", name)
 
 
 class _Template(jinja2.Template):

@@ -1,5 +1,6 @@
 """Renders templates for lamina with the user's own Salt, one at a time, until its input ends."""
 
+import copy
 import json
 import logging
 import os
@@ -26,9 +27,8 @@ class Job:
     def __init__(self, run: Run, role: str, name: str, path: str, sls: str, defaults: str) -> None:
         self.run, self.name = run, name
         self.minion = Minion(run, self._render_file)
-        if not path.endswith(
-            "/" + name
-        ):  # Salt tells a file's place from its path, but a link has changed that.
+        # Salt tells a file's place from its path, but a link may have changed that.
+        if not path.endswith("/" + name):
             path = "/" + name
         self.variables: dict[str, Any] = {**salt.utils.yaml.safe_load(defaults), "sls": sls, "tmplpath": path}
         if role == "settings":  # as `import_yaml` gives them
@@ -47,7 +47,7 @@ class Job:
             "salt": Functions(minion),
             "grains": minion.grains,
             "pillar": minion.pillar,
-            "opts": {"jinja_env": dict(run.jinja_env), "jinja_sls_env": dict(run.jinja_sls_env)},
+            "opts": copy.deepcopy(run.options),
             "saltenv": run.environment,
         }
         try:
@@ -72,7 +72,7 @@ class Job:
         data = salt.template.compile_template(
             path,
             renderers,
-            self.run.renderer,
+            options["renderer"],
             ["gpg"],
             [],
             self.run.environment,
@@ -160,9 +160,8 @@ def main() -> None:
     logging.disable(logging.CRITICAL)
     warnings.simplefilter("ignore")
     send("ready")
-    trust, environment, renderer, *jinja_options, lists = receive()
-    jinja_env, jinja_sls_env = map(salt.utils.yaml.safe_load, jinja_options)
-    run = Run(trust == "trusted", environment, renderer, jinja_env, jinja_sls_env, bool(lists))
+    trust, options = receive()
+    run = Run(trust == "trusted", salt.utils.yaml.safe_load(options))
     sandbox.install()
     if not run.is_trusted:
         policy.confine_process()
