@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "model/blind_spots.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 
@@ -22,6 +21,21 @@ std::vector<KeyPath> facts_needed(const LevelPath& path, bool names_are_known) {
   return facts;
 }
 
+template <typename Hosts>
+void forget_known(std::set<KeyPath>& unknown, const Hosts& hosts) {
+  for (std::size_t index = 0; index < hosts.size() && !unknown.empty(); ++index) {
+    try {
+      const Host host = hosts.host(index);
+      std::erase_if(unknown, [&](const KeyPath& fact) {
+        return find_path(*host.facts.root, fact) != nullptr ||
+               (host.record != nullptr && find_path(*host.record, fact) != nullptr);
+      });
+    } catch (const Failure&) {
+      continue;  // The host fails, and says why.
+    }
+  }
+}
+
 }  // namespace
 
 OpenLevels::OpenLevels(const Fleet& fleet) {
@@ -31,20 +45,16 @@ OpenLevels::OpenLevels(const Fleet& fleet) {
     if (!path.is_elsewhere) unknown.insert(facts.begin(), facts.end());
     levels_.push_back({std::move(path), std::move(facts)});
   }
-  for (std::size_t index = 0; index < fleet.size() && !unknown.empty(); ++index) {
-    try {
-      const Host host = fleet.host(index);
-      std::erase_if(unknown, [&](const KeyPath& fact) {
-        return find_path(*host.facts.root, fact) != nullptr ||
-               (host.record != nullptr && find_path(*host.record, fact) != nullptr);
-      });
-    } catch (const Failure&) {
-      continue;  // The host fails, and says why.
-    }
-  }
+  forget_known(unknown, fleet);
+  // A fact that other hosts have is not unknown: the picked ones lack it.
+  if (!fleet.lacks_facts() && fleet.size() < fleet.inventory().size()) forget_known(unknown, fleet.inventory());
   for (Level& level : levels_)
     std::erase_if(level.unknown,
                   [&](const KeyPath& fact) { return level.path.is_elsewhere || !unknown.contains(fact); });
+}
+
+bool OpenLevels::waits_for_fact(std::string_view name) const {
+  return std::ranges::any_of(levels_, [&](const Level& level) { return !level.unknown.empty() && level.path.fill_for(name); });
 }
 
 bool OpenLevels::may_load(std::string_view name) const {
@@ -74,9 +84,6 @@ std::vector<Diagnostic> OpenLevels::notices() const {
   return notices;
 }
 
-bool guesses_hosts(const Fleet& fleet) {
-  const BlindSpots* spots = blind_spots_of(fleet.model());
-  return fleet.lacks_facts() || (spots != nullptr && spots->knows_only_names());
-}
+bool guesses_hosts(const Fleet& fleet) { return fleet.lacks_facts() || fleet.model().knows_only_names(); }
 
 }  // namespace lamina

@@ -15,6 +15,8 @@ class OpenLevels {
 
   /// For the name of a file that no host loads.
   [[nodiscard]] bool may_load(std::string_view name) const;
+  /// Whether it fits a level that needs a fact which no host has.
+  [[nodiscard]] bool waits_for_fact(std::string_view name) const;
   /// Which levels cannot be judged, and which facts they need.
   [[nodiscard]] std::vector<Diagnostic> notices() const;
 

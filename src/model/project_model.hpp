@@ -33,6 +33,18 @@ struct SchemaUse {
   KeyPath at;  ///< the part of the configuration that it describes
 };
 
+/// A file that says which layers a host gets.
+struct Rulebook {
+  DocumentPtr document;
+  bool is_template = false;  ///< so other hosts may read it otherwise
+};
+
+/// A change to a top-level key that matters even where the key's value stays.
+struct SideEffect {
+  std::string key;
+  std::string_view why;  ///< for people, before a list of keys
+};
+
 /// A project as one front end reads it: its hosts, and each one's configuration. Any thread may call it.
 /// A host that fails throws Failure. Most front ends extend Layered instead of this.
 class ProjectModel {
@@ -78,8 +90,9 @@ class ProjectModel {
   [[nodiscard]] virtual FactsFormat facts_format() const;
   [[nodiscard]] virtual Picks usual_picks() const { return Picks::none; }
 
-  /// Globs, from the workspace's folder, that fit every file which a layer could name for some host.
-  [[nodiscard]] virtual std::vector<std::string> patterns() const { return {}; }
+  /// Globs, from the workspace's folder, that fit every file which a layer could name for some host. Unless
+  /// overridden, they are those of `levels`.
+  [[nodiscard]] virtual std::vector<std::string> patterns() const;
   /// The same paths with their placeholders, if facts fill them in. With no inventory, reports take their
   /// hosts from these, and give `Host::lacks_facts`.
   [[nodiscard]] virtual std::optional<std::vector<LevelPath>> levels() const { return std::nullopt; }
@@ -103,6 +116,21 @@ class ProjectModel {
   [[nodiscard]] virtual std::vector<Diagnostic> findings(const HostSource& /*hosts*/) const { return {}; }
   [[nodiscard]] virtual std::vector<SchemaUse> schemas(const Host& /*host*/,
                                                        const Selection& /*selection*/) const {
+    return {};
+  }
+
+  // What the hosts and their results do not show, so that a diff gives no false all-clear.
+
+  /// Whether its own hosts are only names, and there may be others.
+  [[nodiscard]] virtual bool knows_only_names() const { return false; }
+  /// Whether it has a rule that those names cannot judge.
+  [[nodiscard]] virtual bool has_open_rules() const { return false; }
+  /// Besides `lamina.yaml`.
+  [[nodiscard]] virtual std::vector<Rulebook> rulebooks() const { return {}; }
+  [[nodiscard]] virtual bool has_side_effects() const { return false; }
+  /// Of a change to one key of a layer. Its value is null on a side that lacks it.
+  [[nodiscard]] virtual std::vector<SideEffect> side_effects(const std::string& /*key*/, const Node* /*before*/,
+                                                             const Node* /*after*/) const {
     return {};
   }
 };

@@ -10,7 +10,6 @@
 #include "frontends/hiera/syntax.hpp"
 #include "frontends/hiera/trace.hpp"
 #include "frontends/hiera/variables.hpp"
-#include "model/blind_spots.hpp"
 #include "read/equality.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
@@ -40,11 +39,10 @@ const Node* conversion_in(const Node* options, const Node& key) {
   return rule != nullptr && rule->is_mapping() ? rule->find("convert_to") : nullptr;
 }
 
-class HieraProject : public ProjectModel, public BlindSpots {
+class HieraProject final : public ProjectModel {
  public:
   HieraProject(const Opening& opening, const FileName& file, const HieraOptions& options)
       : loader_(opening.loader),
-        file_(file),
         environment_(opening.loader, file, options),
         merge_(strategy_from_options(options, arena_, environment_)),
         is_fleet_report_(opening.inputs.all_by_default) {}
@@ -134,9 +132,6 @@ class HieraProject : public ProjectModel, public BlindSpots {
     return module_folders_.get(folder, [&] { return is_in_module(folder, environment_.workspace()); });
   }
 
-  [[nodiscard]] std::vector<std::string> patterns() const override {
-    return globs_of(level_paths(environment_));
-  }
   [[nodiscard]] std::optional<std::vector<LevelPath>> levels() const override {
     return level_paths(environment_);
   }
@@ -157,7 +152,11 @@ class HieraProject : public ProjectModel, public BlindSpots {
   [[nodiscard]] Dialect dialect() const override { return Dialect::puppet; }
 
   [[nodiscard]] std::vector<Rulebook> rulebooks() const override {
-    return {Rulebook{loader_.require(file_, puppet_syntax, {})}};
+    std::vector<Rulebook> books{{environment_.config().file->document}};
+    for (const auto& [name, module] : environment_.modules()) {
+      if (module.config.file != nullptr) books.push_back({module.config.file->document});
+    }
+    return books;
   }
 
   [[nodiscard]] bool has_side_effects() const override { return true; }
@@ -208,7 +207,6 @@ class HieraProject : public ProjectModel, public BlindSpots {
   }
 
   const Loader& loader_;
-  FileName file_;
   Environment environment_;
   Arena arena_;
   std::optional<Strategy> merge_;

@@ -18,7 +18,6 @@ class NativeProject final : public Layered {
   NativeProject(const Opening& opening, const Node& layers, Layering layering)
       : Layered(std::move(layering)), layers_(opening, layers, syntax()) {}
 
-  [[nodiscard]] std::vector<std::string> patterns() const override { return layers_.patterns(); }
   [[nodiscard]] std::optional<std::vector<LevelPath>> levels() const override { return layers_.levels(); }
   [[nodiscard]] DocumentPtr read_unloaded(const FileName& file) const override {
     return layers_.read_unloaded(file);

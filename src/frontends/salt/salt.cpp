@@ -5,7 +5,6 @@
 
 #include "frontends/salt/findings.hpp"
 #include "frontends/salt/modules.hpp"
-#include "model/blind_spots.hpp"
 #include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -46,7 +45,7 @@ class NamedMinions final : public HostNames {
   }
 };
 
-class SaltProject final : public Layered, public BlindSpots {
+class SaltProject final : public Layered {
  public:
   explicit SaltProject(const Opening& opening)
       : Layered({Dialect::salt, Rules::merging}),

@@ -278,6 +278,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   ChangedLayers changed_layers(sides);
   const std::unique_ptr<DiffRun> screened = screen_hosts(sides, changed_layers, options);
   DiffRun& run = *screened;
+  changed_layers.keep_to_picked_hosts();
   run.secrets = std::make_unique<Redactor>(std::move(run.learner).finish(options.schedule));
   std::vector<std::uint32_t> to_compare;
   for (std::uint32_t host = 0; host < sides.hosts.size(); ++host) {

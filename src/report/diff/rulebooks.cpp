@@ -6,23 +6,12 @@
 #include <sstream>
 
 #include "fleet/open_levels.hpp"
-#include "model/blind_spots.hpp"
 #include "report/diff/compare.hpp"
 
 namespace lamina {
 namespace {
 
-using Rulebook = BlindSpots::Rulebook;
-
-bool has_open_rules(const Fleet& fleet) {
-  const BlindSpots* spots = blind_spots_of(fleet.model());
-  return fleet.is_incomplete() || (spots != nullptr && spots->has_open_rules());
-}
-
-std::vector<Rulebook> rulebooks_of(const Fleet& fleet) {
-  const BlindSpots* spots = blind_spots_of(fleet.model());
-  return spots != nullptr ? spots->rulebooks() : std::vector<Rulebook>{};
-}
+bool has_open_rules(const Fleet& fleet) { return fleet.is_incomplete() || fleet.model().has_open_rules(); }
 
 /// Without blank lines and comments. A tag acts even in a comment.
 std::string acting_lines(const Fleet& fleet, const Source& file) {
@@ -55,12 +44,18 @@ std::vector<std::string> find_unjudged_rulebooks(const DiffSides& sides) {
   const Document* project = after.project_document();
   if (changes_layering(before.project_document(), project))
     names.insert((project != nullptr ? project : before.project_document())->source->name);
-  const std::vector<Rulebook> old_books = rulebooks_of(before);
-  for (const Rulebook& now : rulebooks_of(after)) {
+  const std::vector<Rulebook> old_books = before.model().rulebooks();
+  const std::vector<Rulebook> new_books = after.model().rulebooks();
+  const auto name_of_book = [](const Rulebook& book) -> const std::string& { return book.document->source->name; };
+  for (const Rulebook& then : old_books) {
+    if (std::ranges::find(new_books, name_of_book(then), name_of_book) == new_books.end())
+      names.insert(name_of_book(then));
+  }
+  for (const Rulebook& now : new_books) {
     const Source& file = *now.document->source;
     const auto is_same = [&](const Rulebook& then) {
       // The order of a top file's targets counts.
-      return then.document->source->name == file.name &&
+      return name_of_book(then) == file.name &&
              InputComparer::same_facts(*then.document->root, *now.document->root) &&
              ((!then.is_template && !now.is_template) ||
               acting_lines(before, *then.document->source) == acting_lines(after, file));

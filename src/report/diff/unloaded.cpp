@@ -4,7 +4,6 @@
 #include <set>
 
 #include "fleet/open_levels.hpp"
-#include "model/blind_spots.hpp"
 #include "read/git/checkout.hpp"
 #include "report/diff/compare.hpp"
 #include "value/format.hpp"
@@ -62,7 +61,7 @@ bool have_same_bytes(const Workspace& before, const Workspace& after, const std:
 }  // namespace
 
 ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
-  if (sides.after.inputs.host || !sides.after.inputs.where.empty() || !sides.before.fleet) return;
+  if (!sides.before.fleet) return;
   const std::vector<std::string> old_names = names_of_layers(*sides.before.fleet);
   const std::vector<std::string> new_names = names_of_layers(*sides.after.fleet);
   for (std::size_t x = 0, y = 0; x < old_names.size() || y < new_names.size();) {
@@ -137,7 +136,7 @@ void ChangedLayers::add(const std::string& name, const std::array<bool, 2>& is_o
     if (error && is_on_side.at(side)) version.real_path = version.file.path;
     real_paths_.at(side).insert(
         {{version.file.path, version.real_path}, {version.real_path, version.real_path}});
-    loaded_.at(side).try_emplace(version.real_path, false);
+    uses_.at(side).try_emplace(version.real_path);
   }
   if (sides_.watch) sides_.watch->has_changed(versions[1].file.path);
 }
@@ -158,13 +157,29 @@ void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Se
   };
   for_each_file(host, selection, [&](const Source& file) {
     const auto found = real_paths_.at(index).find(file.path);
-    if (found != real_paths_.at(index).end() && !asks_unknown(file))
-      loaded_.at(index).at(found->second) = true;
+    if (found == real_paths_.at(index).end()) return;
+    Use& use = uses_.at(index).at(found->second);
+    (asks_unknown(file) ? use.is_read_in_part : use.is_loaded) = true;
   });
 }
 
 bool ChangedLayers::is_loaded(const Version& version, std::size_t side) const {
-  return loaded_.at(side).at(version.real_path);
+  return uses_.at(side).at(version.real_path).is_loaded;
+}
+
+void ChangedLayers::keep_to_picked_hosts() {
+  if (!sides_.after.inputs.host && sides_.after.inputs.where.empty()) return;
+  const Fleet& fleet = *sides_.after.fleet;
+  std::optional<OpenLevels> open;
+  std::erase_if(files_, [&](const auto& file) {
+    for (std::size_t side = 0; side < uses_.size(); ++side) {
+      const std::string& path = file.second.at(side).real_path;
+      const Use& use = uses_.at(side).at(path);
+      if (!path.empty() && (use.is_loaded || use.is_read_in_part)) return false;
+    }
+    if (!open) open.emplace(fleet);
+    return !open->waits_for_fact(file.first) && !fleet.model().has_open_rules();
+  });
 }
 
 std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const {
@@ -210,8 +225,8 @@ std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const
 }
 
 std::vector<Diagnostic> ChangedLayers::tell_side_effects(const std::vector<Change>& changes) const {
-  const BlindSpots* spots = blind_spots_of(sides_.after.fleet->model());
-  if (spots == nullptr || !spots->has_side_effects()) return {};
+  const ProjectModel& model = sides_.after.fleet->model();
+  if (!model.has_side_effects()) return {};
   std::set<std::string> shown;
   for (const Change& change : changes) {
     if (const KeyPath key = parse_key_path(change.key); !key.empty()) shown.insert(key.front().key);
@@ -221,7 +236,7 @@ std::vector<Diagnostic> ChangedLayers::tell_side_effects(const std::vector<Chang
     for (const std::string& key : differing_keys(then, now)) {
       if (shown.contains(key)) continue;
       const auto value_in = [&](const Node* root) { return root != nullptr ? root->find(key) : nullptr; };
-      for (const BlindSpots::SideEffect& effect : spots->side_effects(key, value_in(then), value_in(now))) {
+      for (const SideEffect& effect : model.side_effects(key, value_in(then), value_in(now))) {
         if (!shown.contains(effect.key)) keys_by_reason[effect.why].insert(effect.key);
       }
     }

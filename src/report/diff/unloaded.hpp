@@ -13,11 +13,12 @@ namespace lamina {
 /// The files that fit a layer's pattern and differ between the sides, to find those that no host loads.
 class ChangedLayers {
  public:
-  /// None if some hosts were picked, since the others may load them.
   explicit ChangedLayers(const DiffSides& sides);
 
   /// Any thread may call this.
   void note_loaded(const DiffSide& side, const Host& host, const Selection& selection);
+  /// After the last `note_loaded`: if some hosts were picked, forgets the files that cannot reach them.
+  void keep_to_picked_hosts();
   /// Adds them to the report, and gives the faults of those that no host could load.
   std::vector<Diagnostic> report_unloaded(DiffReport& report) const;
   /// Notices of what the changed files do to keys whose values change for no host.
@@ -27,6 +28,10 @@ class ChangedLayers {
   struct Version {
     FileName file;
     std::string real_path;  ///< empty if the side lacks it
+  };
+  struct Use {
+    std::atomic<bool> is_loaded = false;
+    std::atomic<bool> is_read_in_part = false;  ///< it has a table for a fact that is not known
   };
   /// Old, then new.
   using Versions = std::array<Version, 2>;
@@ -40,7 +45,7 @@ class ChangedLayers {
   const DiffSides& sides_;
   std::map<std::string, Versions> files_;  ///< by name
   std::array<std::map<std::string, std::string>, 2> real_paths_;
-  std::array<std::map<std::string, std::atomic<bool>>, 2> loaded_;  ///< by real path
+  std::array<std::map<std::string, Use>, 2> uses_;  ///< by real path
   std::set<std::string> includers_;  ///< of `files_`, those that change only through an include
   std::mutex mutex_;
   std::set<std::string> hosts_faults_;  ///< their identities, on the new side
