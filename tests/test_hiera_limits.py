@@ -110,7 +110,24 @@ def test_lint_traces_many_keys(capped):
     assert [finding["rule"] for finding in findings] == ["no-effect"] * MANY
 
 
+def alternating(one, other, merge):
+    """Each second file keeps the merge from taking the others at once."""
+    files = data_files(one, merge, 10_000)
+    return files | {f"data/{i:04}.yaml": other.replace("#", str(i)) for i in range(1, 10_000, 2)}
+
+
 TOO_MUCH = {
+    **{
+        f"alternating: {name}": (alternating(*shape), "10 million values")
+        for name, shape in {
+            "knockouts": ("k: {list: [--a#, b#]}", "k: {other: #}", KNOCKOUTS),
+            "inner knockouts": ("k: {a: {list: [--a#, b#, c#, d#]}}", "k: {other: #}", KNOCKOUTS),
+            "sorted knockouts": ("k: [--a#, b#]", "k: [c#]", KNOCKOUTS[:-1] + ", sort_merged_arrays: true}"),
+            "reversed knockouts": ("k: [--a#, b#]", "k: [c#]", KNOCKOUTS.replace("deep", "reverse_deep")),
+            "lists and scalars": ("k: [a#]", "k: #", "deep"),
+            "mappings and scalars": ("k: {a#: 1}", "k: #", "deep"),
+        }.items()
+    },
     "many keys": (data_files(doubling("!!float 1") + "k#: *a17", "first", 100), "2 million values"),
     "many merged keys": (data_files(doubling("x") + "k#: *a17", "unique", 100), "10 million values"),
     "unique": (data_files(doubling("x#") + "k: *a17", "unique", 100), "10 million values"),

@@ -22,7 +22,7 @@ struct Arrival {
   bool is_in_hash;
 };
 
-Items items_of(const Node& list) { return {list.items().begin(), list.items().end()}; }
+Items copy_items(const Node& list) { return {list.items().begin(), list.items().end()}; }
 
 bool holds_only_hashes(std::span<const Node* const> items) {
   return std::ranges::all_of(items, [](const Node* item) { return is_hash(*item); });
@@ -35,9 +35,11 @@ class DeepMerge {
 
   /// One place's value just before step `end`. `parent` has the turns of the mapping around it.
   const Node* fold(Turns turns, Turns parent, std::size_t end) {
+    std::size_t passes = 0;
     while (turns.size() > 1) {
       const auto others = std::ranges::find_if(turns, [](const Turn& turn) { return !is_hash(*turn.value); });
       if (others - turns.begin() > 1) {
+        count_pass(passes, *turns[0].value);
         const std::size_t stop = others == turns.end() ? end : others->step;
         others[-1] = {fold_hashes({turns.begin(), others}, stop), stop - 1};
         turns = {others - 1, turns.end()};
@@ -45,6 +47,7 @@ class DeepMerge {
       }
       turns[0] = {after_gaps(turns[0], parent, turns[1].step), turns[1].step - 1};
       if (is_array(*turns[0].value) && is_array(*turns[1].value) && !strategy_.overwrite_arrays) {
+        count_pass(passes, *turns[0].value);
         turns = fold_lists(turns);
       } else {
         turns[1].value = overwrite(*turns[0].value, *turns[1].value);
@@ -57,6 +60,7 @@ class DeepMerge {
   /// For `reverse_deep`: each value goes over the result so far, which it meets only at the keys that it has.
   const Node* fold_reversed(std::span<const Arrival> values) {
     const Node* result = nullptr;
+    std::size_t passes = 0;
     while (!values.empty()) {
       const Arrival& next = values.front();
       const auto is_like_result = [&](const Arrival& arrival) {
@@ -73,9 +77,11 @@ class DeepMerge {
       } else if (const auto run =
                      values.first(std::ranges::find_if_not(values, is_like_result) - values.begin());
                  !run.empty()) {
+        count_pass(passes, *result);
         result = is_hash(*result) ? fold_reversed_hashes(*result, run) : join_reversed_lists(*result, run);
         values = values.subspan(run.size());
       } else {
+        if (result->is_collection()) count_pass(passes, *result);
         std::array<Turn, 2> pair{{{next.value, 0}, {result, 1}}};
         result = fold(pair, {}, pair.size());
         values = values.subspan(1);
@@ -85,6 +91,14 @@ class DeepMerge {
   }
 
  private:
+  /// Values that cannot be merged at once each cost a pass over the result so far, which is quadratic. Such a
+  /// pass copies and hashes, so it counts several times, and a long run of them meets the limit soon.
+  void count_pass(std::size_t& passes, const Node& so_far) {
+    constexpr std::size_t usual_passes = 8;
+    constexpr std::size_t work_for_value = 8;
+    if (++passes > usual_passes) budget_.work(work_for_value * so_far.values, so_far.origin);
+  }
+
   const Node* fold_reversed_hashes(const Node& start, std::span<const Arrival> run) {
     Draft result(arena_, Kind::mapping, run.back().value->origin, start.size);
     std::vector<std::vector<Arrival>> children;
@@ -105,7 +119,7 @@ class DeepMerge {
 
   const Node* join_reversed_lists(const Node& start, std::span<const Arrival> run) {
     budget_.walk(start);
-    Items items = items_of(start);
+    Items items = copy_items(start);
     for (const Arrival& arrival : run) {
       budget_.walk(*arrival.value);
       items.insert(items.end(), arrival.value->items().begin(), arrival.value->items().end());
@@ -136,9 +150,9 @@ class DeepMerge {
   /// Merges the first two lists, and as many more as can be taken at once. Gives the turns that are left, of
   /// which the first is the result.
   Turns fold_lists(Turns turns) {
-    std::vector<Items> lists{items_of(*turns[0].value)};
+    std::vector<Items> lists{copy_items(*turns[0].value)};
     const auto take_next = [&] {
-      lists.push_back(items_of(*turns[lists.size()].value));
+      lists.push_back(copy_items(*turns[lists.size()].value));
       if (knockout_) knockout_->apply(lists.end()[-2], lists.back());
     };
     const auto has_next = [&] { return lists.size() < turns.size() && is_array(*turns[lists.size()].value); };
@@ -202,7 +216,7 @@ class DeepMerge {
       return knockout_->has_target(higher) ? make_string(arena_, "", higher.origin) : &higher;
     if (strategy_.overwrite_arrays) return &higher;
     budget_.walk(higher);
-    Items items = items_of(higher);
+    Items items = copy_items(higher);
     std::erase_if(items, [&](const Node* item) { return knockout_->marks(*item); });
     return list_like(arena_, higher, items);
   }
@@ -229,7 +243,7 @@ class DeepMerge {
 
   const Node* merge_list_with_itself(const Node& list, bool is_copied) {
     if (strategy_.overwrite_arrays) return &list;
-    Items items = items_of(list);
+    Items items = copy_items(list);
     if (knockout_ && !is_copied) knockout_->apply_in_place(items);
     Items added = items;
     if (knockout_ && is_copied) knockout_->apply(added, items);
