@@ -173,14 +173,14 @@ class Loader::Loading final : public Includes {
       const std::string note = "tried " + file.name;
       if (missing.notes.empty() || missing.notes.back() != note) missing.notes.push_back(note);
     }
-    if (!is_glob(written)) {
-      missing.hint = workspace.suggest_map(name, request_.file);
-      fail(std::move(missing));
-    }
+    missing.hint = workspace.suggest_map(is_glob(written) ? folder : name, request_.file);
+    if (!is_glob(written)) fail(std::move(missing));
     if (!has_folder) {
       workspace.fail_missing_folder(
           workspace.locate(folder, request_.file), at,
-          "create it, or remove the include; git keeps a folder only if it holds a file");
+          missing.hint.empty()
+              ? "create it, or remove the include; git keeps a folder only if it holds a file"
+              : missing.hint);
     }
     return {};
   }

@@ -1,7 +1,6 @@
 #include "model/rule_layers.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "model/file_part.hpp"
 #include "read/paths.hpp"
@@ -55,7 +54,8 @@ std::vector<LevelPath> RuleLayers::levels() const {
   for (const LayerRule& rule : rules_) {
     const LevelPath level = levels.emplace_back(level_of(rule));
     if (!rule.is_settings) continue;
-    for (const char* name : {"/settings.yml", "/defaults.yml"}) levels.emplace_back(level).end += name;
+    for (const std::string_view name : settings_file_names)
+      levels.emplace_back(level).end += format("/{}", name);
   }
   return levels;
 }
@@ -147,8 +147,9 @@ void RuleLayers::require_fixed_folder(const LayerRule& rule) const {
   const std::string_view folder = rule.is_glob ? fixed_folder_of(start) : folder_of(start);
   const Workspace& workspace = loader_.workspace();
   if (workspace.has_folder(workspace.locate(join_path(folder, ".")))) return;
+  const std::string to_map = workspace.suggest_map(folder, {project_->source->name});
   workspace.fail_missing_folder(workspace.locate(folder), rule.written->origin,
-                                "create it, or give the layer `optional: true`");
+                                to_map.empty() ? "create it, or give the layer `optional: true`" : to_map);
 }
 
 // The loader remembers files too, but this also saves each host the globs and the checks on settings.
@@ -187,7 +188,8 @@ RuleLayers::Found RuleLayers::load(const LayerRule& rule, const std::string& pat
     if (rule.is_settings) file = find_settings_file(workspace, file, at);
     DocumentPtr document = loader_.load(file, rule.is_settings ? Syntax{Dialect::salt} : syntax_, at, use);
     if (document == nullptr) {
-      if (rule.required || !has_placeholder(rule)) workspace.fail_missing(file, at);
+      if (rule.required || !has_placeholder(rule))
+        workspace.fail_missing(file, at, workspace.suggest_map(path, {project_->source->name}));
       continue;
     }
     if (use == Arena::Use::shared) found.bytes += bytes_held_by(document);
@@ -208,7 +210,7 @@ RuleLayers::Found RuleLayers::load(const LayerRule& rule, const std::string& pat
   require_fixed_folder(rule);
   if (!has_placeholder(rule) && rule.optional) return found;
   found.near = near_misses_.respelled(path, rule.is_glob, at);
-  for (const char* name : {"settings.yml", "defaults.yml"}) {
+  for (const std::string_view name : settings_file_names) {
     if (rule.is_settings && !found.near)
       found.near = near_misses_.respelled(join_path(path, name), rule.is_glob, at);
   }

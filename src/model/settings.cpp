@@ -181,7 +181,7 @@ void SettingsFile::add(Chooser& chooser, const Part& part, std::string reason) c
 FileName find_settings_file(const Workspace& workspace, const FileName& file_or_folder,
                             const Origin& asked_at) {
   if (workspace.files().kind(file_or_folder.path) != FileKind::folder) return file_or_folder;
-  for (const std::string_view name : {"settings.yml", "defaults.yml"}) {
+  for (const std::string_view name : settings_file_names) {
     FileName file = workspace.locate(join_path(file_or_folder.path, name));
     file.name = fold_path(join_path(file_or_folder.name, name));
     file.named_by_user = file_or_folder.named_by_user;

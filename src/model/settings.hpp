@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,9 @@
 #include "model/layered.hpp"
 
 namespace lamina {
+
+/// In a state's folder. The first that exists is used.
+inline constexpr auto settings_file_names = std::to_array<std::string_view>({"settings.yml", "defaults.yml"});
 
 /// A file with `config` and `lookup`, checked once and then asked for each host's layers.
 class SettingsFile {
