@@ -130,9 +130,11 @@ void require_settled(const Node& number) {
   if (!number.has(unsettled)) return;
   if (number.formula() != nullptr && !number.extra->made_from.empty())
     require_settled(*number.extra->made_from.front());
+  const bool is_set = number.origin.source != nullptr && number.origin.source->name == "--set";
   fail("programs disagree on a number with a leading zero: 0644 is 644 to some, and 420 to others",
        {number.origin},
-       "quote it to make it a string, write 0o644 for octal, or name a dialect, as with `--dialect yaml`");
+       std::string(is_set ? "use --set-string" : "quote it") +
+           " to make it a string, write 0o644 for octal, or name a dialect, as with `--dialect yaml`");
 }
 
 std::string_view to_string(Dialect dialect) { return dialect_names[static_cast<std::size_t>(dialect)]; }
