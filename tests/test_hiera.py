@@ -232,6 +232,40 @@ def test_files_that_strict_refuses(run, puppet, monkeypatch):
     assert expected["start"]["config"] == {"a": 1}
 
 
+METADATA = {
+    "name": "a-m",
+    "source": "",
+    "author": "a",
+    "version": "1.0.0",
+    "license": "MIT",
+    "dependencies": [],
+}
+
+
+def test_what_puppet_makes_of_metadata(run, puppet):
+    texts = ["", "{}", "{", json.dumps(METADATA), json.dumps(METADATA | {"dependencies": {}})]
+    texts += [json.dumps(METADATA | {field: None}) for field in METADATA]
+    files = {"hiera.yaml": "version: 5\n"}
+    for number, text in enumerate(texts):
+        files[f"modules/m{number}/hiera.yaml"] = "version: 5\n"
+        files[f"modules/m{number}/metadata.json"] = text
+        files[f"modules/m{number}/data/common.yaml"] = f"m{number}::a: 1\n"
+    expected = puppet(files, {"web1": {}})
+    assert len(expected["web1"]["config"]) == 5
+    assert_same_renders(run, expected)
+
+
+def test_a_byte_order_mark_is_refused_where_puppet_misreads_it(run, puppet):
+    starts = {"key": "", "marker": "---\n", "comment": "# c\n", "blank": "\n", "both": "# c\n---\n"}
+    texts = {host: start + "a: 1\nb: 2\n" for host, start in starts.items()} | {"flow": "{a: 1,\nb: 2}\n"}
+    files = {f"data/{host}.yaml": "\ufeff" + text for host, text in texts.items()}
+    files["hiera.yaml"] = 'version: 5\nhierarchy: [{name: node, path: "%{trusted.certname}.yaml"}]\n'
+    expected = puppet(files, {host: {} for host in texts})
+    ours = json.loads(run("render", *AS_DEBIANS, "-o", "json", status=2).stdout)
+    assert ours == {host: found["config"] for host, found in expected.items() if len(found["config"]) == 2}
+    assert len(ours) == 4
+
+
 PATTERNS = r"""^ab?c ^.*x::y$ ^a(b|c)+d ^abc|^x ^[ab]c{2}d ^[]a]bc ^a\.b ^(?i)ABC ^a\x62c ^[[:alpha:]]b+?c
     ^(ab)*cd ^a{,1}bc ^\w+::y ^[\]a]bc""".split()
 KEYS = "ac abc abbc x::y px::y abcd acd x accd bccd a.b cd bc ]bc".split()

@@ -47,14 +47,16 @@ OpenLevels::OpenLevels(const Fleet& fleet) {
   }
   forget_known(unknown, fleet);
   // A fact that other hosts have is not unknown: the picked ones lack it.
-  if (!fleet.lacks_facts() && fleet.size() < fleet.inventory().size()) forget_known(unknown, fleet.inventory());
+  if (!fleet.lacks_facts() && fleet.size() < fleet.inventory().size())
+    forget_known(unknown, fleet.inventory());
   for (Level& level : levels_)
     std::erase_if(level.unknown,
                   [&](const KeyPath& fact) { return level.path.is_elsewhere || !unknown.contains(fact); });
 }
 
 bool OpenLevels::waits_for_fact(std::string_view name) const {
-  return std::ranges::any_of(levels_, [&](const Level& level) { return !level.unknown.empty() && level.path.fill_for(name); });
+  return std::ranges::any_of(
+      levels_, [&](const Level& level) { return !level.unknown.empty() && level.path.fill_for(name); });
 }
 
 bool OpenLevels::may_load(std::string_view name) const {

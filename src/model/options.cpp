@@ -6,6 +6,7 @@
 #include "model/shapes.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
+#include "value/text.hpp"
 
 namespace lamina {
 
@@ -38,9 +39,7 @@ std::string suggest_map(const Workspace& workspace, const NamedFile& missing) {
 
 const std::string& choose_among(std::string_view option, const std::string& value, std::string_view choices,
                                 const Origin& at) {
-  std::vector<std::string_view> names;
-  for (std::size_t start = 0; start < choices.size(); start += names.back().size() + 1)
-    names.push_back(choices.substr(start, choices.find('|', start) - start));
+  const std::vector<std::string_view> names = split(choices, '|');
   if (std::find(names.begin(), names.end(), value) != names.end()) return value;
   std::string listed(names.front());
   for (std::size_t i = 1; i < names.size(); ++i)

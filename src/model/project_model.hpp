@@ -129,7 +129,8 @@ class ProjectModel {
   [[nodiscard]] virtual std::vector<Rulebook> rulebooks() const { return {}; }
   [[nodiscard]] virtual bool has_side_effects() const { return false; }
   /// Of a change to one key of a layer. Its value is null on a side that lacks it.
-  [[nodiscard]] virtual std::vector<SideEffect> side_effects(const std::string& /*key*/, const Node* /*before*/,
+  [[nodiscard]] virtual std::vector<SideEffect> side_effects(const std::string& /*key*/,
+                                                             const Node* /*before*/,
                                                              const Node* /*after*/) const {
     return {};
   }

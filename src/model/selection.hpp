@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -25,6 +26,8 @@ struct Selection {
     std::string name;
     std::string reason;
     KeyPath under;  ///< the only part of the configuration that it could set
+    /// If given, says whether it could bear on a top-level key. It is valid as long as the model.
+    std::function<bool(std::string_view key)> may_set;
   };
   /// Something that the program fetches, so that a diff can only say how its version changes.
   struct Pin {

@@ -179,7 +179,7 @@ class ExplanationText {
     text_ += "\nSkipped layers:\n";
     const std::size_t width =
         column_width(explanation_.skipped, [](const auto& layer) { return printable(layer.name); });
-    for (const auto& [name, reason, under] : explanation_.skipped) {
+    for (const auto& [name, reason, under, may_set] : explanation_.skipped) {
       text_ += format("  {}  {}\n", padded(printable(name), width), paint(Ink::faint, printable(reason)));
     }
   }

@@ -129,9 +129,10 @@ Explanation explain(const Fleet& fleet, const Host& host, const Selection& selec
   mark_outcomes(explanation.history);
   for (const auto& [source, layers_below, reason] : selection.unreadable)
     explanation.unreadable.push_back({source->name, reason, layers_below >= settled_layers});
-  for (const auto& [name, reason, under] : selection.skipped) {
+  for (const auto& [name, reason, under, may_set] : selection.skipped) {
     const auto [on_key, on_layer] = std::ranges::mismatch(key, under);
     if (on_key != key.end() && on_layer != under.end()) continue;
+    if (may_set && !key.empty() && !may_set(key.front().key)) continue;
     explanation.skipped.push_back({hide_texts(name, answers), hide_texts(reason, answers)});
   }
   return explanation;

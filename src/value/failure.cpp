@@ -1,8 +1,7 @@
 #include "value/failure.hpp"
 
-#include <array>
-
 #include <algorithm>
+#include <array>
 
 #include "value/format.hpp"
 

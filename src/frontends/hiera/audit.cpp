@@ -4,10 +4,9 @@
 #include <unordered_map>
 
 #include "frontends/hiera/level_paths.hpp"
-#include "frontends/hiera/variables.hpp"
+#include "frontends/hiera/syntax.hpp"
 #include "read/equality.hpp"
 #include "read/paths.hpp"
-#include "value/format.hpp"
 
 namespace lamina::hiera {
 namespace {
@@ -70,30 +69,6 @@ bool is_always_above(const AuditedHost& subject, std::size_t higher, std::size_t
 }
 
 }  // namespace
-
-std::vector<Diagnostic> find_legacy_facts(const Environment& environment) {
-  std::vector<Diagnostic> findings;
-  const auto search = [&](std::string_view text, const Origin& origin) {
-    while (environment.is_strict() && !text.empty()) {
-      const auto name = take_piece(text).expression;
-      const KeyPath fact = fact_of_variable(name.value_or(""));
-      const std::optional<std::string> successor = successor_of(fact);
-      if (!successor) continue;
-      findings.push_back(make_finding(
-          lint_rules.front(), origin,
-          format("Puppet 8's agents do not send the legacy fact `{}` unless told to; write `%{{{}}}`",
-                 to_string(fact), *successor)));
-    }
-  };
-  for (const Level& level : environment.config().hierarchy) {
-    search(level.datadir, level.datadir_origin);
-    for (const Node* written : level.templates) {
-      if (level.mapped_name == nullptr || !successor_of({{std::string(level.mapped_name->text())}}))
-        search(written->text(), written->origin);
-    }
-  }
-  return findings;
-}
 
 bool is_in_module(std::string_view folder, const Workspace& workspace) {
   for (; !folder.empty() && !is_within(workspace.folder(), folder); folder = folder_of(folder)) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "frontends/hiera/layers.hpp"
 #include "frontends/hiera/other_uses.hpp"
 
@@ -9,11 +7,6 @@ namespace lamina::hiera {
 
 /// Whether a folder belongs to a Puppet module. Its data serves other fleets too, so none of it is dead.
 bool is_in_module(std::string_view folder, const Workspace& workspace);
-
-inline constexpr std::array<std::string_view, 1> lint_rules{"legacy-fact"};
-
-/// The paths of the environment's hierarchy that name no file under Puppet 8.
-std::vector<Diagnostic> find_legacy_facts(const Environment& environment);
 
 struct AuditedHost {
   const ProjectModel& model;

@@ -13,6 +13,14 @@
 namespace lamina::hiera {
 namespace {
 
+void add_templates(const Node& node, std::vector<const Node*>& templates) {
+  if (is_string(node) && node.text().find("%{") != std::string_view::npos) templates.push_back(&node);
+  for (std::size_t at = 0; node.is_collection() && at < node.size; ++at) {
+    if (node.is_mapping()) add_templates(*node.entries()[at].key, templates);
+    add_templates(*node.child(at), templates);
+  }
+}
+
 /// Takes a file that has passed `check_version_5`.
 class ConfigReader {
  public:
@@ -72,6 +80,7 @@ class ConfigReader {
       const Node* options = setting(*entry, "options");
       if (level.backend != Backend::eyaml && options != nullptr && options->size != 0)
         level.stray_options = options;
+      if (options != nullptr) add_templates(*options, level.option_templates);
       read_locations(level, *entry);
       const Node* datadir = setting(*entry, "datadir");
       level.datadir = join_path(config_.folder, datadir != nullptr ? datadir->text() : "data");

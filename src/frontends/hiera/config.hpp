@@ -21,6 +21,8 @@ struct Level {
   const Node* mapped_name = nullptr;  ///< the variable that holds each in turn
   /// Options that `yaml_data` or `json_data` would be given. Puppet fails once such a level finds a file.
   const Node* stray_options = nullptr;
+  /// The texts in its options that hold `%{`. No backend here needs them, but Puppet fills them in.
+  std::vector<const Node*> option_templates;
 };
 
 /// A `hiera.yaml` of version 5. Levels are highest first.

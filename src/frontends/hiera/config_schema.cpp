@@ -7,6 +7,7 @@
 #include "frontends/hiera/pattern.hpp"
 #include "frontends/hiera/ruby.hpp"
 #include "frontends/hiera/ruby_text.hpp"
+#include "model/facts.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
 
@@ -93,11 +94,6 @@ void check_levels(const Node& levels) {
   }
 }
 
-/// One string, or a list of them.
-std::span<const Node* const> one_or_more(const Node* const& value) {
-  return value->is_list() ? value->items() : std::span(&value, 1);
-}
-
 void check_version_3_entry(const Entry& entry) {
   const std::string_view name = entry.key->text();
   const Node& value = *entry.value;
@@ -119,7 +115,7 @@ void check_version_3_entry(const Entry& entry) {
     if (value.text() != "native" && value.text() != "deep" && value.text() != "deeper")
       fail("`merge_behavior` must be native, deep or deeper", {value.origin});
   } else {
-    for (const Node* item : one_or_more(entry.value)) expect_filled(*item, Kind::string, name);
+    for (const Node* item : items_of(entry.value)) expect_filled(*item, Kind::string, name);
   }
 }
 
@@ -138,7 +134,7 @@ void check_version_3(const DataFile& file) {
   std::unordered_set<std::string_view> backends{"yaml"};
   if (const Node* written = file.root->find("backends"); written != nullptr && !is_falsy(*written)) {
     backends.clear();
-    for (const Node* name : one_or_more(written)) backends.insert(name->is_scalar() ? name->text() : "");
+    for (const Node* name : items_of(written)) backends.insert(name->is_scalar() ? name->text() : "");
   }
   for (std::size_t i = 0; i < file.root->size; ++i) {
     const Entry& entry = file.root->entries()[i];

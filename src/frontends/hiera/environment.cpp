@@ -49,26 +49,31 @@ Environment::Environment(const Loader& loader, const FileName& file, const Hiera
   DataFilePtr written = read_data_file(loader, file, Backend::yaml, false, {});
   if (!written) fail(format("there is no file {}", file.name));
   written->check();
-  documents_.push_back(written->document);
   config_ = read_config(std::move(written), workspace().folder(), false, options.skipped_levels);
   const auto is_on_server = [&](const Level& level) {
     return from_server_path(fold_path(level.datadir), workspace()) != fold_path(level.datadir);
   };
   root_ = std::ranges::any_of(config_.hierarchy, is_on_server) ? find_environment_folder(workspace())
                                                                : workspace().folder();
-  find_modules(options.skipped_levels);
+  modules_ = find_modules(*this, options.skipped_levels);
 
   std::vector<std::string_view> names(config_.level_names.begin(), config_.level_names.end());
-  for (const auto& [name, module] : modules_) {
+  for (const auto& [name, module] : modules()) {
     names.push_back(name);
     names.insert(names.end(), module.config.level_names.begin(), module.config.level_names.end());
   }
   const bool all_known =
-      std::ranges::all_of(modules_, [](const auto& entry) { return entry.second.errors.empty(); });
+      std::ranges::all_of(modules(), [](const auto& entry) { return entry.second.errors.empty(); });
   for (const std::string& skipped : options.skipped_levels) {
     if (!all_known || options.may_lack_skipped || std::ranges::find(names, skipped) != names.end()) continue;
     fail(format("there is no level `{}` to skip", skipped), {}, did_you_mean(skipped, names));
   }
+}
+
+std::vector<DocumentPtr> Environment::documents() const {
+  std::vector<DocumentPtr> all{config_.file->document};
+  all.insert(all.end(), modules_.documents.begin(), modules_.documents.end());
+  return all;
 }
 
 Environment::Folder Environment::folder(const std::string& path) const {
@@ -110,7 +115,9 @@ void Environment::report_outside(const Folder& folder, std::string_view what, co
          format("pass --allow {} to read it", folder.path));
   }
   workspace().warnings().add(
-      {format("{} is skipped: {} is outside the project and does not exist", what, folder.path), {origin}});
+      {format("{} is skipped: {} is outside the project and does not exist", what, folder.path),
+       {origin},
+       format("`--map {}=DIR` names a checkout of it", folder.path)});
 }
 
 DataFilePtr Environment::data(const std::string& path, Backend backend, const Origin& asked_at,

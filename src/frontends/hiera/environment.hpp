@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "frontends/hiera/config.hpp"
-#include "frontends/hiera/modulepath.hpp"
+#include "frontends/hiera/modules.hpp"
 #include "frontends/hiera/options.hpp"
 #include "frontends/hiera/pattern_list.hpp"
 #include "model/near_misses.hpp"
@@ -14,12 +14,6 @@
 #include "value/memo.hpp"
 
 namespace lamina::hiera {
-
-/// A module that has data of its own.
-struct Module {
-  Config config;
-  std::vector<Diagnostic> errors;  ///< if any, its keys fail, and the config has no levels
-};
 
 /// What all hosts share: the configuration, the modules, and the files that have been read. Any thread may
 /// use it.
@@ -44,14 +38,14 @@ class Environment {
   [[nodiscard]] bool is_named() const { return is_named_; }
   [[nodiscard]] bool is_strict() const { return is_strict_; }
   /// Those of the Puppetfile that are not installed, so that their data is missing.
-  [[nodiscard]] const std::set<std::string, std::less<>>& absent_modules() const { return absent_modules_; }
+  [[nodiscard]] const std::set<std::string, std::less<>>& absent_modules() const { return modules_.absent; }
   [[nodiscard]] const Workspace& workspace() const { return loader_.workspace(); }
   /// The folder with environment.conf, the Puppetfile and the manifests.
   [[nodiscard]] const std::string& root() const { return root_; }
   [[nodiscard]] const Config& config() const { return config_; }
-  [[nodiscard]] const std::map<std::string, Module, std::less<>>& modules() const { return modules_; }
+  [[nodiscard]] const std::map<std::string, Module, std::less<>>& modules() const { return modules_.by_name; }
   /// The files that say where the data is.
-  [[nodiscard]] const std::vector<DocumentPtr>& documents() const { return documents_; }
+  [[nodiscard]] std::vector<DocumentPtr> documents() const;
 
   /// From an absolute path, with a server's `/etc/.../environments/NAME` taken for the project's folder.
   [[nodiscard]] Folder folder(const std::string& path) const;
@@ -75,23 +69,14 @@ class Environment {
   [[nodiscard]] std::shared_ptr<const PatternList> pattern_list(std::span<const Node* const> sources) const;
 
  private:
-  [[nodiscard]] DocumentPtr read_text(const std::string& path) const;
-  [[nodiscard]] std::vector<std::string> module_folders(const Modulepath& modulepath) const;
-  void find_modules(const std::vector<std::string>& skipped_levels);
-  void read_module(const std::string& name, const std::string& folder,
-                   const std::vector<std::string>& skipped_levels);
-  void check_metadata(const std::string& name, const std::string& folder);
-
   const Loader& loader_;
   std::string name_;
   bool is_named_;
   bool is_strict_;
-  std::set<std::string, std::less<>> absent_modules_;
   std::string repository_;
   std::string root_;
   Config config_;
-  std::map<std::string, Module, std::less<>> modules_;
-  std::vector<DocumentPtr> documents_;
+  Modules modules_;
   NearMisses near_misses_{workspace()};
   mutable Memo<NearFile> near_files_;
   mutable Memo<Folder> folders_;

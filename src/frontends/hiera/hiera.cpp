@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "frontends/hiera/audit.hpp"
+#include "frontends/hiera/hierarchy_findings.hpp"
 #include "frontends/hiera/layers.hpp"
 #include "frontends/hiera/level_paths.hpp"
 #include "frontends/hiera/lookup_options.hpp"
@@ -101,7 +102,7 @@ class HieraProject final : public ProjectModel {
   }
 
   [[nodiscard]] Selection select(const Host& host) const override {
-    return select_layers(environment_, host);
+    return select_layers(environment_, other_uses_, host);
   }
 
   [[nodiscard]] std::vector<Step> history(const Host& host, const Selection& selection,
@@ -146,7 +147,7 @@ class HieraProject final : public ProjectModel {
   }
 
   [[nodiscard]] std::vector<Diagnostic> findings(const HostSource& /*hosts*/) const override {
-    return find_legacy_facts(environment_);
+    return lint_hierarchy(environment_);
   }
 
   [[nodiscard]] Dialect dialect() const override { return Dialect::puppet; }

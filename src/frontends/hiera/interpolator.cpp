@@ -115,10 +115,10 @@ const Node* Interpolator::value(const Node& node) {
 
 Interpolator::Path Interpolator::path(std::string_view text, const Origin& origin) {
   const Override lenient(is_strict_, false);
-  return datadir(text, origin);
+  return setting(text, origin);
 }
 
-Interpolator::Path Interpolator::datadir(std::string_view text, const Origin& origin) {
+Interpolator::Path Interpolator::setting(std::string_view text, const Origin& origin) {
   Path path;
   const Override flag(in_path_, &path);
   Product product;

@@ -3,7 +3,6 @@
 #include <functional>
 #include <set>
 #include <string>
-
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -49,8 +48,8 @@ class Interpolator {
   const Node* value(const Node& node);
   /// Only variables are allowed there, and an undefined one is empty.
   Path path(std::string_view text, const Origin& origin);
-  /// The same, but it is as strict as data.
-  Path datadir(std::string_view text, const Origin& origin);
+  /// The same, for a datadir or an option, which is as strict as data.
+  Path setting(std::string_view text, const Origin& origin);
 
   /// How often an `alias` has stayed as written, because a level that is not known may hold its key. It is
   /// then text, which may not suit what is done with it.

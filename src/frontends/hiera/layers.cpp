@@ -72,6 +72,17 @@ class SensitiveKeys {
   std::size_t faults_ = 0;
 };
 
+/// Without facts most paths are skipped, so only those at which some file has a key are shown for it.
+Selection::Skipped for_reports(const Provider::Skipped& skipped, const OtherUses& other_uses) {
+  Selection::Skipped shown{skipped.name, skipped.reason};
+  if (skipped.gap) {
+    shown.may_set = [&other_uses, gap = *skipped.gap](std::string_view key) {
+      return other_uses.may_set(gap, key);
+    };
+  }
+  return shown;
+}
+
 /// A host that fails for some keys may still be asked for the others.
 void ask_for_sound_keys(Lookup& lookup, std::span<const Node* const> keys) {
   std::size_t faults = 0;
@@ -141,7 +152,7 @@ const Node* look_up_all(Lookup& lookup, Arena& arena, std::span<const NamedProvi
   return result.seal();
 }
 
-Selection select_layers(const Environment& environment, const Host& host) {
+Selection select_layers(const Environment& environment, const OtherUses& other_uses, const Host& host) {
   Selection selection;
   selection.files = environment.documents();
   Lookup lookup(environment, host, *selection.arena, nullptr, &selection.questions);
@@ -155,7 +166,8 @@ Selection select_layers(const Environment& environment, const Host& host) {
            .is_converted = true});
       selection.files.push_back(file->data->document);
     }
-    selection.skipped.insert(selection.skipped.end(), provider->skipped.rbegin(), provider->skipped.rend());
+    for (auto skipped = provider->skipped.rbegin(); skipped != provider->skipped.rend(); ++skipped)
+      selection.skipped.push_back(for_reports(*skipped, other_uses));
     selection.errors.insert(selection.errors.end(), provider->errors.begin(), provider->errors.end());
   }
   const std::vector<const Node*> keys = all_keys(providers);

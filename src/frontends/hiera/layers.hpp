@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "frontends/hiera/lookup.hpp"
+#include "frontends/hiera/other_uses.hpp"
 
 /// A host's data as the reports want it: files as layers, lowest first.
 namespace lamina::hiera {
@@ -35,6 +36,6 @@ struct HostState final : Selection::State {
 };
 
 /// The host's files, what is secret in them, and the facts that they ask for.
-Selection select_layers(const Environment& environment, const Host& host);
+Selection select_layers(const Environment& environment, const OtherUses& other_uses, const Host& host);
 
 }  // namespace lamina::hiera

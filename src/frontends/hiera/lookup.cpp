@@ -37,7 +37,8 @@ void Lookup::check() {
   options_of(environment_data_, {});
   const auto has_folder = [&](const auto& named) {
     const ModuleData& module = *module_data(named.first);
-    return module.hierarchy.has_data_folder || module.defaults.has_data_folder;
+    return module.hierarchy.has_data_folder || module.defaults.has_data_folder ||
+           !named.second.errors.empty();
   };
   if (environment_data_.has_data_folder || std::ranges::any_of(environment_.modules(), has_folder)) return;
   const std::vector<Level>& levels = environment_.config().hierarchy;

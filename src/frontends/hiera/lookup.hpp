@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string_view>
-
 #include <vector>
 
 #include "frontends/hiera/lookup_options.hpp"

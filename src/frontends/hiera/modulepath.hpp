@@ -16,7 +16,4 @@ struct Modulepath {
 /// From an `environment.conf`. Leaves out the server's own modules, and warns of what else it must.
 Modulepath read_modulepath(const Source& settings, Warnings& warnings);
 
-/// The names of the modules that r10k would install from a Puppetfile: `ntp` for `puppetlabs/ntp`.
-std::vector<std::string> read_puppetfile(const Source& puppetfile);
-
 }  // namespace lamina::hiera

@@ -63,7 +63,7 @@ bool OtherUses::may_merge(std::string_view key) const {
 }
 
 std::shared_ptr<const OtherUses::Files> OtherUses::files_in(const Provider::Gap& gap) const {
-  return files_.get(format("{}\n{}", gap.level->name->text(), gap.written->text()), [&] {
+  return files_.get(format("{} {}", static_cast<const void*>(gap.level), gap.written->text()), [&] {
     const auto files = std::make_shared<Files>();
     try {
       read_files(*gap.level, *gap.written, *files);

@@ -8,7 +8,7 @@
 
 namespace lamina::hiera {
 
-/// What the repository shows of lookups other than its known hosts', for lint. Any thread may use it.
+/// What the repository shows of lookups other than its known hosts'. Any thread may use it.
 class OtherUses {
  public:
   explicit OtherUses(const Environment& environment) : environment_(environment) {}

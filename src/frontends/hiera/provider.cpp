@@ -30,6 +30,8 @@ class LevelReader {
       : view_(view), provider_(provider), index_(index), level_(provider.levels[index]), module_(module) {}
 
   void read() {
+    for (const Node* option : level_.option_templates)
+      keeping_errors([&] { view_.interpolator.setting(option->text(), option->origin); });
     if (!find_datadir()) return;
     if (level_.form == Level::Form::mapped_paths) return read_mapped();
     for (const Node* written : level_.templates) keeping_errors([&] { read_location(*written); });
@@ -53,7 +55,7 @@ class LevelReader {
       datadir_ = view_.environment.folder(level_.datadir);
     } else {
       const auto [path, variables, is_complete] =
-          view_.interpolator.datadir(level_.datadir, level_.datadir_origin);
+          view_.interpolator.setting(level_.datadir, level_.datadir_origin);
       if (!is_complete) {
         for (const Node* written : level_.templates) add_gap(*written, false);
         if (view_.scope.lacks_facts()) {
@@ -108,7 +110,9 @@ class LevelReader {
       add_gap(written, true);
     if (!filled.is_complete && view_.scope.lacks_facts()) {
       provider_.locations[index_] += is_glob ? 0 : 1;
-      return skip(join_path(datadir_.path, name), needs_unknown);
+      if (datadir_.exists)
+        list_skipped(join_path(datadir_.path, name), needs_unknown, Provider::Gap{0, &level_, &written});
+      return;
     }
     const std::string path = join_path(datadir_.path, name);
     if ((name.starts_with('/') || name.find("..") != std::string::npos ||
@@ -210,11 +214,11 @@ class LevelReader {
     if (datadir_.exists) list_skipped(path, why);
   }
 
-  void list_skipped(std::string_view path, std::string_view why) {
+  void list_skipped(std::string_view path, std::string_view why, std::optional<Provider::Gap> gap = {}) {
     if (!view_.lists_skipped) return;
     if (description_.empty()) description_ = describe_level(level_, module_) + ' ';
     provider_.skipped.push_back(
-        {fold_path(view_.environment.name_of(path)), description_ + std::string(why)});
+        {fold_path(view_.environment.name_of(path)), description_ + std::string(why), gap});
   }
 
   const HostView& view_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,11 @@ struct Provider {
     const Node* written = nullptr;
     bool is_of_environment = false;  ///< else a variable is missing, which a manifest may set
   };
+  struct Skipped {
+    std::string name;
+    std::string reason;
+    std::optional<Gap> gap;  ///< if it is for want of a fact that is not known
+  };
   /// A file that a path misses narrowly.
   struct Miss {
     std::string near_path;
@@ -47,8 +53,8 @@ struct Provider {
   std::vector<File> files;             ///< highest first
   /// If there are any, every key fails: Puppet reads all the files to find `lookup_options`.
   std::vector<Diagnostic> errors;
-  std::vector<Selection::Skipped> skipped;  ///< highest first
-  std::vector<Gap> gaps;                    ///< these two are listed along with `skipped`
+  std::vector<Skipped> skipped;  ///< highest first
+  std::vector<Gap> gaps;         ///< these two are listed along with `skipped`
   std::vector<Miss> misses;
   bool has_data_folder = false;
 

@@ -156,7 +156,6 @@ class Tracer {
   Arena& arena_;
   const KeyPath& path_;
   Strategy strategy_;
-
   const Node* below_ = nullptr;  ///< the last value at the path, unless a parent has since been replaced
 };
 

@@ -46,7 +46,9 @@ std::vector<std::string> find_unjudged_rulebooks(const DiffSides& sides) {
     names.insert((project != nullptr ? project : before.project_document())->source->name);
   const std::vector<Rulebook> old_books = before.model().rulebooks();
   const std::vector<Rulebook> new_books = after.model().rulebooks();
-  const auto name_of_book = [](const Rulebook& book) -> const std::string& { return book.document->source->name; };
+  const auto name_of_book = [](const Rulebook& book) -> const std::string& {
+    return book.document->source->name;
+  };
   for (const Rulebook& then : old_books) {
     if (std::ranges::find(new_books, name_of_book(then), name_of_book) == new_books.end())
       names.insert(name_of_book(then));
