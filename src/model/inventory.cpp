@@ -2,7 +2,6 @@
 
 #include "model/facts.hpp"
 #include "read/json_index.hpp"
-#include "read/paths.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
 
@@ -23,11 +22,7 @@ Inventory::Inventory(const Loader& loader, const FileName& file, const Origin& a
 }
 
 FileName Inventory::file_of(const Record& host) const {
-  const std::string name = host.name + std::string(host.extension);
-  FileName file = loader_->workspace().locate(join_path(file_.path, name));
-  file.name = fold_path(join_path(file_.name, name));
-  file.named_by_user = file_.named_by_user;
-  return file;
+  return loader_->workspace().locate_in(file_, host.name + std::string(host.extension));
 }
 
 DocumentPtr Inventory::document_of(const Record& host) const {

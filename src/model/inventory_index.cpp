@@ -4,6 +4,7 @@
 #include <array>
 
 #include "merge/sops.hpp"
+#include "model/options.hpp"
 #include "read/json_index.hpp"
 #include "read/paths.hpp"
 #include "read/yaml_index.hpp"
@@ -126,8 +127,11 @@ std::shared_ptr<const InventoryIndex> index_inventory(const Loader& loader, cons
           index_folder(workspace.list(file, asked_at), *index);
         } else {
           index->source = workspace.read(file, asked_at, limits::inventory_bytes);
-          if (index->source == nullptr)
-            workspace.fail_missing(file, asked_at, "this is the inventory; --hosts names another");
+          if (index->source == nullptr) {
+            const std::string to_map = suggest_map(workspace, {file, asked_at});
+            workspace.fail_missing(file, asked_at,
+                                   to_map.empty() ? "this is the inventory; --hosts names another" : to_map);
+          }
           index_file(loader, facts, *index);
         }
         if (const HostRecord* twice = sort_hosts(index->hosts)) fail_listed_twice(file, twice);

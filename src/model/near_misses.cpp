@@ -47,8 +47,7 @@ std::shared_ptr<const NearMisses::Listing> NearMisses::listing(const std::string
     return nullptr;
   auto names = workspace_.recall<Listing>(place, "loose spellings", [&] {
     const auto made = std::make_shared<Listing>();
-    std::vector<FolderEntry> entries = workspace_.list(place, asked_at);
-    std::ranges::sort(entries, {}, &FolderEntry::name);
+    const std::vector<FolderEntry> entries = workspace_.list(place, asked_at);
     for (const FolderEntry& entry : entries) made->emplace(loose_spelling(entry.name), entry);
     return Made<Listing>{made, (entries.size() + 1) * bytes_of_a_name};
   });

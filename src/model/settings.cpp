@@ -5,7 +5,6 @@
 
 #include "model/facts.hpp"
 #include "model/file_part.hpp"
-#include "read/paths.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
 
@@ -182,9 +181,7 @@ FileName find_settings_file(const Workspace& workspace, const FileName& file_or_
                             const Origin& asked_at) {
   if (workspace.files().kind(file_or_folder.path) != FileKind::folder) return file_or_folder;
   for (const std::string_view name : settings_file_names) {
-    FileName file = workspace.locate(join_path(file_or_folder.path, name));
-    file.name = fold_path(join_path(file_or_folder.name, name));
-    file.named_by_user = file_or_folder.named_by_user;
+    FileName file = workspace.locate_in(file_or_folder, name);
     if (workspace.exists(file)) return file;
   }
   fail(format("the folder {} has neither settings.yml nor defaults.yml", file_or_folder.name), {asked_at});

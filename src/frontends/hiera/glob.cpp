@@ -61,9 +61,8 @@ class GlobWalk {
     if (kind != FileKind::folder || patterns.empty()) return;
     if (patterns.size() == 1 && visit_unlisted(path, *patterns.begin())) return;
 
-    std::vector<FolderEntry> entries = workspace_.list(workspace_.locate(path), asked_at_);
+    const std::vector<FolderEntry> entries = workspace_.list(workspace_.locate(path), asked_at_);
     count_repeats(path, entries.size());
-    std::ranges::sort(entries, {}, &FolderEntry::name);
     for (const FolderEntry& entry : entries) {
       std::set<std::string> next;
       for (const std::string& pattern : patterns) advance(path, entry, pattern, next);

@@ -50,8 +50,7 @@ class ModuleFinder {
     }
     std::set<std::string> seen;
     for (const std::string& parent : folders_of(modulepath)) {
-      std::vector<FolderEntry> entries = workspace_.list(workspace_.locate(parent), modulepath.origin);
-      std::ranges::sort(entries, {}, &FolderEntry::name);
+      const std::vector<FolderEntry> entries = workspace_.list(workspace_.locate(parent), modulepath.origin);
       for (const auto& [name, kind] : entries) {
         if (kind == FileKind::folder && is_module_name(name) && seen.insert(name).second)
           add(name, join_path(parent, name));
