@@ -117,7 +117,7 @@ void Environment::report_outside(const Folder& folder, std::string_view what, co
   workspace().warnings().add(
       {format("{} is skipped: {} is outside the project and does not exist", what, folder.path),
        {origin},
-       format("`--map {}=DIR` names a checkout of it", folder.path)});
+       "`--map PATH=DIR` names a checkout of it"});
 }
 
 DataFilePtr Environment::data(const std::string& path, Backend backend, const Origin& asked_at,
