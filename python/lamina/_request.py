@@ -75,8 +75,6 @@ class Request:
     inventory: Path | None = None
     allowed: Sequence[Path] = ()
     host: str | None = None
-    where: Sequence[str] = ()
-    all: bool = False
     file_server: FileServer | None = None
     overlay: Sequence[tuple[Path, bytes]] = ()
     cancelled: Callable[[], bool] | None = None

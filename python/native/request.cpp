@@ -66,8 +66,6 @@ Call read_request(nb::handle request) {
   inputs.front_end = read_name(request.attr("front_end"));
   inputs.usual_dialect = read_dialect(read_name(request.attr("usual_dialect")));
   inputs.host = read_name(request.attr("host"));
-  inputs.where = read_names(request.attr("where"));
-  inputs.all = nb::cast<bool>(request.attr("all"));
   inputs.directory = read_name(request.attr("directory")).value_or("");
   if (const nb::object server = request.attr("file_server"); !server.is_none())
     inputs.file_system = serve_files(server);

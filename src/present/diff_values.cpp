@@ -1,8 +1,8 @@
-#include <algorithm>
 
 #include "present/diff_digest.hpp"
 #include "present/glance.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 #include "write/writer.hpp"
 
 namespace lamina {
@@ -21,11 +21,9 @@ void add_value_lines(std::vector<DiffDigest::Line>& lines, char sign, Shown show
   const std::string flow = to_flow(value, dialect);
   const bool fits = value.is_scalar() ? !spans_lines(&value) : flow.size() <= widest_brief;
   const std::string text = fits ? flow : to_text(value, {.dialect = dialect});
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    const std::string_view margin = !is_item || fits ? "" : rest.size() == text.size() ? "- " : "  ";
+  for (const std::string_view line : lines_of(text)) {
+    const std::string_view margin = !is_item || fits ? "" : line.data() == text.data() ? "- " : "  ";
     lines.push_back({sign, format("{}{}", margin, printable(line))});
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "present/glance.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 #include "write/printable.hpp"
 #include "write/writer.hpp"
 
@@ -81,18 +82,16 @@ class ExplanationText {
     }
   }
 
-  void add_block(std::string_view rest) {
-    for (std::size_t lines = 0; !rest.empty() && lines < most_explained_lines; ++lines) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
+  void add_block(std::string_view block) {
+    const std::vector<std::string_view> lines = lines_of(block);
+    for (const std::string_view line : std::span(lines).first(std::min(lines.size(), most_explained_lines))) {
       text_ += line.empty()
                    ? "\n"
                    : format("  {}\n", paint(Ink::good, printable(shorten(line, longest_explained_line))));
-      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     }
-    if (rest.empty()) return;
-    const std::size_t more = std::count(rest.begin(), rest.end() - 1, '\n') + 1;
-    text_ +=
-        paint(Ink::faint, format("  ... and {}; `-o json` shows all", counted(more, "more line"))) + '\n';
+    if (lines.size() <= most_explained_lines) return;
+    const std::string more = counted(lines.size() - most_explained_lines, "more line");
+    text_ += paint(Ink::faint, format("  ... and {}; `-o json` shows all", more)) + '\n';
   }
 
   void add_history() {

@@ -1,7 +1,7 @@
 #include "edit/fix.hpp"
 #include "present/diagnostics.hpp"
+#include "present/fixes.hpp"
 #include "present/patch.hpp"
-#include "present/record.hpp"
 #include "report/lint/lint.hpp"
 #include "session/commands.hpp"
 #include "value/format.hpp"
@@ -35,33 +35,10 @@ Status give_findings(Session& session, const LintReport& report) {
   return count == 0 ? Status::success : Status::answer;
 }
 
-Tree fixes_as_tree(const Fixes& fixes) {
-  const auto arena = std::make_shared<Arena>();
-  std::vector<TextEdit> edits;
-  for (const FixedFile& file : fixes.files) {
-    arena->keep(file.source);
-    for (TextEdit& edit : file.edits()) edits.push_back(std::move(edit));
-  }
-  Record record(*arena);
-  record.number("fixed", fixes.settled)
-      .list("edits", edits, edit_record)
-      .list("findings", fixes.remaining.findings, to_record);
-  return {record.build(), arena};
-}
-
-void remark_on_fixes(Session& session, const Fixes& fixes) {
-  session.console.remark(format("{} {} in {}\n", session.request.dry_run ? "would fix" : "fixed",
-                                counted(fixes.settled, "finding"), counted(fixes.files.size(), "file")));
-  if (fixes.spared > 0) {
-    session.console.remark(
-        format("left {} that a host outside the inventory might need\n", counted(fixes.spared, "line")));
-  }
-}
-
 Status preview_fixes(Session& session, const Fixes& fixes) {
   session.console.show(fixes.remaining.warnings);
   if (session.wants_tree()) {
-    session.give(fixes_as_tree(fixes), Dialect::yaml);
+    session.give(to_tree(fixes), Dialect::yaml);
   } else if (!fixes.files.empty()) {
     // Lint judges by all hosts, whichever were picked.
     session.request.inputs.host.reset();
@@ -74,7 +51,7 @@ Status preview_fixes(Session& session, const Fixes& fixes) {
       session.console.remark("the patch hides secrets, and applies only with --show-secrets\n");
   }
   session.console.show(fixes.remaining.errors);
-  remark_on_fixes(session, fixes);
+  session.console.remark(summary(fixes, session.request.dry_run));
   if (!fixes.remaining.errors.empty()) return Status::error;
   return fixes.files.empty() && fixes.remaining.findings.empty() ? Status::success : Status::answer;
 }
@@ -88,9 +65,9 @@ Status run_lint(Session& session) {
   const Fixes fixes = plan_fixes(request.inputs, options);
   if (request.dry_run) return preview_fixes(session, fixes);
   write_fixes(fixes);
-  remark_on_fixes(session, fixes);
+  session.console.remark(summary(fixes, session.request.dry_run));
   const Status status = give_findings(session, fixes.remaining);
-  if (request.output == Output::data) session.keep(fixes_as_tree(fixes), Dialect::yaml);
+  if (request.output == Output::data) session.keep(to_tree(fixes), Dialect::yaml);
   return status;
 }
 

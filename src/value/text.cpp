@@ -35,6 +35,12 @@ std::string in_lower_case(std::string_view text) {
   return lower;
 }
 
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
 std::string replaced(std::string_view text, std::string_view part, std::string_view replacement) {
   std::string result;
   for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part)) {

@@ -19,6 +19,9 @@ std::string_view trimmed(std::string_view text, std::string_view spare = " \t\r\
 /// Only ASCII letters change, whatever the locale.
 std::string in_lower_case(std::string_view text);
 
+/// Without their ends. A final newline starts no other line.
+std::vector<std::string_view> lines_of(std::string_view text);
+
 /// With each `part`, which is not empty, replaced.
 std::string replaced(std::string_view text, std::string_view part, std::string_view replacement);
 

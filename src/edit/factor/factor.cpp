@@ -7,6 +7,7 @@
 #include "edit/factor/patch.hpp"
 #include "fleet/fleet.hpp"
 #include "fleet/map_hosts.hpp"
+#include "fleet/private_files.hpp"
 #include "model/facts.hpp"
 #include "model/inventory.hpp"
 #include "read/equality.hpp"
@@ -20,6 +21,10 @@
 namespace lamina {
 namespace factoring {
 namespace {
+
+std::size_t count_lines(std::string_view text) {
+  return count_bytes(text, '\n') + (text.empty() || text.ends_with('\n') ? 0 : 1);
+}
 
 class Factoring {
  public:
@@ -43,6 +48,8 @@ class Factoring {
     write_own_files();
     refuse_to_overwrite();
     prove();
+    for (const auto& [file, text] : result_.files) result_.lines += count_lines(text);
+    result_.flat_files = flat_.names().size();
     for (std::size_t host = 0; host < flat_.names().size(); ++host)
       result_.flat_lines += count_lines(flat_.source(host).text);
     return std::move(result_);
@@ -227,8 +234,14 @@ Factored plan_project(const Inputs& inputs, const std::vector<std::string>& flat
   return factoring::Factoring(inputs, flat_files, folder, schedule).run();
 }
 
-std::size_t count_lines(std::string_view text) {
-  return count_bytes(text, '\n') + (text.empty() || text.ends_with('\n') ? 0 : 1);
+void write_project(const Inputs& inputs, const Factored& project, const std::string& folder) {
+  PrivateFiles files(fold_path(join_path(directory_of(inputs), folder)), folder, {});
+  std::vector<PrivateFiles::Ticket> tickets;
+  tickets.reserve(project.files.size());
+  for (const auto& [name, text] : project.files) tickets.push_back(files.stage(name, text));
+  files.sync();
+  auto ticket = tickets.begin();
+  for (const auto& [name, text] : project.files) files.move(*ticket++, name);
 }
 
 }  // namespace lamina

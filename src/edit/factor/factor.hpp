@@ -13,6 +13,8 @@ namespace lamina {
 struct Factored {
   std::map<std::string, std::string> files;  ///< texts by their names in the project's folder
   std::vector<std::string> layers;           ///< as the project file lists them
+  std::size_t lines = 0;
+  std::size_t flat_files = 0;
   std::size_t flat_lines = 0;
 };
 
@@ -22,6 +24,7 @@ struct Factored {
 Factored plan_project(const Inputs& inputs, const std::vector<std::string>& flat_files,
                       const std::string& folder, const Schedule& schedule);
 
-std::size_t count_lines(std::string_view text);
+/// All files are on the disk before the first gets its name.
+void write_project(const Inputs& inputs, const Factored& project, const std::string& folder);
 
 }  // namespace lamina

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/diff/compare.hpp"
+#include "report/diff/result_comparer.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 

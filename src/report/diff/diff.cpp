@@ -2,17 +2,15 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "fleet/failures.hpp"
-#include "fleet/open_levels.hpp"
-#include "model/facts.hpp"
 #include "report/diff/asides.hpp"
 #include "report/diff/causes.hpp"
-#include "report/diff/compare.hpp"
 #include "report/diff/groups.hpp"
-#include "report/diff/rulebooks.hpp"
+#include "report/diff/input_comparer.hpp"
+#include "report/diff/result_comparer.hpp"
 #include "report/diff/sides.hpp"
+#include "report/diff/unknown_hosts.hpp"
 #include "report/diff/unloaded.hpp"
 #include "report/diff/unreadable.hpp"
 #include "secrets/learner.hpp"
@@ -69,7 +67,7 @@ class HostScreener final : public Worker {
       if (!can_skip_) asides_.note_files(before->selection, after->selection);
     }
     const bool same = can_skip_ && before && after &&
-                      InputComparer::same_facts(*before->host.facts.root, *after->host.facts.root) &&
+                      written_alike(*before->host.facts.root, *after->host.facts.root) &&
                       inputs_.same_files(before->selection, after->selection);
     if (pair.before && !same && !is_untouched) {
       run_.states[index] = DiffRun::State::to_compare;
@@ -231,44 +229,6 @@ std::unique_ptr<DiffRun> screen_hosts(const DiffSides& sides, ChangedLayers& cha
     if (watch != nullptr) watch->check_accounts();
     if (watch == nullptr || !watch->has_given_up()) return run;
   }
-}
-
-Tree render_stranger(const Fleet& fleet) {
-  Host host = fleet.nameless_host();
-  if (!host.lacks_facts && host.facts.root->find("id") == nullptr) {
-    // A template may print the id, which such a project does not leave as written.
-    const auto arena = std::make_shared<Arena>();
-    arena->keep(host.facts.arena);
-    host.facts = {with_id(*arena, *host.facts.root, ""), arena};
-  }
-  return fleet.model().render(host);
-}
-
-/// The hosts that have a file of their own may all override what changes for the others.
-std::vector<std::string> find_keys_of_other_hosts(const DiffSides& sides,
-                                                  const std::vector<Change>& changes) {
-  const Fleet* before = sides.before.fleet.get();
-  const Fleet& after = *sides.after.fleet;
-  if (before == nullptr || !guesses_hosts(*before) || !guesses_hosts(after) || !after.by_host() ||
-      !sides.after.inputs.where.empty())
-    return {};
-  std::set<std::string> keys;
-  try {
-    const Tree old_result = render_stranger(*before);
-    const Tree new_result = render_stranger(after);
-    std::set<std::string_view> shown;
-    for (const Change& change : changes) shown.insert(change.key);
-    ResultComparer().compare(*old_result.root, *new_result.root, [&](auto hops, const Node*, const Node*) {
-      KeyPath path;
-      for (const auto& hop : hops) path.push_back({std::string(hop.key->text())});
-      const std::string key = to_string(path);
-      const auto next = shown.lower_bound(key);
-      if (next == shown.end() || !next->starts_with(key)) keys.emplace(name_of(*hops.front().key));
-    });
-  } catch (const Failure&) {
-    return {};  // There may be no such host.
-  }
-  return {keys.begin(), keys.end()};
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "report/diff/compare.hpp"
+#include "report/diff/result_comparer.hpp"
 #include "secrets/redactor.hpp"
 
 namespace lamina {

@@ -8,6 +8,7 @@
 #include "report/diff/item_pairs.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina {
 namespace {
@@ -44,11 +45,7 @@ std::vector<Alignment> item_moves(const Symbols& before, const Symbols& after) {
 
 /// Marks a missing final newline, if the other text has one.
 std::vector<std::string_view> lines_to_compare(std::string_view text, std::string_view other) {
-  std::vector<std::string_view> lines;
-  for (std::string_view rest = text; !rest.empty();) {
-    lines.push_back(rest.substr(0, rest.find('\n')));
-    rest.remove_prefix(std::min(rest.size(), lines.back().size() + 1));
-  }
+  std::vector<std::string_view> lines = lines_of(text);
   if (!text.empty() && !text.ends_with('\n') && other.ends_with('\n')) lines.push_back(no_final_newline);
   return lines;
 }

@@ -6,6 +6,7 @@
 
 #include "read/equality.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina {
 namespace {
@@ -38,11 +39,7 @@ void add_traits(const Node& node, std::uint64_t way, Symbols& traits) {
       add_traits(*node.child(at),
                  hash_below(way, node.is_list() ? 0 : hash_key(node.entries()[at].key->text())), traits);
   } else if (way == 0) {
-    for (std::string_view rest = node.text(); !rest.empty();) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      traits.push_back(hash_key(line));
-      rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-    }
+    for (const std::string_view line : lines_of(node.text())) traits.push_back(hash_key(line));
   } else {
     traits.push_back(hash_below(way, fingerprint(node)));
   }

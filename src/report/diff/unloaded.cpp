@@ -5,7 +5,7 @@
 
 #include "fleet/open_levels.hpp"
 #include "read/git/checkout.hpp"
-#include "report/diff/compare.hpp"
+#include "report/diff/result_comparer.hpp"
 #include "value/format.hpp"
 #include "write/printable.hpp"
 

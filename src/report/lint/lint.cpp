@@ -5,6 +5,7 @@
 
 #include "report/lint/active_rules.hpp"
 #include "report/lint/survey.hpp"
+#include "report/lint/unloaded_files.hpp"
 #include "report/lint/verdicts.hpp"
 #include "secrets/learner.hpp"
 

@@ -1,4 +1,5 @@
 #include "report/lint/survey.hpp"
+#include "report/lint/choices.hpp"
 
 #include <algorithm>
 #include <mutex>

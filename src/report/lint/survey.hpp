@@ -5,8 +5,8 @@
 
 #include "fleet/failures.hpp"
 #include "fleet/parallel.hpp"
-#include "report/lint/choices.hpp"
 #include "report/lint/documents.hpp"
+#include "report/lint/fact_log.hpp"
 #include "report/lint/prefix_audit.hpp"
 #include "report/lint/shared_values.hpp"
 #include "report/lint/uses.hpp"

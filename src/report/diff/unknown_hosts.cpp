@@ -1,4 +1,4 @@
-#include "report/diff/rulebooks.hpp"
+#include "report/diff/unknown_hosts.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,9 @@
 #include <sstream>
 
 #include "fleet/open_levels.hpp"
-#include "report/diff/compare.hpp"
+#include "model/facts.hpp"
+#include "report/diff/input_comparer.hpp"
+#include "report/diff/result_comparer.hpp"
 
 namespace lamina {
 namespace {
@@ -33,7 +35,44 @@ bool changes_layering(const Document* before, const Document* after) {
       [&](const std::string& key) { return std::ranges::find(idle_keys, key) == idle_keys.end(); });
 }
 
+Tree render_stranger(const Fleet& fleet) {
+  Host host = fleet.nameless_host();
+  if (!host.lacks_facts && host.facts.root->find("id") == nullptr) {
+    // A template may print the id, which such a project does not leave as written.
+    const auto arena = std::make_shared<Arena>();
+    arena->keep(host.facts.arena);
+    host.facts = {with_id(*arena, *host.facts.root, ""), arena};
+  }
+  return fleet.model().render(host);
+}
+
 }  // namespace
+
+std::vector<std::string> find_keys_of_other_hosts(const DiffSides& sides,
+                                                  const std::vector<Change>& changes) {
+  const Fleet* before = sides.before.fleet.get();
+  const Fleet& after = *sides.after.fleet;
+  if (before == nullptr || !guesses_hosts(*before) || !guesses_hosts(after) || !after.by_host() ||
+      !sides.after.inputs.where.empty())
+    return {};
+  std::set<std::string> keys;
+  try {
+    const Tree old_result = render_stranger(*before);
+    const Tree new_result = render_stranger(after);
+    std::set<std::string_view> shown;
+    for (const Change& change : changes) shown.insert(change.key);
+    ResultComparer().compare(*old_result.root, *new_result.root, [&](auto hops, const Node*, const Node*) {
+      KeyPath path;
+      for (const auto& hop : hops) path.push_back({std::string(hop.key->text())});
+      const std::string key = to_string(path);
+      const auto next = shown.lower_bound(key);
+      if (next == shown.end() || !next->starts_with(key)) keys.emplace(name_of(*hops.front().key));
+    });
+  } catch (const Failure&) {
+    return {};  // There may be no such host.
+  }
+  return {keys.begin(), keys.end()};
+}
 
 std::vector<std::string> find_unjudged_rulebooks(const DiffSides& sides) {
   if (!sides.before.fleet) return {};
@@ -57,8 +96,7 @@ std::vector<std::string> find_unjudged_rulebooks(const DiffSides& sides) {
     const Source& file = *now.document->source;
     const auto is_same = [&](const Rulebook& then) {
       // The order of a top file's targets counts.
-      return name_of_book(then) == file.name &&
-             InputComparer::same_facts(*then.document->root, *now.document->root) &&
+      return name_of_book(then) == file.name && written_alike(*then.document->root, *now.document->root) &&
              ((!then.is_template && !now.is_template) ||
               acting_lines(before, *then.document->source) == acting_lines(after, file));
     };

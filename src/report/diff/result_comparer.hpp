@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <functional>
 #include <set>
-#include <unordered_map>
+#include <span>
+#include <string>
 #include <vector>
 
-#include "model/project_model.hpp"
 #include "value/key_path.hpp"
 
 namespace lamina {
@@ -57,19 +57,5 @@ class ResultComparer {
 
 /// The names of the top-level keys in which two versions of a file differ. Either may be null.
 std::set<std::string> differing_keys(const Node* before, const Node* after);
-
-/// Proves, without merging, that a host has one result on both sides of an unchanged `lamina.yaml`: its
-/// facts are the same, and it read files of the same names and bytes in the same order. A glob that fits
-/// another file, or a file that has come or gone, shows as another sequence of files.
-class InputComparer {
- public:
-  static bool same_facts(const Node& before, const Node& after);
-  bool same_files(const Selection& before, const Selection& after);
-  bool same_document(const Document& before, const Document& after);
-
- private:
-  /// Shared documents by their arenas' ids, and whether they are the same.
-  std::unordered_map<std::uint64_t, bool> verdicts_;
-};
 
 }  // namespace lamina
