@@ -13,7 +13,7 @@ namespace lamina {
 namespace {
 
 void append_key(std::string& text, std::string_view key) {
-  if (!key.empty() && key.find_first_of(".[\"=") == std::string_view::npos && key.back() != '\\') {
+  if (!key.empty() && key.find_first_of(".[\"=*") == std::string_view::npos && key.back() != '\\') {
     text += key;
     return;
   }

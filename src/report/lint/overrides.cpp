@@ -67,10 +67,15 @@ bool have_one_shape(const Node& one, const Node& other) {
 }
 
 std::string key_text(MergeObserver::Path path) {
-  KeyPath keys;
-  for (const Node* key : path)
-    keys.push_back(key != nullptr ? PathStep{std::string(name_of(*key))} : PathStep{"[]"});
-  return to_string(keys);
+  std::string text;
+  for (const Node* key : path) {
+    if (key == nullptr) {
+      text += "[*]";
+    } else {
+      add_listed(text, to_string(KeyPath{{std::string(name_of(*key))}}), ".");
+    }
+  }
+  return text.empty() ? "." : text;
 }
 
 void remark_on_new_key(const Entry& entry, const Node& mapping, std::span<const Entry> below,
