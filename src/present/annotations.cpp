@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "present/columns.hpp"
 #include "present/diagnostics.hpp"
 #include "read/paths.hpp"
 #include "read/workspace.hpp"
@@ -40,13 +41,18 @@ std::string to_annotations(std::span<const Diagnostic> diagnostics, const std::s
   for (const Diagnostic& diagnostic : diagnostics) {
     const bool has_place = !diagnostic.places.empty() && diagnostic.places.front().source != nullptr;
     const Place place = has_place ? diagnostic.places.front() : Place();
-    const std::string file = relative_path(fold_path(join_path(folder, place.file())), root);
+    const std::string path = fold_path(join_path(folder, place.file()));
+    // An option, a pipe and a member of an archive are nothing that GitHub could show.
+    const bool is_file = has_place && disk()->kind(path) != FileKind::missing;
+    const std::string file = is_file ? relative_path(path, root) : std::string(place.file());
     const bool is_finding = diagnostic.severity == Severity::finding;
     const std::string_view level = is_finding ? "warning" : to_string(diagnostic.severity);
     const std::string message =
         diagnostic.hint.empty() ? diagnostic.title : diagnostic.title + "; " + diagnostic.hint;
-    text += format("::{} {}title=lamina {}::{}\n", level, has_place ? annotation_place(place, file) : "",
-                   diagnostic.rule.empty() ? level : diagnostic.rule, escape_for_github(message, "%\r\n"));
+    const std::string lead = has_place && !is_file ? place_of(place.origin) + ": " : "";
+    text +=
+        format("::{} {}title=lamina {}::{}\n", level, is_file ? annotation_place(place, file) : "",
+               diagnostic.rule.empty() ? level : diagnostic.rule, escape_for_github(lead + message, "%\r\n"));
     // GitHub shows only ten annotations of a step, and leaves their places out of its log.
     if (!diagnostic.rule.empty() && has_place) {
       const Place from_root = place_in(file, place.origin.line, place.origin.column);
