@@ -124,6 +124,11 @@ std::unique_ptr<const Compiled> compile(const Loader& loader, const DocumentPtr&
     Compiler(loader, *compiled, author).run(document);
   } catch (Failure& failure) {
     add_include_chains(failure, compiled->documents);
+    for (Diagnostic& error : failure.diagnostics) {
+      // A reference may lead to any file, and one that does not load may be no schema.
+      for (Place& place : error.places)
+        place.holds_no_data = std::ranges::count(compiled->documents, place.source, &Document::source) != 0;
+    }
     throw;
   }
   return compiled;

@@ -48,7 +48,9 @@ std::pair<std::string, std::size_t> excerpt_of(const Place& place, LineJudge& ju
   const std::size_t caret = step_forward(line, 0, std::max(place.origin.column, 1U) - 1);
   const TextSpan window = window_around(line, caret);
   std::vector<TextSpan> spans;
-  if (hides) spans = judge.mask(source, {start, start + line.size()}, place.origin.line, start + window.end);
+  if (hides)
+    spans = judge.mask(source, {start, start + line.size()}, place.origin.line, start + window.end,
+                       place.holds_no_data);
   const auto to_window = [&](std::size_t offset) {
     return std::clamp(offset, start + window.begin, start + window.end) - start - window.begin;
   };

@@ -93,14 +93,14 @@ const LineJudge::Verdicts& LineJudge::study(const Source& source) {
 }
 
 std::vector<TextSpan> LineJudge::mask(const Source& source, TextSpan line, std::uint32_t number,
-                                      std::size_t until) {
+                                      std::size_t until, bool is_plain) {
   const std::lock_guard lock(mutex_);
   const Verdicts& verdicts = study(source);
   const std::string_view name = std::string_view(source.name).substr(source.name.rfind('/') + 1);
   const bool holds_no_data = !source.is_secret && !known_.readers.contains(source.name) &&
-                             std::ranges::any_of(plain_files_, [&](std::string_view glob) {
-                               return glob == source.name || matches_text(glob, name);
-                             });
+                             (is_plain || std::ranges::any_of(plain_files_, [&](std::string_view glob) {
+                                return glob == source.name || matches_text(glob, name);
+                              }));
   const LineFacts facts{.is_loaded = verdicts.lines.contains(number),
                         .is_secret_key =
                             [&](std::string_view key) {

@@ -15,8 +15,9 @@ class LineJudge {
   /// Where no project could be opened.
   explicit LineJudge(const Inputs& inputs);
 
-  /// What to hide of a line, up to the offset `until`.
-  std::vector<TextSpan> mask(const Source& source, TextSpan line, std::uint32_t number, std::size_t until);
+  /// What to hide of a line, up to the offset `until`. For `is_plain`, see Place::holds_no_data.
+  std::vector<TextSpan> mask(const Source& source, TextSpan line, std::uint32_t number, std::size_t until,
+                             bool is_plain = false);
   bool is_open(const Source& source, std::string_view scalar);
   bool is_open(const Source& source, std::uint32_t line);
   /// Whether all of a file may be shown, its comments too.

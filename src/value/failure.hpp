@@ -38,7 +38,8 @@ struct Place {
   /// Just past the last character, if the place is a range. Else both are 0.
   std::uint32_t end_line = 0;
   std::uint32_t end_column = 0;
-  Excerpt excerpt;  ///< its line, shortened. Empty until the diagnostic has been quoted
+  bool holds_no_data = false;  ///< as a schema does not, so its line may show all but likely secrets
+  Excerpt excerpt;             ///< its line, shortened. Empty until the diagnostic has been quoted
 
   [[nodiscard]] std::string_view file() const {
     return source != nullptr ? source->name : std::string_view{};
