@@ -7,7 +7,7 @@ version: str
 most_file_bytes: int
 
 def ask(request: Request) -> Any:
-    """The command's result as data. `hosts` gives None if the project has no inventory."""
+    """The command's result as data. `hosts` gives None if the project has none, listed or inferred."""
 
 def run(request: Request) -> tuple[int, str, str]:
     """The command's exit status, standard output and standard error."""

@@ -58,8 +58,8 @@ void Call::set_command(std::string_view name, const std::vector<std::string>& op
                        const NamedOptions& options) {
   throwing_errors([&] {
     request.command = find_command(name);
-    take_operands(operands, request);
     for (const auto& [key, value] : options) give_option(request, key, value);
+    take_operands(operands, request);
   });
 }
 

@@ -27,7 +27,6 @@ Status run_check(Session& session) {
 }
 
 Status run_schema(Session& session) {
-  session.request.inputs.infers_hosts = true;  // the hosts that `check` will take
   FailureLog failures;
   const Tree schema = infer_schema(session.fleet(), session.request.schedule, failures);
   session.show(failures);

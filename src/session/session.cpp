@@ -22,12 +22,12 @@ std::string folder_of_names(const Inputs& inputs) {
   return directory_of(inputs);
 }
 
-/// What a host gets, and what that needs, is never guessed. Nor does a program get names that it cannot
-/// render.
+/// What a host gets, and what that needs, is never guessed. Nor is whether the inventory lists a host, which
+/// a program asks before it renders one.
 bool may_infer_hosts(const Request& request) {
-  if (request.command == Command::hosts) return request.output != Output::data;
-  constexpr std::array reports{Command::explain, Command::query, Command::compare,
-                               Command::diff,    Command::lint,  Command::check};
+  if (request.command == Command::hosts) return request.output != Output::data || !request.inputs.host;
+  constexpr std::array reports{Command::explain, Command::query, Command::compare, Command::diff,
+                               Command::lint,    Command::check, Command::schema};
   return std::ranges::find(reports, request.command) != reports.end();
 }
 

@@ -35,6 +35,12 @@ def test_hosts(project, write):
     assert project.hosts() == []
 
 
+def test_hosts_are_inferred_without_an_inventory(write, command):
+    folder = write({"lamina.yaml": "layers: ['hosts/${fact:id}.yaml']", "hosts/web1.yaml": "port: 80"})
+    with pytest.warns(lamina.ConfigWarning, match="inferred"):
+        assert lamina.Project(folder).hosts() == command("hosts") == ["web1"]
+
+
 def test_render(project, command):
     assert project.render("db1") == {"port": 5432, "name": "db1", "password": "hunter2"}
     assert project.render("db1", facts={"role": "web"})["port"] == 80

@@ -120,6 +120,13 @@ TEST_F(Api, ProjectsReportAsData) {
   EXPECT_EQ(project.diff("old").at("changes[0].new").as_int(), 5432);
 }
 
+TEST_F(Api, HostsAreInferredWithoutAnInventory) {
+  write("lamina.yaml", "layers: ['${fact:id}.yaml']");
+  write("web1.yaml", "port: 80");
+  const lamina::Project project(".", {.common = {.on_warning = [](const auto& /*notice*/) {}}});
+  EXPECT_EQ(project.hosts(), std::vector<std::string>{"web1"});
+}
+
 TEST_F(Api, AFailingHostStopsNoOther) {
   write_project();
   const lamina::Project project(".");
