@@ -1,18 +1,20 @@
 #include "edit/factor/factor.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "edit/factor/flat_hosts.hpp"
 #include "edit/factor/levels.hpp"
 #include "edit/factor/patch.hpp"
 #include "fleet/fleet.hpp"
 #include "fleet/map_hosts.hpp"
+#include "fleet/path_map.hpp"
 #include "fleet/private_files.hpp"
 #include "model/facts.hpp"
 #include "model/inventory.hpp"
-#include "read/equality.hpp"
 #include "read/overlay.hpp"
 #include "read/scalar.hpp"
+#include "report/diff/result_comparer.hpp"
 #include "value/build.hpp"
 #include "value/detach.hpp"
 #include "value/format.hpp"
@@ -26,6 +28,11 @@ std::size_t count_lines(std::string_view text) {
   return count_bytes(text, '\n') + (text.empty() || text.ends_with('\n') ? 0 : 1);
 }
 
+const Workspace& mapped(Workspace& workspace, const Inputs& inputs) {
+  map_given_paths(workspace, inputs);
+  return workspace;
+}
+
 class Factoring {
  public:
   Factoring(const Inputs& inputs, const std::vector<std::string>& files, const std::string& folder,
@@ -35,7 +42,7 @@ class Factoring {
         schedule_(schedule),
         dialect_(inputs.dialect.value_or(Dialect::yaml)),
         workspace_(files_of(inputs), directory_of(inputs), {}),
-        loader_(workspace_),
+        loader_(mapped(workspace_, inputs)),
         flat_(loader_, inputs, files) {}
 
   Factored run() {
@@ -203,13 +210,16 @@ class Factoring {
     const Fleet project = open_project();
     for_each_host<std::size_t>(
         [&](std::size_t host) {
-          if (!equivalent(*project.model().render(project.host(host)).root,
-                          *flat_.configuration(host).root)) {
-            fail(format("layers cannot give the configuration of {}, and nothing was written",
-                        flat_.source(host).name),
-                 {}, format("see that {} holds no other layers, or leave this file out", folder_));
-          }
-          return host;
+          const Tree rendered = project.model().render(project.host(host));
+          const Tree wanted = flat_.configuration(host);
+          const std::set<std::string> keys = differing_keys(rendered.root, wanted.root);
+          if (keys.empty()) return host;
+          fail(format("layers cannot give `{}` as {} has it, and nothing was written", *keys.begin(),
+                      flat_.source(host).name),
+               {},
+               workspace_.has_folder({folder_, path_of(".")})
+                   ? format("see that {} holds no other layers, or leave this file out", folder_)
+                   : "leave this file out");
         },
         [](std::size_t /*host*/) {});
   }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "model/options.hpp"
 #include "value/build.hpp"
 #include "value/format.hpp"
+#include "write/writer.hpp"
 
 namespace lamina::factoring {
 namespace {
@@ -25,6 +27,23 @@ const Node& first_tagged(const Node& node) {
   return node;
 }
 
+/// With JSON's numbers as a layer will spell them: to YAML 1.1, `1e5` is a string.
+const Node* respelled(Arena& arena, const Node& node, Dialect dialect) {
+  if (node.kind == Kind::real && node.style == Style::made) {
+    Node* number = make_scalar(arena, Kind::real, to_flow(node, dialect), node.origin);
+    number->flags = node.flags;
+    return number;
+  }
+  std::optional<Draft> copy;
+  for (std::size_t at = 0; node.is_collection() && at < node.size; ++at) {
+    const Node* child = respelled(arena, *node.child(at), dialect);
+    if (child == node.child(at)) continue;
+    if (!copy) copy.emplace(arena, node);
+    (node.is_list() ? copy->items()[at] : copy->entries()[at].value) = child;
+  }
+  return copy ? copy->seal() : &node;
+}
+
 }  // namespace
 
 FlatHosts::FlatHosts(const Loader& loader, const Inputs& inputs, const std::vector<std::string>& files)
@@ -36,6 +55,10 @@ FlatHosts::FlatHosts(const Loader& loader, const Inputs& inputs, const std::vect
   std::map<std::string, std::shared_ptr<const Source>> by_name;
   for (const std::string& written : files) {
     const FileName file = named_by_user(workspace, directory_of(inputs), written);
+    if (workspace.has_folder(file)) {
+      fail(format("`factor` takes a file for each host, but {} is a folder", file.name), {},
+           format("name the files in it, as in `{}`", join_path(file.name, "*.yaml")));
+    }
     const std::string name(have_one_name ? base_name(folder_of(file.path)) : stem_of(file.name));
     if (!is_plain_file_name(name)) fail(format("the name of {} gives no name for a host", file.name));
     std::shared_ptr<const Source> source = workspace.read(file, {});
@@ -45,6 +68,7 @@ FlatHosts::FlatHosts(const Loader& loader, const Inputs& inputs, const std::vect
            "a host is named by its file, less the extension");
     }
   }
+  if (by_name.size() < 2) fail("`factor` needs the files of at least two hosts");
   for (auto& [name, source] : by_name) {
     names_.push_back(name);
     sources_.push_back(std::move(source));
@@ -65,7 +89,7 @@ Tree FlatHosts::configuration(std::size_t host) const {
     fail("a flat file holds plain values, but this has a tag for layers", {first_tagged(root).origin},
          "write it out first with `lamina render`");
   }
-  return {&root, arena};
+  return {respelled(*arena, root, syntax_.dialect), arena};
 }
 
 }  // namespace lamina::factoring
