@@ -1,0 +1,85 @@
+#include "report/diff/hidden_scalars.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <vector>
+
+#include "secrets/guess.hpp"
+#include "value/build.hpp"
+
+namespace lamina {
+namespace {
+
+// Shorter texts are equal by chance.
+constexpr std::size_t shortest_telling_scalar = 4;
+constexpr std::size_t shortest_telling_part = 6;
+
+bool is_telling(const Node& value) {
+  return (value.kind == Kind::string || value.is_number()) && value.size >= shortest_telling_scalar;
+}
+
+}  // namespace
+
+void HiddenScalars::add(const Node& value, const Node& shown) {
+  if (&shown == &value) return;
+  if (value.is_collection()) {
+    for (std::size_t at = 0; at < value.size; ++at)
+      add(*value.child(at), shown.kind == value.kind ? *shown.child(at) : shown);
+  } else if (is_telling(value) && shown.is_scalar() && shown.text() != value.text()) {
+    shown_texts_.try_emplace(value.text(), shown.text());
+    if (shown.text() == hidden_text) add_secret(value.text());
+    for (const auto [begin, end] : find_secrets(value.text()))
+      add_secret(value.text().substr(begin, end - begin));
+  }
+}
+
+void HiddenScalars::add_secret(std::string_view text) {
+  shown_texts_[text] = hidden_text;
+  if (text.size() >= shortest_telling_part) sought_in_strings_.insert(text);
+}
+
+const Node* HiddenScalars::hide_in(const Node& value, const Node& shown) const {
+  if (shown_texts_.empty()) return &shown;
+  if (!value.is_collection()) return hide_scalar(value, shown);
+  if (shown.kind != value.kind) return &shown;
+  if (value.is_list()) {
+    std::vector<const Node*> items(shown.items().begin(), shown.items().end());
+    for (std::size_t at = 0; at < value.size; ++at) items[at] = hide_in(*value.child(at), *items[at]);
+    return std::ranges::equal(items, shown.items()) ? &shown : make_list(arena_, items, shown.origin);
+  }
+  std::vector<Entry> entries(shown.entries().begin(), shown.entries().end());
+  for (std::size_t at = 0; at < value.size; ++at)
+    entries[at].value = hide_in(*value.child(at), *entries[at].value);
+  const bool is_same = std::ranges::equal(entries, shown.entries(), {}, &Entry::value, &Entry::value);
+  return is_same ? &shown : make_mapping(arena_, entries, shown.origin);
+}
+
+const Node* HiddenScalars::hide_scalar(const Node& value, const Node& shown) const {
+  if (!is_telling(value) || shown.text() == hidden_text) return &shown;
+  std::string_view text = shown.text();
+  if (const auto known = shown_texts_.find(value.text());
+      known != shown_texts_.end() && known->second != text)
+    text = text == value.text() ? known->second : hidden_text;  // if each hides a part, neither part may show
+  std::vector<TextSpan> spans;
+  for (std::size_t at = 0; value.kind == Kind::string && at < text.size();) {
+    const std::size_t size = secret_at(text.substr(at));
+    if (size > 0) spans.push_back({at, at + size});
+    at += std::max<std::size_t>(size, 1);
+  }
+  if (spans.empty() && text == shown.text()) return &shown;
+  return make_string(arena_, hide_spans(text, std::move(spans)), shown.origin);
+}
+
+std::size_t HiddenScalars::secret_at(std::string_view text) const {
+  while (text.size() >= shortest_telling_part) {
+    const auto next = sought_in_strings_.upper_bound(text);
+    if (next == sought_in_strings_.begin()) break;
+    // Any secret that starts the text also starts the nearest one before it.
+    const std::string_view nearest = *std::prev(next);
+    if (text.starts_with(nearest)) return nearest.size();
+    text = text.substr(0, static_cast<std::size_t>(std::ranges::mismatch(text, nearest).in1 - text.begin()));
+  }
+  return 0;
+}
+
+}  // namespace lamina
