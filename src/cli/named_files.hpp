@@ -4,8 +4,8 @@
 
 namespace lamina {
 
-/// Catches a host or a project that was typed where a FILE belongs. Fails if it cannot be a layer, and
-/// otherwise only warns.
+/// Catches a host, a project or a KEY that was typed where a FILE belongs, and the reverse. Fails if the
+/// command could not work, and otherwise only warns.
 void check_named_files(const Request& request);
 
 }  // namespace lamina

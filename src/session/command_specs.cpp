@@ -164,6 +164,10 @@ void take_operands(std::span<const std::string> operands, Request& request) {
                ((request.command == Command::diff || request.command == Command::compare) &&
                 request.operands.size() < 2)) {
       request.operands.push_back(operand);
+    } else if (is_about_hosts) {
+      fail(format("unexpected argument `{}`: `{}` looks at a project's hosts", operand, command.name), {},
+           format("`--project PATH` names the project, and `--host` or `--where` picks hosts{}",
+                  request.command == Command::query ? "; for a stack of files, use `get` or `explain`" : ""));
     } else {
       fail(format("unexpected argument `{}`", operand), {}, usage());
     }

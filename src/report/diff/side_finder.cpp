@@ -34,7 +34,8 @@ SideFinder::SideFinder(Inputs inputs) : inputs_(std::move(inputs)) {
     start = project.folder;
     // Left to search, a revision that lacks this project could find another above it.
     if (!inputs_.project) inputs_.project = start;
-  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): only the working tree needs a project here
+  } catch (const Failure& failure) {
+    how_to_find_project_ = failure.diagnostics.front().hint;  // only the working tree needs one here
   }
   if (const auto top = find_work_tree(*inputs_.file_system, start)) work_tree_ = real_path(*top);
   try {
@@ -150,7 +151,8 @@ DiffSide SideFinder::revision(const GitTree& tree) const {
   }
   const std::string where =
       project_file_ ? relative_path(*project_file_, *work_tree_) : inputs_.project.value_or(".");
-  side.absence = Diagnostic{format("the revision `{}` has no project at {}", name, where)};
+  side.absence =
+      Diagnostic{format("the revision `{}` has no project at {}", name, where), {}, how_to_find_project_};
   if (inputs_.file_system->kind(absolute(name)) == FileKind::folder)
     side.absence->hint = format("for the folder of that name, write `./{}`", name);
   return side;

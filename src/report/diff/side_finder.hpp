@@ -29,6 +29,7 @@ class SideFinder {
 
   Inputs inputs_;
   std::optional<std::string> project_file_;  ///< in the working tree
+  std::string how_to_find_project_;          ///< a hint, if the working tree has none
   std::optional<std::string> work_tree_;
 };
 
