@@ -19,6 +19,12 @@ constexpr std::size_t matched_value_width = 72;
 
 constexpr std::string_view how_to_see_all_values = "\n`-o json` gives every value and host in full.\n";
 
+std::string name_some(const Fleet& fleet, const std::vector<std::uint32_t>& hosts, std::size_t most) {
+  std::vector<std::string> names(hosts.size());  // the others are only counted
+  for (std::size_t at = 0; at < std::min(hosts.size(), most); ++at) names[at] = fleet.name(hosts[at]);
+  return list_hosts(names, most);
+}
+
 std::string hint_line(const Census& census, bool colour) {
   return census.hint.empty()
              ? ""
@@ -48,7 +54,7 @@ std::string matches_text(const Census& census, const Fleet& fleet, bool colour) 
       const std::string count = counted(group.hosts.size(), "host");
       const std::string reach =
           are_all ? format("  (all {})", count)
-                  : format("  ({}: {})", count, list_hosts(group.hosts, most_hosts_for_match));
+                  : format("  ({}: {})", count, name_some(fleet, group.hosts, most_hosts_for_match));
       rows += (fleet.has_named_hosts() ? inked(reach, Ink::faint, colour) : "") + '\n';
       is_shortened |= (is_crowd && !are_all) || !fits_in_glance(group.value, dialect, matched_value_width);
     }
@@ -77,12 +83,12 @@ std::string to_text(const Census& census, const Fleet& fleet, bool colour) {
   if (hosts == 0) return text;
 
   bool is_shortened = census.groups.size() > most_listed_values;
-  const auto add = [&](const std::string& value, const std::vector<std::string>& names) {
+  const auto add = [&](const std::string& value, const std::vector<std::uint32_t>& holders) {
     text += format("\n{}\n", value);
     if (!fleet.has_named_hosts()) return;
-    text += format("  {} {}\n", inked(counted(names.size(), "host") + ':', Ink::faint, colour),
-                   list_hosts(names, most_hosts_for_value));
-    is_shortened |= names.size() > most_hosts_for_value;
+    text += format("  {} {}\n", inked(counted(holders.size(), "host") + ':', Ink::faint, colour),
+                   name_some(fleet, holders, most_hosts_for_value));
+    is_shortened |= holders.size() > most_hosts_for_value;
   };
   for (const Census::Group& group :
        std::span(census.groups).first(std::min(census.groups.size(), most_listed_values))) {
@@ -98,18 +104,21 @@ std::string to_text(const Census& census, const Fleet& fleet, bool colour) {
   return is_shortened ? text.append(how_to_see_all_values) : text;
 }
 
-Tree to_tree(const Census& census) {
+Tree to_tree(const Census& census, const Fleet& fleet) {
   const auto arena = std::make_shared<Arena>();
   arena->keep(census.arena);
+  std::vector<const Node*> names(fleet.size());
+  for (std::size_t host = 0; host < names.size(); ++host) names[host] = make_string(*arena, fleet.name(host));
+  const auto name = [&](Arena& /*arena*/, std::uint32_t host) { return names[host]; };
   std::vector<const Node*> groups;
   groups.reserve(census.groups.size() + 1);
   for (const Census::Group& group : census.groups) {
     Record record(*arena);
     if (census.is_pattern) record.text("key", to_string(group.key));
-    groups.push_back(record.value("value", group.value).texts("hosts", group.hosts).build());
+    groups.push_back(record.value("value", group.value).list("hosts", group.hosts, name).build());
   }
   if (!census.missing.empty() && !census.is_pattern) {
-    groups.push_back(Record(*arena).flag("missing", true).texts("hosts", census.missing).build());
+    groups.push_back(Record(*arena).flag("missing", true).list("hosts", census.missing, name).build());
   }
   return {make_list(*arena, groups), arena};
 }

@@ -9,6 +9,7 @@
 #include "value/build.hpp"
 #include "value/detach.hpp"
 #include "value/format.hpp"
+#include "value/key_index.hpp"
 
 namespace lamina {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 /// A larger value keeps its host's tree alive instead, most of which is shared with other hosts.
 constexpr std::size_t most_detached_values = 256;
 constexpr std::size_t hosts_asked_for_hints = 100;
+constexpr std::size_t least_ratio_of_few_matches = 2;
 
 /// A value that a host has.
 struct Sighting {
@@ -26,7 +28,7 @@ struct Sighting {
 };
 
 struct HostAnswer {
-  std::size_t host = 0;
+  std::uint32_t host = 0;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();
   std::vector<Sighting> sightings;
   std::string hint;
@@ -37,21 +39,21 @@ struct HostAnswer {
 /// Gathers the hosts' answers, in their order.
 class Tally {
  public:
-  Tally(const Fleet& fleet, Census& census) : fleet_(fleet), census_(census) {}
+  explicit Tally(Census& census) : census_(census) {}
 
   void add(const HostAnswer& answer) {
     hosts_in_doubt += answer.has_unreadable ? 1 : 0;
     if (answer.is_only_counted) {
       values_.push_back(nullptr);
-      census_.groups.push_back({.hosts = {fleet_.name(answer.host)}});
+      census_.groups.push_back({.hosts = {answer.host}});
       return;
     }
-    if (answer.sightings.empty()) census_.missing.push_back(fleet_.name(answer.host));
+    if (answer.sightings.empty()) census_.missing.push_back(answer.host);
     if (census_.hint.empty()) census_.hint = answer.hint;
     for (const Sighting& sighting : answer.sightings) {
       const std::size_t index = group_of(sighting, answer);
       Census::Group& group = census_.groups[index];
-      group.hosts.push_back(fleet_.name(answer.host));
+      group.hosts.push_back(answer.host);
       // An equal value may be a secret on one host only.
       const bool is_open = sighting.shown == sighting.value;
       if (group.value != nullptr && (is_open || equivalent(*sighting.shown, *group.value))) continue;
@@ -85,7 +87,6 @@ class Tally {
     return node.values > most_detached_values;
   }
 
-  const Fleet& fleet_;
   Census& census_;
   DetachedCopies copies_;
   std::vector<const Node*> values_;  ///< the true value of each group
@@ -109,6 +110,15 @@ Sighting descend(Sighting at, const KeyPath& key) {
     at.shown = shown;
   }
   return at;
+}
+
+bool has_copied_key(const Node& root, const KeyPath& path) {
+  const Node* node = &root;
+  for (const PathStep& step : path) {
+    if (!step.index && is_copied_key(*key_index::find(*node, hash_key(step.key), step.key)->key)) return true;
+    node = find_step(*node, step);
+  }
+  return false;
 }
 
 /// Most hosts' whole configurations are their own, and a report has room for few. A first look finds the
@@ -159,27 +169,47 @@ class HostSurveyor final : public Worker {
  private:
   HostAnswer ask(std::size_t index) {
     const ProjectModel& model = fleet_.model();
-    HostAnswer answer{.host = index, .is_only_counted = is_counted_[index]};
+    HostAnswer answer{.host = static_cast<std::uint32_t>(index), .is_only_counted = is_counted_[index]};
     answer.has_unreadable =
         model.may_have_unreadable() && !model.select(fleet_.host(index)).unreadable.empty();
     if (answer.is_only_counted) return answer;
     const Host host = fleet_.host(index);
     const Tree tree = fleet_.render(host, start_);
     answer.arena->keep(tree.arena);
-    Sighting start{.key = start_, .value = find_path(*tree.root, start_)};
-    const auto note = [&](const KeyPath& key, const Node& /*value*/) {
-      if (start.shown == nullptr)
-        start.shown = secrets_.redact(*answer.arena, start_, *start.value, tree.root);
-      Sighting sighting = descend(start, key);
-      if (!answer.sightings.empty() && answer.sightings.back().key == sighting.key) return;
+    pattern_.find_all(
+        *tree.root,
+        [&](const KeyPath& key, const Node& value) {
+          answer.sightings.push_back({key, &value});
+        },
+        &barren_);
+    redact(answer, *tree.root);
+    for (Sighting& sighting : answer.sightings) {
       sighting.print = fingerprint(*sighting.value, &prints_);
       for (const PathStep& step : sighting.key)
         sighting.print = sighting.print * 31 + step.index.value_or(hash_key(step.key));
-      answer.sightings.push_back(std::move(sighting));
-    };
-    pattern_.find_all(*tree.root, note, &barren_);
+    }
     if (answer.sightings.empty() && index < hosts_asked_for_hints) answer.hint = hint(host, *tree.root);
     return answer;
+  }
+
+  /// Redacting all that was searched costs more than the search. If the matches are a small part of it, only
+  /// one with something to hide needs that: a parent of it may be hidden whole.
+  void redact(HostAnswer& answer, const Node& root) const {
+    if (answer.sightings.empty()) return;
+    Sighting start{.key = start_, .value = find_path(root, start_)};
+    std::size_t work = 0;
+    for (const Sighting& sighting : answer.sightings) work += sighting.key.size() + sighting.value->values;
+    const bool are_few = work < start.value->values / least_ratio_of_few_matches;
+    for (Sighting& sighting : answer.sightings) {
+      if (are_few && !has_copied_key(root, sighting.key))
+        sighting.shown = secrets_.redact(*answer.arena, sighting.key, *sighting.value, &root);
+      if (sighting.shown == sighting.value) continue;
+      if (start.shown == nullptr) start.shown = secrets_.redact(*answer.arena, start_, *start.value, &root);
+      sighting = descend(start, sighting.key);
+    }
+    const auto has_same_key = [](const Sighting& one, const Sighting& other) { return one.key == other.key; };
+    answer.sightings.erase(std::unique(answer.sightings.begin(), answer.sightings.end(), has_same_key),
+                           answer.sightings.end());
   }
 
   [[nodiscard]] std::string hint(const Host& host, const Node& root) const {
@@ -213,7 +243,7 @@ Census query(const Fleet& fleet, std::string_view key, const Schedule& schedule,
                                            : std::vector<bool>(fleet.size());
   Census census{.key = pattern.has_wildcard() ? std::string(key) : to_string(pattern.literal_start()),
                 .is_pattern = pattern.has_wildcard()};
-  Tally tally(fleet, census);
+  Tally tally(census);
   run_in_order(fleet.size(), schedule,
                [&] { return std::make_unique<HostSurveyor>(fleet, pattern, secrets, is_counted, tally); });
   if (tally.hosts_in_doubt > 0) {

@@ -14,17 +14,17 @@ namespace lamina {
 /// The values that one key has, or each key that fits a pattern, across the picked hosts, redacted.
 struct Census {
   struct Group {
-    Shown value;  ///< may be null after the first `most_values`
-    std::vector<std::string> hosts;
+    Shown value;                       ///< may be null after the first `most_values`
+    std::vector<std::uint32_t> hosts;  ///< indexes in the fleet
     KeyPath key;
   };
 
   std::string key;
   bool is_pattern = false;
-  std::vector<Group> groups;         ///< by key, then commonest first, then by first host
-  std::vector<std::string> missing;  ///< the hosts that lack the key, or have none that fits
-  std::string hint;                  ///< if no host has the key; may be empty
-  std::vector<Diagnostic> errors;    ///< of the hosts that failed
+  std::vector<Group> groups;           ///< by key, then commonest first, then by first host
+  std::vector<std::uint32_t> missing;  ///< the hosts that lack the key, or have none that fits
+  std::string hint;                    ///< if no host has the key; may be empty
+  std::vector<Diagnostic> errors;      ///< of the hosts that failed
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();
 };
 

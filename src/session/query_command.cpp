@@ -9,7 +9,7 @@ Status run_query(Session& session) {
                               session.wants_tree() ? std::nullopt : std::optional(most_listed_values));
   const bool has_answer = !census.groups.empty() || !census.missing.empty();
   if (session.wants_tree() && (has_answer || fleet.by_host())) {
-    session.give(to_tree(census), fleet.model().dialect());
+    session.give(to_tree(census, fleet), fleet.model().dialect());
   } else if (has_answer || fleet.size() == 0) {
     session.console.print(to_text(census, fleet, session.console.has_colour()));
   }

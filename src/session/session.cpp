@@ -5,10 +5,10 @@
 
 #include "fleet/project_search.hpp"
 #include "present/diagnostics.hpp"
+#include "present/json.hpp"
 #include "report/quoting.hpp"
 #include "secrets/learner.hpp"
 #include "session/grammar.hpp"
-#include "write/writer.hpp"
 
 namespace lamina {
 namespace {
@@ -66,7 +66,7 @@ const Redactor& Session::secrets() {
 
 void Session::give(Tree result, Dialect dialect) {
   if (request.output == Output::data) return keep(std::move(result), dialect);
-  console.print(to_text(*result.root, {Format::json, dialect}));
+  write_json(*result.root, dialect, [&](std::string_view text) { return console.print(text); });
 }
 
 void Session::keep(Tree result, Dialect dialect) {
