@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -39,10 +40,9 @@ class FilePatch {
   FilePatch(const FixedFile& file, const ShowLine& show, Patch& patch)
       : source_(*file.source), blocks_(blocks_of(file)), show_(show), patch_(patch) {}
 
-  void write() {
-    const bool is_relative = !source_.name.starts_with('/');
-    patch_.text +=
-        format("--- {0}{2}\n+++ {1}{2}\n", is_relative ? "a/" : "", is_relative ? "b/" : "", source_.name);
+  void write(const std::string& name) {
+    const bool is_relative = !name.starts_with('/');
+    patch_.text += format("--- {0}{2}\n+++ {1}{2}\n", is_relative ? "a/" : "", is_relative ? "b/" : "", name);
     std::vector<bool> is_listed(blocks_.size());
     for (std::size_t at = 0; at < blocks_.size(); ++at) {
       if (!blocks_[at].changes()) continue;
@@ -116,9 +116,13 @@ class FilePatch {
 
 }  // namespace
 
-Patch to_patch(const std::vector<FixedFile>& files, const ShowLine& show) {
+Patch to_patch(const std::vector<FixedFile>& files, const std::string& directory, const ShowLine& show) {
   Patch patch;
-  for (const FixedFile& file : files) FilePatch(file, show, patch).write();
+  const bool leaves_project =
+      std::ranges::any_of(files, [](const FixedFile& file) { return file.source->name.starts_with("../"); });
+  for (const FixedFile& file : files)
+    FilePatch(file, show, patch)
+        .write(leaves_project ? relative_path(file.real_path, directory) : file.source->name);
   return patch;
 }
 

@@ -43,9 +43,10 @@ Status preview_fixes(Session& session, const Fixes& fixes) {
     // Lint judges by all hosts, whichever were picked.
     session.request.inputs.host.reset();
     session.request.inputs.where.clear();
-    const Patch patch = to_patch(fixes.files, [&](const Source& source, std::string_view line) {
-      return session.secrets().quote_line(source, line);
-    });
+    const Patch patch = to_patch(fixes.files, directory_of(session.request.inputs),
+                                 [&](const Source& source, std::string_view line) {
+                                   return session.secrets().quote_line(source, line);
+                                 });
     session.console.print(patch.text);
     if (patch.hides_secrets)
       session.console.remark("the patch hides secrets, and applies only with --show-secrets\n");
