@@ -143,7 +143,9 @@ bool Validator::check_in_place(const Subschema& schema, const Node& value, Evalu
   bool valid = true;
   const auto fails = [&](std::string_view keyword) { return ends(valid, reject(keyword, schema, value)); };
   const auto applies = [&](const Subschema* part) { return check_part(part, value, evaluated); };
-  const auto is_value = [&](const Node* choice) { return same_json(*choice, value); };
+  const auto is_value = [&](const Node* choice) {
+    return value.is_collection() ? may_equal(*choice, value) : same_json(*choice, value);
+  };
 
   if (rules.choices != nullptr) spend(rules.choices->values / choices_in_a_step);
   if (rules.choices != nullptr && std::ranges::none_of(rules.choices->items(), is_value) && fails("enum"))
@@ -160,6 +162,20 @@ bool Validator::check_in_place(const Subschema& schema, const Node& value, Evalu
   if (rules.negated != nullptr && surely_passes(*rules.negated, value) && fails("not")) return false;
   if (ends(valid, check_choice("anyOf", rules.any_of, schema, value, evaluated))) return false;
   return check_choice("oneOf", rules.one_of, schema, value, evaluated) && valid;
+}
+
+bool Validator::may_equal(const Node& constant, const Node& value) {
+  if (value.kind == Kind::string && is_unknown_ && is_unknown_(value)) {
+    ++doubts_;
+    return true;
+  }
+  if (!value.is_collection() || constant.kind != value.kind || constant.size != value.size)
+    return same_json(constant, value);
+  for (std::size_t at = 0; at < value.size; ++at) {
+    const Node* wanted = value.is_list() ? constant.child(at) : constant.find(*value.entries()[at].key);
+    if (wanted == nullptr || !may_equal(*wanted, *value.child(at))) return false;
+  }
+  return true;
 }
 
 bool Validator::check_part(const Subschema* part, const Node& value, Evaluated* evaluated) {

@@ -52,6 +52,8 @@ class Validator {
   bool check_choice(std::string_view keyword, const Subschemas& branches, const Subschema& schema,
                     const Node& value, Evaluated* evaluated);
   bool check_condition(const InPlaceRules& rules, const Node& value, Evaluated* evaluated);
+  /// An unknown value inside it may be anything.
+  bool may_equal(const Node& constant, const Node& value);
   /// Applies a part of a subschema, if there is one, to the same value.
   bool check_part(const Subschema* part, const Node& value, Evaluated* evaluated);
   bool surely_passes(const Subschema& schema, const Node& value);

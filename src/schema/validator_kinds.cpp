@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <tuple>
 
 #include "schema/formats.hpp"
@@ -100,12 +101,15 @@ bool Validator::check_list(const Subschema& schema, const Node& value, Evaluated
 bool Validator::check_contains(const Subschema& schema, const Node& value, Evaluated* evaluated) {
   const ListRules& rules = *schema.list;
   std::size_t count = 0;
+  std::size_t sure = 0;
   for (std::size_t at = 0; at < value.size; ++at) {
+    const std::size_t doubts = doubts_;
     if (!passes(*rules.contains, *value.child(at))) continue;
     ++count;
+    sure += doubts_ == doubts ? 1 : 0;
     if (evaluated != nullptr && rules.contains_evaluates) (*evaluated)[at] = true;
   }
-  return check_count(count, rules.contained, schema, value,
+  return check_count(std::clamp(rules.contained.most, sure, count), rules.contained, schema, value,
                      rules.contained.least == 1 ? "contains" : "minContains", "maxContains");
 }
 

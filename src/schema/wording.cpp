@@ -122,6 +122,9 @@ class Wording {
     if (fault_.subject == Fault::Subject::value &&
         std::ranges::all_of(faults, [&](const Fault& fault) { return wants_other_kind(fault); }))
       word_kind(faults);
+    if (said().hint.empty() && value_.has(unsettled))
+      said().hint =
+          "it is read as decimal despite its leading zero; for octal, start it with `0o` or name a dialect";
     if (fault_.keyword == "uniqueItems") said().places.emplace_back(fault_.other->origin, "the earlier one");
     if (fault_.keyword == "oneOf" && fault_.other != nullptr) {
       said().notes.push_back(
