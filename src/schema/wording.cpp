@@ -103,14 +103,18 @@ class Wording {
     violation_.key.push_back({std::string(fault_.name->text())});
     said().title = subject() + " is missing";
     if (fault_.other != nullptr) said().title += format(", and `{}` needs it", fault_.other->text());
-    said().places.front().label =
-        violation_.key.size() == 1 ? "expected at the top level" : "expected in here";
+    const bool is_top_level = violation_.key.size() == 1;
+    // No line holds the top level. Its own place is each host's file, but its first key is likely shared.
+    if (is_top_level && !is_fact_ && value_.size > 0 &&
+        value_.entries().front().key->origin.source != value_.origin.source)
+      said().places.front() = value_.entries().front().key->origin;
+    said().places.front().label = is_top_level ? "expected at the top level" : "expected in here";
     const std::array wanted{fault_.name->text()};
     for (const auto& [key, value] : value_.entries()) {
       if (fault_.schema->mapping->properties.find(*key).schema != nullptr || is_copied_key(*key) ||
           did_you_mean(key->text(), wanted).empty())
         continue;
-      if (value->origin == value_.origin) said().places.clear();
+      if (value->origin == said().places.front().origin) said().places.clear();
       said().places.emplace_back(value->origin, "is this a misspelling of it?");
       break;
     }
