@@ -81,9 +81,13 @@ std::string Ledger::real_path(const FileName& file) const {
   return error ? file.path : real;
 }
 
+FileRecord& Ledger::record_at(const std::string& key) {
+  return records_.try_emplace(key, FileRecord{.key = key}).first->second;
+}
+
 FileRecord& Ledger::record(const FileName& file) {
   FileRecord*& known = by_path_[file.path];
-  if (known == nullptr) known = &records_[real_path(file)];
+  if (known == nullptr) known = &record_at(real_path(file));
   // The name must not depend on which link was seen first.
   if (known->name.empty() || file.name < known->name) known->name = file.name;
   return *known;
@@ -93,7 +97,7 @@ FileRecord& Ledger::record(const Source& source) {
   FileRecord*& known = by_source_[&source];
   if (known != nullptr) return *known;
   if (source.path.empty()) {
-    known = &records_[source.name + '\0' + source.text];
+    known = &record_at(source.name + '\0' + source.text);
     known->name = source.name;
   } else {
     known = &record(FileName{source.name, source.path});

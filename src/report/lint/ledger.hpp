@@ -72,6 +72,7 @@ struct Remark {
 
 /// One file, under all the names that links give it.
 struct FileRecord {
+  std::string key;  ///< in the records of any ledger
   std::string name;
   std::string vendored_path;  ///< if it is vendored, and so has no document. In an archive, its name
   DocumentPtr document;
@@ -118,10 +119,16 @@ class Ledger {
 
   [[nodiscard]] const std::unordered_map<std::string, FileRecord>& records() const { return records_; }
 
+  /// A culprit may point into a ledger that was taken, which knows only a part of its file.
+  [[nodiscard]] const FileRecord& record_of(const Culprit& culprit) const {
+    return records_.at(culprit.file->key);
+  }
+
   bool reads_spelling = false;      ///< a layer has a `!format` or an `!omit`, for which `True` is not `true`
   bool retain_would_reach = false;  ///< a spent `!retain` meets another value inside a file
 
  private:
+  FileRecord& record_at(const std::string& key);
   [[nodiscard]] std::string real_path(const FileName& file) const;
 
   const Workspace& workspace_;

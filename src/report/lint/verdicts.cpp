@@ -33,13 +33,6 @@ bool is_in_braces(const Node& value) {
   return !omits.empty() && omits.front()->origin.line == value.origin.line;
 }
 
-std::string to_string(const Culprit& culprit) {
-  if (culprit.file == nullptr) return "another layer";
-  const std::string place =
-      culprit.line == 0 ? culprit.file->name : format("{}:{}", culprit.file->name, culprit.line);
-  return culprit.has_others ? place + " and elsewhere" : place;
-}
-
 /// What must go along with a mapping's only entry, since a blank `key:` would be a null.
 struct Parents {
   const Node* outermost = nullptr;  ///< the key of the highest one
@@ -128,7 +121,7 @@ class FileJudge {
     } else if (tally.is_idle() && !tally.has(only_omits) &&
                !(tally.has(respelled) && ledger_.reads_spelling) && is_deletable()) {
       add(rule::no_effect, at,
-          format("`{}` already has this value{}, from {}; {}", key(), everywhere(), to_string(tally.below),
+          format("`{}` already has this value{}, from {}; {}", key(), everywhere(), locate(tally.below),
                  deletion()));
       note_dead(at, tally.below);
     }
@@ -137,7 +130,7 @@ class FileJudge {
                          (tally.has(spends_retain) && ledger_.retain_would_reach);
     if (tally.is_overridden() && is_leaf && !exposes && is_deletable()) {
       add(rule::never_wins, at,
-          format("`{}` is overridden{}, by {}; {}", key(), everywhere(), to_string(tally.above), deletion()));
+          format("`{}` is overridden{}, by {}; {}", key(), everywhere(), locate(tally.above), deletion()));
       note_dead(at, tally.above);
     }
   }
@@ -200,7 +193,14 @@ class FileJudge {
                   parent->origin.line);
   }
 
-  [[nodiscard]] std::string key() const { return lamina::to_string(path_); }
+  [[nodiscard]] std::string locate(const Culprit& culprit) const {
+    if (culprit.file == nullptr) return "another layer";
+    const std::string& name = ledger_.record_of(culprit).name;
+    const std::string place = culprit.line == 0 ? name : format("{}:{}", name, culprit.line);
+    return culprit.has_others ? place + " and elsewhere" : place;
+  }
+
+  [[nodiscard]] std::string key() const { return to_string(path_); }
   [[nodiscard]] const char* everywhere() const { return has_hosts_ ? " on every host that loads it" : ""; }
   [[nodiscard]] const char* anywhere() const { return has_hosts_ ? " on any host" : ""; }
 
@@ -212,8 +212,10 @@ class FileJudge {
   void note_dead(const Origin& member, const Culprit& culprit = {}) {
     const Diagnostic& finding = verdicts_.findings.back();
     std::string because_of;
-    if (const FileRecord* file = culprit.has_others ? nullptr : culprit.file)
-      because_of = file->document != nullptr ? file->document->source->path : file->vendored_path;
+    if (culprit.file != nullptr && !culprit.has_others) {
+      const FileRecord& file = ledger_.record_of(culprit);
+      because_of = file.document != nullptr ? file.document->source->path : file.vendored_path;
+    }
     verdicts_.dead_lines.push_back({finding.rule, finding.places.front(), file_.document, member, path_,
                                     entry_.written != nullptr ? entry_.written->value : nullptr,
                                     std::move(because_of)});
