@@ -8,6 +8,7 @@
 #include "model/facts.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::factoring {
 namespace {
@@ -32,11 +33,7 @@ bool can_name_layer(const Node& value) {
 
 bool differ_by_more_than_case(const std::vector<Group>& groups) {
   std::set<std::string> lowered;
-  for (const Group& group : groups) {
-    std::string name = group.name;
-    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    lowered.insert(std::move(name));
-  }
+  for (const Group& group : groups) lowered.insert(in_lower_case(group.name));
   return lowered.size() == groups.size();
 }
 
@@ -150,9 +147,8 @@ std::string natural_name(const Group& group, const SharedLayer& layer, const Cat
   for (const auto& [path, setting] : layer.settings) ++sizes[catalogue.top_key(path)];
   const auto largest = std::ranges::max_element(sizes, {}, [](const auto& entry) { return entry.second; });
   std::string name(largest != sizes.end() ? largest->first.substr(0, longest_layer_name) : "");
-  for (char& c : name)
-    c = is_name_character(c) ? static_cast<char>(std::tolower(static_cast<unsigned char>(c))) : '_';
-  return name.empty() ? "group" : name;
+  for (char& c : name) c = is_name_character(c) ? c : '_';
+  return name.empty() ? "group" : in_lower_case(name);
 }
 
 void name_groups(Level& level, const Catalogue& catalogue, const std::vector<std::string>& host_names) {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cctype>
 #include <unordered_map>
 
 #include "read/equality.hpp"
 #include "report/lint/rules.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
+#include "value/text.hpp"
 
 namespace lamina::audit {
 namespace {
@@ -17,24 +17,16 @@ namespace {
 /// Each new key is tried against each key below. Mappings this wide are tables of names, not settings.
 constexpr std::size_t most_key_pairs = 1'000'000;
 
-char lowered(char c) { return static_cast<char>(std::tolower(static_cast<unsigned char>(c))); }
-
-std::string lowered(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = lowered(c);
-  return result;
-}
-
 /// `maxRetries` as `max_retries`.
 std::string as_words(std::string_view name) {
   std::string words;
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    if (at > 0 && lowered(name[at]) != name[at] &&
-        std::islower(static_cast<unsigned char>(name[at - 1])) != 0)
-      words += '_';
-    words += name[at] == ':' ? '_' : lowered(name[at]);
+  char before = ' ';
+  for (const char c : name) {
+    if (c >= 'A' && c <= 'Z' && before >= 'a' && before <= 'z') words += '_';
+    words += c == ':' ? '_' : c;
+    before = c;
   }
-  return words;
+  return in_lower_case(words);
 }
 
 /// A quick test that any slip passes: the names differ in a short run, which holds no digit.
@@ -57,7 +49,7 @@ bool could_be_slip(std::string_view one, std::string_view other) {
 
 bool resembles(std::string_view typed, std::string_view meant) {
   return could_be_slip(typed, meant) &&
-         (lowered(typed) == lowered(meant) || as_words(typed) == as_words(meant) ||
+         (in_lower_case(typed) == in_lower_case(meant) || as_words(typed) == as_words(meant) ||
           is_likely_slip(as_words(typed), as_words(meant)));
 }
 
