@@ -2,9 +2,13 @@
 
 namespace lamina::salt {
 
+Caveats& caveats_of(const Selection& selection) {
+  if (selection.state == nullptr) selection.state = std::make_shared<Caveats>();
+  return static_cast<Caveats&>(*selection.state);
+}
+
 void pin(Selection& selection, std::span<const Layer> layers) {
-  if (selection.state == nullptr) selection.state = std::make_shared<Pins>();
-  for (const Layer& layer : layers) static_cast<Pins&>(*selection.state).files.push_back(layer.file->source);
+  for (const Layer& layer : layers) caveats_of(selection).pinned.push_back(layer.file->source);
 }
 
 void join_if_needed(Selection& selection, Parts& parts, bool goes_under_key) {

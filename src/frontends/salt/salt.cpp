@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
 #include "frontends/salt/findings.hpp"
 #include "frontends/salt/modules.hpp"
@@ -58,10 +60,7 @@ class SaltProject final : public Layered {
         is_report_(opening.inputs.infers_hosts) {}
 
   [[nodiscard]] std::unique_ptr<HostSource> own_hosts() const override {
-    const std::shared_ptr<const TopFile> top = top_for_nobody();
-    std::vector<std::string> ids;
-    for (const TopFile::Rule& rule : top->rules)
-      ids.insert(ids.end(), rule.target.ids().begin(), rule.target.ids().end());
+    std::vector<std::string> ids = named_ids();
     return ids.empty() ? nullptr : std::make_unique<NamedMinions>(std::move(ids));
   }
 
@@ -101,8 +100,7 @@ class SaltProject final : public Layered {
 
   void audit(const Host& host, const Selection& selection, MergeAudit& audit) const override {
     Layered::audit(host, selection, audit);
-    if (selection.state == nullptr) return;
-    for (const auto& file : static_cast<const Pins&>(*selection.state).files) audit.keep(*file);
+    for (const auto& file : caveats_of(selection).pinned) audit.keep(*file);
   }
 
   /// Several files may give a module's `config`, each for a reason of its own.
@@ -137,10 +135,35 @@ class SaltProject final : public Layered {
     const std::shared_ptr<const TopFile> top = top_for_nobody();
     for (const DocumentPtr& file : top->documents)
       books.push_back({file, files_.read_if_plain({file->source->name, file->source->path}) == nullptr});
+    for (const auto& [name, file] : files_that_lack_grains()) books.push_back({file, true});
     return books;
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> named_ids() const {
+    const std::shared_ptr<const TopFile> top = top_for_nobody();
+    std::vector<std::string> ids;
+    for (const TopFile::Rule& rule : top->rules)
+      ids.insert(ids.end(), rule.target.ids().begin(), rule.target.ids().end());
+    return ids;
+  }
+
+  /// The templates that ask a minion for more than its id, with what they read. Their other branches are
+  /// unseen.
+  [[nodiscard]] std::map<std::string, DocumentPtr> files_that_lack_grains() const {
+    std::vector<std::string> ids = named_ids();
+    ids.emplace_back();  // one that no target names
+    const HostNames minions(std::move(ids));
+    std::map<std::string, DocumentPtr> files;
+    for (std::size_t index = 0; index < minions.size(); ++index) {
+      const Host minion = minions.host(index);
+      Chooser chooser(minion, master_.rules, false);
+      choose_layers(chooser, false);
+      for (const DocumentPtr& file : caveats_of(chooser.selection).askers) files[file->source->name] = file;
+    }
+    return files;
+  }
+
   [[nodiscard]] std::shared_ptr<const TopFile> top_for_nobody() const {
     const auto arena = std::make_shared<Arena>();
     const Host nobody{.facts = {make_mapping(*arena, {}), arena}};
@@ -156,7 +179,7 @@ class SaltProject final : public Layered {
 
   /// A report goes on as if the host lacked the grain.
   void check_is_known(const Target& target, const Node& grains) const {
-    const Diagnostic* doubt = lacks_grains_ ? target.doubt_with_only(grains) : nullptr;
+    const Diagnostic* doubt = target.doubt_with_only(grains);
     if (doubt == nullptr) return;
     if (!is_report_) fail(*doubt);
     // Without its place, it is said once for each grain.
@@ -169,13 +192,25 @@ class SaltProject final : public Layered {
   [[nodiscard]] bool sees_all() const { return has_inventory_ && master_.skipped.empty(); }
 
   void choose(Chooser& chooser) const override {
+    choose_layers(chooser, lacks_grains_);
+    if (!lacks_grains_) return;
+    // A template that goes on without a grain has said what holds then, so its host does not fail.
+    for (const std::string& grain : caveats_of(chooser.selection).absent_grains) {
+      warnings().add({.title = format("a template asks for {}, but no inventory gives grains",
+                                      grain == "*" ? "all grains" : format("the grain `{}`", grain)),
+                      .hint = "name one with --hosts or `hosts:` in lamina.yaml, or give --fact",
+                      .severity = is_report_ ? Severity::notice : Severity::warning});
+    }
+  }
+
+  void choose_layers(Chooser& chooser, bool checks_grains) const {
     if (master_.config != nullptr) chooser.note_read(master_.config);
     Parts pillar;
-    chooser.attempt([&] { pillar = choose_pillar(chooser); });
+    chooser.attempt([&] { pillar = choose_pillar(chooser, checks_grains); });
     modules_.choose(chooser, std::move(pillar));
   }
 
-  Parts choose_pillar(Chooser& chooser) const {
+  Parts choose_pillar(Chooser& chooser, bool checks_grains) const {
     const std::shared_ptr<const TopFile> top = tops_.of(chooser);
     // With no hosts at all, a report looks at a minion that no target names.
     const bool is_anybody = is_report_ && !has_inventory_ && chooser.facts.find("id") == nullptr;
@@ -184,7 +219,7 @@ class SaltProject final : public Layered {
     for (const TopFile::Rule& rule : top->rules) {
       chooser.attempt([&] {
         if (rule.target.matches(grains)) matching.push_back(&rule);
-        check_is_known(rule.target, grains);
+        if (checks_grains) check_is_known(rule.target, grains);
       });
       if (!chooser.explains) continue;
       for (const std::string& grain : rule.target.grains()) {

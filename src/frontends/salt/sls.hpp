@@ -15,9 +15,10 @@ struct Rendered {
   DocumentPtr document;       ///< null if it failed
   const Node* own = nullptr;  ///< its values less `include`; null if there are none
   std::vector<Diagnostic> errors;
-  std::vector<DocumentPtr> inputs;  ///< the template, and what it read
-  std::vector<std::string> grains;  ///< that the template read
-  std::string caveat;               ///< for explain, where lines cannot be told
+  std::vector<DocumentPtr> inputs;         ///< the template, and what it read
+  std::vector<std::string> grains;         ///< that the template read
+  std::vector<std::string> absent_grains;  ///< that it asked for in vain; `*` if it took them all
+  std::string caveat;                      ///< for explain, where lines cannot be told
 
   /// Takes a document that nothing else has seen yet.
   void set(DocumentPtr read);

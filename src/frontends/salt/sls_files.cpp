@@ -1,6 +1,7 @@
 #include "frontends/salt/sls_files.hpp"
 
 #include "frontends/salt/documents.hpp"
+#include "frontends/salt/parts.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
 #include "value/text.hpp"
@@ -43,6 +44,11 @@ void Rendered::set(DocumentPtr read) {
 const Document& Rendered::use(Chooser& chooser) const {
   for (const DocumentPtr& input : inputs) chooser.note_read(input);
   if (document == nullptr) throw Failure(errors);
+  if (!absent_grains.empty()) {
+    Caveats& caveats = caveats_of(chooser.selection);
+    caveats.absent_grains.insert(caveats.absent_grains.end(), absent_grains.begin(), absent_grains.end());
+    caveats.askers.insert(caveats.askers.end(), inputs.begin(), inputs.end());
+  }
   chooser.note_read(document);
   if (chooser.explains) {
     for (const std::string& grain : grains)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 #include <map>
 
 #include "frontends/salt/documents.hpp"
@@ -16,8 +17,10 @@ namespace {
 struct HostAnswer {
   std::optional<std::string> yaml;
   bool is_secret = false;
+  std::vector<std::string> absent_grains;
 
   void add_to(std::string& key) const {
+    for (const std::string& grain : absent_grains) key += format("?{}:{}", grain.size(), grain);
     key += yaml ? format("{}{}:{}", is_secret ? '!' : '+', yaml->size(), *yaml) : "-";
   }
 };
@@ -28,12 +31,20 @@ HostAnswer ask_host(const HelperProcess::Message& question, const TemplateContex
   if (question.front() == "match" && question.size() == 3) {
     const Target target(question[2], question[1], {}, master.nodegroups,
                         master.loader.workspace().warnings());
-    return {target.matches(context.grains) ? "true" : "false"};
+    HostAnswer answer{target.matches(context.grains) ? "true" : "false"};
+    if (target.doubt_with_only(context.grains) == nullptr) return answer;
+    std::ranges::copy_if(target.grains(), std::back_inserter(answer.absent_grains),
+                         [&](const std::string& grain) { return context.grains.find(grain) == nullptr; });
+    return answer;
   }
-  const Node* value = question.front() == "grains" ? &context.grains : context.pillar;
+  const bool is_of_grains = question.front() == "grains";
+  const Node* value = is_of_grains ? &context.grains : context.pillar;
   if (value != nullptr && question.size() > 1) value = value->find(question[1]);
-  if (value == nullptr) return {};
-  return {to_flow(*value, Dialect::salt), holds_secret(*value)};
+  HostAnswer answer;
+  if (value != nullptr) answer = {to_flow(*value, Dialect::salt), holds_secret(*value)};
+  if (is_of_grains && question.size() == 1) answer.absent_grains = {"*"};
+  if (is_of_grains && value == nullptr) answer.absent_grains = {question[1]};
+  return answer;
 }
 
 std::uint32_t to_count(std::string_view text) {
@@ -92,6 +103,7 @@ class Templates::Job {
   std::optional<Message> of_host(const Message& question) {
     const HostAnswer answer = ask_host(question, context_, templates_.master_);
     answer.add_to(key_);
+    std::ranges::copy(answer.absent_grains, std::back_inserter(result_->absent_grains));
     if (!answer.yaml) return std::nullopt;
     is_secret_ = is_secret_ || answer.is_secret;
     if (question.front() == "grains" && question.size() > 1) result_->grains.push_back(question[1]);

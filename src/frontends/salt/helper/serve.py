@@ -114,7 +114,7 @@ def _describe(error: BaseException) -> policy.Stop:
     message = str(getattr(error, "message", None) or error).partition("\n")[0]
     if missing := re.fullmatch(r"'channel.Scope object' has no attribute '(.*)'", message):
         title = f"the template reads `{missing[1]}`, which is not among the host's grains, or its pillar"
-        return policy.Stop(title, "the inventory gives the grains; a pillar's template sees an empty pillar")
+        return policy.Stop(title, "the inventory and --fact give grains; a pillar's template sees no pillar")
     if isinstance(error, jinja2.TemplateSyntaxError):
         message = re.sub(r"(got|char) (['\"]).*\2", r"\1 something else", message)
     elif type(error).__name__ == "TemplateError" and type(error).__module__.startswith("salt"):
