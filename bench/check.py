@@ -38,7 +38,8 @@ def rows(project: Path) -> Iterator[list[str]]:
     (project / "schema.json").write_text(frame.output([frame.LAMINA, "schema"], project))
     invalid, peer = peer_verdicts(project)
     frame.require(not invalid, "jsonschema-rs refuses a host")
-    ours, render = frame.measure(CHECK, project).seconds, frame.measure(JSONL, project).seconds
+    costs = frame.measure_in_turn(frame.one_run(CHECK, project), frame.one_run(JSONL, project))
+    ours, render = (cost.seconds for cost in costs)
 
     for name, line in DAMAGE.items():
         (project / name).write_text((project / name).read_text() + line)

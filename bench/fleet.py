@@ -55,8 +55,9 @@ def output_folder_row(project: Path) -> list[str]:
             packed.write(file.name.encode() + b"\0" + file.read_bytes() + b"\0")
     # Without the sync, a run would pay for writing back the files of the one before.
     empty: frame.Command = ["sh", "-c", 'rm -rf "$0" && sync -f .', out]
-    ours = frame.measure(render, project, prepare=empty).seconds
-    plain = frame.measure([frame.LAMINA.parent / "plain_writer", pack, out], project, prepare=empty).seconds
+    writers = render, [frame.LAMINA.parent / "plain_writer", pack, out]
+    costs = frame.measure_in_turn(*(frame.one_run(writer, project, prepare=empty) for writer in writers))
+    ours, plain = (cost.seconds for cost in costs)
     frame.output(empty, project)
     pack.unlink()
     times = [frame.duration(ours), f"a plain writer that syncs: {frame.duration(plain)}"]

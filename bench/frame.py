@@ -11,9 +11,10 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -124,12 +125,13 @@ def measure(
         return Cost(median, int(memory.read_text()) / 1024)
 
 
-def measure_in_turn(command: Command, folders: Sequence[Path], status: int = 0) -> list[Cost]:
-    """The median cost in each folder. The runs alternate, so that all share any slow spell."""
-    rounds = [
-        [measure(command, folder, status=status, once=True) for folder in folders]
-        for _ in range(1 if QUICK else 7)
-    ]
+def one_run(command: Command, cwd: Path, status: int = 0, prepare: Command = ()) -> Callable[[], Cost]:
+    return partial(measure, command, cwd, status=status, prepare=prepare, once=True)
+
+
+def measure_in_turn(*runs: Callable[[], Cost]) -> list[Cost]:
+    """The median cost of each. The runs alternate, so that all share any slow spell."""
+    rounds = [[run() for run in runs] for _ in range(1 if QUICK else 7)]
     return [
         Cost(statistics.median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
         for costs in zip(*rounds, strict=True)

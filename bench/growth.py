@@ -134,7 +134,7 @@ def rows(workloads: list[Workload]) -> Iterator[list[str]]:
             write(folder / "large", workload.files(10 * count))
             command: frame.Command = [frame.LAMINA, *workload.arguments.split()]
             small, large = frame.measure_in_turn(
-                command, [folder / "small", folder / "large"], workload.status
+                *(frame.one_run(command, folder / size, workload.status) for size in ("small", "large"))
             )
         yield [
             workload.name,

@@ -28,20 +28,20 @@ def check_diff(project: Path) -> int:
 
 def rows(project: Path) -> Iterator[list[str]]:
     def row(name: str, command: str, target: float | None, status: int = 1) -> list[str]:
-        cost = frame.measure([frame.LAMINA, *command.split()], project, status=status)
+        cost, render = frame.measure_in_turn(
+            frame.one_run([frame.LAMINA, *command.split()], project, status),
+            frame.one_run([frame.LAMINA, "render", "--all", "-o", "jsonl"], project),
+        )
         ratio = frame.at_most(cost.seconds / render.seconds, target or float("inf"))
         return [name, frame.duration(cost.seconds), f"{cost.mebibytes:.0f} MiB", ratio]
 
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "start"]):
         frame.output([*GIT, *step], project)
-    render = frame.measure([frame.LAMINA, "render", "--all", "-o", "jsonl"], project)
-    yield ["`render --all -o jsonl`", frame.duration(render.seconds), f"{render.mebibytes:.0f} MiB", ""]
-
     yield row("`query .`", "query .", 2, status=0)
 
     change_one_line(project / "site/site0.yaml")
     yield row(f"`diff`, one line of a site file, reaching {check_diff(project):,} hosts", "diff", 1)
-    yield row("`lint`", "lint", 5)
+    yield row("`lint`", "lint", 2)
 
     frame.output([*GIT, "checkout", "-q", "."], project)
     common = project / "common.yaml"

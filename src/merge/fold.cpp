@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "merge/conflicts.hpp"
-#include "read/python_key.hpp"
+#include "read/python.hpp"
 #include "value/limits.hpp"
 
 namespace lamina {

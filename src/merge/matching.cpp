@@ -7,6 +7,7 @@
 #include "read/equality.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/hash.hpp"
 
 namespace lamina {
 namespace {
@@ -23,26 +24,22 @@ using LeafHashes = std::array<std::uint64_t, 2>;
 
 bool has_spellings(const Node& node) { return node.is_scalar() && node.kind != Kind::string; }
 
-std::uint64_t mix_into(std::uint64_t place, std::uint64_t part) {
-  return ((place ^ (place >> 29U)) + part + 1) * 0x9E3779B97F4A7C15;
-}
-
 std::uint64_t hash_of_empty(Kind kind, std::uint64_t place) {
-  return mix_into(~place, kind == Kind::list ? 1 : 0);
+  return mixed_hash(~place, kind == Kind::list ? 1 : 0);
 }
 
 template <typename Visit>
 void for_each_leaf(const Node& node, std::uint64_t place, const Visit& visit) {
   if (node.is_collection() && node.size > 0) {
     for (std::size_t at = 0; at < node.size; ++at)
-      for_each_leaf(*node.child(at), mix_into(place, node.is_list() ? at : node.entries()[at].key->hash),
+      for_each_leaf(*node.child(at), mixed_hash(place, node.is_list() ? at : node.entries()[at].key->hash),
                     visit);
     return;
   }
   const std::hash<std::string_view> hash;
   const std::uint64_t by_text =
-      node.is_collection() ? hash_of_empty(node.kind, place) : mix_into(place, hash(node.text()));
-  visit(LeafHashes{by_text, has_spellings(node) ? mix_into(place + 1, hash(value_key(node))) : by_text});
+      node.is_collection() ? hash_of_empty(node.kind, place) : mixed_hash(place, hash(node.text()));
+  visit(LeafHashes{by_text, has_spellings(node) ? mixed_hash(place + 1, hash(value_key(node))) : by_text});
 }
 
 std::uint64_t sketch_of(const LeafHashes& leaf) {

@@ -2,8 +2,8 @@
 
 #include "present/diagnostics.hpp"
 #include "present/diff_digest.hpp"
-#include "read/encoding.hpp"
 #include "value/format.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {

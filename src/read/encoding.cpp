@@ -5,6 +5,7 @@
 #include <rapidjson/stringbuffer.h>
 
 #include "value/failure.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
@@ -56,12 +57,11 @@ void check_utf8(const Source& source, std::string_view part) {
   for (const char byte : part) all_bits = static_cast<char>(all_bits | byte);
   if ((all_bits & 0x80) == 0) return;
 
-  rapidjson::MemoryStream stream(part.data(), part.size());
-  while (stream.Tell() < part.size()) {
-    const std::size_t offset = part.data() - source.text.data() + stream.Tell();
-    unsigned code_point = 0;
-    if (!rapidjson::UTF8<>::Decode(stream, &code_point))
-      fail("the text is not UTF-8", {origin_at(source, offset)}, save_as_utf8);
+  while (!part.empty()) {
+    const auto [code, bytes] = first_character(part);
+    if (!code)
+      fail("the text is not UTF-8", {origin_at(source, part.data() - source.text.data())}, save_as_utf8);
+    part.remove_prefix(bytes);
   }
 }
 

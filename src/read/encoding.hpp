@@ -16,9 +16,6 @@ void check_utf8(const Source& source);
 /// The same, for a part of its text.
 void check_utf8(const Source& source, std::string_view part);
 
-/// In UTF-8, any byte of a character but its first.
-constexpr bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
-
 inline bool is_encrypted_by_git_crypt(std::string_view bytes) {
   using namespace std::string_view_literals;
   return bytes.starts_with("\0GITCRYPT\0"sv);

@@ -4,17 +4,15 @@
 #include <optional>
 #include <string>
 
-#include "read/encoding.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
 
 // UTF-8 sorts as its code points do, so characters can be compared as bytes.
 std::string_view take_character(std::string_view& text) {
-  std::size_t size = 1;
-  while (size < text.size() && continues_character(text[size])) ++size;
-  const std::string_view character = text.substr(0, size);
-  text.remove_prefix(size);
+  const std::string_view character = text.substr(0, step_forward(text, 0, 1));
+  text.remove_prefix(character.size());
   return character;
 }
 

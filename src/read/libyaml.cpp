@@ -2,7 +2,7 @@
 
 #include <new>
 
-#include "read/encoding.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
@@ -51,14 +51,10 @@ std::string_view Libyaml::typed() {
 
 // Marks count characters, not bytes. Each is near the last, so all of them take one pass over the text.
 std::size_t Libyaml::offset_of(std::size_t character) {
-  for (; passed_characters_ > character; --passed_characters_) {
-    while (continues_character(text_[--passed_bytes_])) {
-    }
-  }
-  for (; passed_characters_ < character && passed_bytes_ < text_.size(); ++passed_characters_) {
-    while (++passed_bytes_ < text_.size() && continues_character(text_[passed_bytes_])) {
-    }
-  }
+  passed_bytes_ = character < passed_characters_
+                      ? step_back(text_, passed_bytes_, passed_characters_ - character)
+                      : step_forward(text_, passed_bytes_, character - passed_characters_);
+  passed_characters_ = character;
   return passed_bytes_;
 }
 

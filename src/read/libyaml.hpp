@@ -43,10 +43,11 @@ class Libyaml {
 
   /// The source text of the current event, with its tag and its anchor.
   std::string_view typed();
+  /// In bytes, for the index of an event's mark.
+  std::size_t offset_of(std::size_t character);
 
  private:
   bool feed(unsigned char* buffer, std::size_t room, std::size_t& size);
-  std::size_t offset_of(std::size_t character);
 
   std::string_view text_;
   yaml_parser_t parser_{};

@@ -15,5 +15,7 @@ std::string python_str(const Node& value);
 std::optional<std::string> python_int(std::string_view text);
 /// `bool(value)`; false for null.
 bool is_truthy(const Node* value);
+/// Equal for values that `==` finds equal: `true` equals 1, and key order does not count.
+std::string python_key(const Node& node);
 
 }  // namespace lamina

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "read/encoding.hpp"
 #include "read/yaml_events.hpp"
 #include "value/limits.hpp"
 
@@ -22,16 +21,7 @@ class SyntaxMap::Reader {
   }
 
  private:
-  /// libyaml counts characters. Its marks mostly rise, so this walks from the last one.
-  std::size_t offset_of(const yaml_mark_t& mark) {
-    for (; characters_ < mark.index && offset_ < text_.size(); ++characters_) {
-      while (++offset_ < text_.size() && continues_character(text_[offset_])) continue;
-    }
-    for (; characters_ > mark.index; --characters_) {
-      while (--offset_ > 0 && continues_character(text_[offset_])) continue;
-    }
-    return offset_;
-  }
+  std::size_t offset_of(const yaml_mark_t& mark) { return events_.offset_of(mark.index); }
 
   /// Reads the node that starts at the current event, and gives its end.
   std::size_t node(std::size_t owner, std::size_t depth) {
@@ -70,8 +60,6 @@ class SyntaxMap::Reader {
   SyntaxMap& map_;
   std::string_view text_;
   YamlEvents events_;
-  std::size_t characters_ = 0;
-  std::size_t offset_ = 0;
 };
 
 /// Gathers the ranges to delete.

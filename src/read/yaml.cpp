@@ -13,6 +13,7 @@
 #include "value/failure.hpp"
 #include "value/format.hpp"
 #include "value/key_table.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {

@@ -7,6 +7,7 @@
 #include "read/yaml_hints.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
-#include "read/encoding.hpp"
 #include "read/yaml.hpp"
 #include "value/failure.hpp"
 #include "value/format.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
@@ -54,13 +54,6 @@ constexpr std::array advice{
     Advice{"parsing a flow", "close the bracket, or quote a value that starts with one"},
 };
 
-/// A column counts characters.
-std::string_view text_before(std::string_view line, std::size_t column) {
-  std::size_t size = 0;
-  while (size < line.size() && (continues_character(line[size]) || --column > 0)) ++size;
-  return line.substr(0, size);
-}
-
 /// The parser stumbles on the line itself, or on the next that holds something.
 bool follows_lone_include(const Origin& origin) {
   constexpr std::uint32_t most_lines = 50;
@@ -78,7 +71,7 @@ bool follows_lone_include(const Origin& origin) {
 std::string yaml_hint(const YamlProblem& problem) {
   const std::string_view line = problem.origin.source->line(problem.origin.line);
   const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
-  const std::string_view before = text_before(line, problem.origin.column);
+  const std::string_view before = line.substr(0, step_forward(line, 0, problem.origin.column - 1));
   if (mentions(indent, "\t") && (indent == line || before.size() <= indent.size())) {
     return indent == line ? "this line holds only a tab; empty it"
                           : "YAML does not allow a tab in indentation; use spaces";

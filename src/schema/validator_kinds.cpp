@@ -4,6 +4,7 @@
 #include "schema/formats.hpp"
 #include "schema/validator.hpp"
 #include "value/format.hpp"
+#include "value/utf8.hpp"
 
 // The keywords that apply to one kind of value.
 namespace lamina::schema {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "read/encoding.hpp"
 #include "secrets/line_judge.hpp"
 #include "secrets/redactor.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
@@ -11,22 +11,6 @@ constexpr std::size_t excerpt_characters = 100;
 /// The rest of a longer chain, of includes or of references, is shown without its lines.
 constexpr std::size_t most_excerpts_in_diagnostic = 20;
 constexpr std::string_view ellipsis = "...";
-
-std::size_t step_forward(std::string_view text, std::size_t at, std::size_t characters) {
-  for (; characters > 0 && at < text.size(); --characters) {
-    ++at;
-    for (int more = 0; more < 3 && at < text.size() && continues_character(text[at]); ++more) ++at;
-  }
-  return at;
-}
-
-std::size_t step_back(std::string_view text, std::size_t at, std::size_t characters) {
-  for (; characters > 0 && at > 0; --characters) {
-    --at;
-    for (int more = 0; more < 3 && at > 0 && continues_character(text[at]); ++more) --at;
-  }
-  return at;
-}
 
 /// The part of a line that is shown.
 TextSpan window_around(std::string_view line, std::size_t caret) {

@@ -5,6 +5,7 @@
 
 #include "secrets/rules.hpp"
 #include "value/failure.hpp"
+#include "value/hash.hpp"
 
 namespace lamina {
 namespace {
@@ -26,7 +27,7 @@ Secrecy* remembered(std::uint64_t question, bool& is_known) {
 }
 
 std::uint64_t question_of(std::string_view text, std::uint64_t context) {
-  return (std::hash<std::string_view>{}(text) + context) * 0x9E3779B97F4A7C15U + 1;
+  return mixed_hash(context, std::hash<std::string_view>{}(text));
 }
 
 /// `api_token` for `APIToken2`.

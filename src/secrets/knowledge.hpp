@@ -10,13 +10,9 @@
 #include "fleet/fleet.hpp"
 #include "secrets/guess.hpp"
 #include "value/expression.hpp"
+#include "value/hash.hpp"
 
 namespace lamina {
-
-inline std::uint64_t mixed_hash(std::uint64_t hash, std::uint64_t part) {
-  hash = (hash ^ (hash >> 29)) * 0xBF58476D1CE4E5B9U;
-  return (hash + part + 1) * 0x9E3779B97F4A7C15U;
-}
 
 /// A key path at or under which some layer has a secret that its name does not give away.
 struct MarkedPath {

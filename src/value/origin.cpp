@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "value/format.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
@@ -45,10 +46,6 @@ std::size_t count_bytes(std::string_view text, char byte) {
     count += tally;
   }
   return count;
-}
-
-std::size_t count_characters(std::string_view utf8) {
-  return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
 Origin Locator::advance_to(std::size_t offset) {

@@ -47,7 +47,6 @@ class Locator {
 };
 
 std::size_t count_bytes(std::string_view text, char byte);
-std::size_t count_characters(std::string_view utf8);
 
 Origin origin_at(const Source& source, std::size_t byte_offset);
 

@@ -1,28 +1,17 @@
 #include "write/escape.hpp"
 
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
-
 #include "value/format.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
 
-struct Character {
-  unsigned code;
-  std::size_t bytes;
-  bool printable;
-};
-
-Character first_character(std::string_view text) {
-  unsigned code = static_cast<unsigned char>(text[0]);
-  if (code < 0x80) return {code, 1, code >= ' ' && code != 0x7F};
-  rapidjson::MemoryStream stream(text.data(), text.size());
-  if (!rapidjson::UTF8<>::Decode(stream, &code)) return {0xFFFD, 1, false};
+bool is_printable_code(unsigned code) {
   const bool breaks_line = code == 0x2028 || code == 0x2029;  // to YAML 1.1
   const bool is_byte_order_mark = code == 0xFEFF;
   const bool is_no_character = code == 0xFFFE || code == 0xFFFF;
-  return {code, stream.Tell(), code >= 0xA0 && !breaks_line && !is_byte_order_mark && !is_no_character};
+  return (code >= ' ' && code < 0x7F) ||
+         (code >= 0xA0 && !breaks_line && !is_byte_order_mark && !is_no_character);
 }
 
 void put_escape(Buffer& out, unsigned code) {
@@ -41,9 +30,9 @@ void put_escape(Buffer& out, unsigned code) {
 
 bool is_printable(std::string_view text, std::string_view allowed) {
   while (!text.empty()) {
-    const Character character = first_character(text);
-    if (!character.printable && allowed.find(text[0]) == std::string_view::npos) return false;
-    text.remove_prefix(character.bytes);
+    const auto [code, bytes] = first_character(text);
+    if (!is_printable_code(code.value_or(0)) && allowed.find(text[0]) == std::string_view::npos) return false;
+    text.remove_prefix(bytes);
   }
   return true;
 }
@@ -56,13 +45,13 @@ void put_double_quoted(Buffer& out, std::string_view text) {
   out.put('"');
   std::size_t written = 0;
   for (std::size_t at = 0; at < text.size();) {
-    const Character character = first_character(text.substr(at));
-    if (!character.printable || character.code == '"' || character.code == '\\') {
+    const auto [code, bytes] = first_character(text.substr(at));
+    if (!is_printable_code(code.value_or(0)) || text[at] == '"' || text[at] == '\\') {
       out.put(text.substr(written, at - written));
-      put_escape(out, character.code);
-      written = at + character.bytes;
+      put_escape(out, code.value_or(0xFFFD));
+      written = at + bytes;
     }
-    at += character.bytes;
+    at += bytes;
   }
   out.put(text.substr(written));
   out.put('"');

@@ -7,7 +7,7 @@ namespace {
 
 void put_flow(Buffer& out, const Node& node, Dialect dialect) {
   if (!node.is_list() && !node.is_mapping()) {
-    put_yaml_scalar(out, node, dialect, Position::flow);
+    put_yaml_scalar(out, node, dialect, ScalarContext::flow);
     return;
   }
   put_tag_and_space(out, node);
@@ -30,7 +30,7 @@ std::string to_flow(const Node& root, Dialect dialect) {
   if (root.is_list() || root.is_mapping() || !is_printable(root.text())) {
     put_flow(out, root, dialect);
   } else {
-    put_yaml_scalar(out, root, dialect, Position::root);
+    put_yaml_scalar(out, root, dialect, ScalarContext::root);
   }
   return std::string(out.text());
 }

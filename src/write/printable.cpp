@@ -1,14 +1,11 @@
 #include "write/printable.hpp"
 
-#include <rapidjson/encodings.h>
-#include <rapidjson/memorystream.h>
-
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <span>
 
 #include "value/format.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina {
 namespace {
@@ -50,18 +47,6 @@ bool is_among(unsigned code, std::span<const CodeRange> ranges) {
                      [&](CodeRange range) { return code >= range.first && code <= range.last; });
 }
 
-struct ShownCharacter {
-  std::optional<unsigned> code;  ///< none for a byte that is not UTF-8
-  std::size_t bytes;
-};
-
-ShownCharacter first_shown(std::string_view text) {
-  rapidjson::MemoryStream stream(text.data(), text.size());
-  unsigned code = 0;
-  if (!rapidjson::UTF8<>::Decode(stream, &code)) return {std::nullopt, 1};
-  return {code, stream.Tell()};
-}
-
 std::string escape_code(unsigned code) {
   if (code == '\n') return "\\n";
   if (code == '\r') return "\\r";
@@ -74,7 +59,7 @@ std::string escape_code(unsigned code) {
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const auto [code, bytes] = first_shown(text);
+    const auto [code, bytes] = first_character(text);
     if (!code) {
       result += format("\\x{:02x}", static_cast<unsigned char>(text.front()));
     } else if (is_among(*code, control_codes)) {
@@ -97,7 +82,7 @@ std::string inked(std::string_view text, Ink ink, bool colour) {
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {
-    const auto [code, bytes] = first_shown(text);
+    const auto [code, bytes] = first_character(text);
     if (!is_among(code.value_or(0), narrowest_codes)) width += is_among(code.value_or(0), wide_codes) ? 2 : 1;
     text.remove_prefix(bytes);
   }
@@ -105,8 +90,7 @@ std::size_t display_width(std::string_view text) {
 }
 
 std::string shorten(std::string_view text, std::size_t characters) {
-  std::size_t end = 0;
-  for (; characters > 0 && end < text.size(); --characters) end += first_shown(text.substr(end)).bytes;
+  const std::size_t end = step_forward(text, 0, characters);
   return end + 3 >= text.size() ? std::string(text) : format("{}...", text.substr(0, end));
 }
 

@@ -20,37 +20,38 @@ bool starts_with_document_marker(std::string_view text) {
          (text.size() == 3 || is_space_or_tab(text[3]));
 }
 
-bool starts_as_plain(std::string_view text, Position position) {
+bool starts_as_plain(std::string_view text, ScalarContext context) {
   if (has_char("-?:", text[0])) {
-    if (position == Position::flow && text[0] != '-') return false;
-    if (text.size() == 1 ? position != Position::key : is_space_or_tab(text[1])) return false;
+    if (context == ScalarContext::flow && text[0] != '-') return false;
+    if (text.size() == 1 ? context != ScalarContext::key : is_space_or_tab(text[1])) return false;
   }
-  const bool may_start_line = position == Position::key || position == Position::root;
+  const bool may_start_line = context == ScalarContext::key || context == ScalarContext::root;
   return !has_char(" \t,[]{}#&*!|>'\"%@`", text[0]) && !(may_start_line && starts_with_document_marker(text));
 }
 
 /// Whether a parser would take all of the printable text, unquoted, for one scalar.
-bool is_valid_plain(std::string_view text, Position position) {
-  if (text.empty() || !starts_as_plain(text, position) || is_space_or_tab(text.back())) return false;
-  if (text.back() == ':' && position != Position::key) return false;
-  if (position == Position::flow && text.find_first_of(",[]{}") != std::string_view::npos) return false;
-  if (position == Position::flow && text.find(":?") != std::string_view::npos) return false;  // to libyaml
+bool is_valid_plain(std::string_view text, ScalarContext context) {
+  if (text.empty() || !starts_as_plain(text, context) || is_space_or_tab(text.back())) return false;
+  if (text.back() == ':' && context != ScalarContext::key) return false;
+  if (context == ScalarContext::flow && text.find_first_of(",[]{}") != std::string_view::npos) return false;
+  if (context == ScalarContext::flow && text.find(":?") != std::string_view::npos)
+    return false;  // to libyaml
   return std::adjacent_find(text.begin(), text.end(), [](char c, char next) {
            return (c == ':' && is_space_or_tab(next)) || (next == '#' && is_space_or_tab(c));
          }) == text.end();
 }
 
 /// A typed tab stays as it is in a document, but reports show it.
-std::string_view kept_controls(const Node& scalar, Position position) {
-  return scalar.style == Style::made || position == Position::flow ? "" : "\t";
+std::string_view kept_controls(const Node& scalar, ScalarContext context) {
+  return scalar.style == Style::made || context == ScalarContext::flow ? "" : "\t";
 }
 
-bool may_stay_plain(const Node& scalar, Dialect dialect, Position position) {
+bool may_stay_plain(const Node& scalar, Dialect dialect, ScalarContext context) {
   const std::string_view text = scalar.text();
-  if (!is_valid_plain(text, position) || !is_printable(text, kept_controls(scalar, position))) return false;
+  if (!is_valid_plain(text, context) || !is_printable(text, kept_controls(scalar, context))) return false;
   if (!written_tag(scalar).empty()) return true;
   if (scalar.style == Style::made) return is_always_string(text) && is_really_string(text, dialect);
-  if (position == Position::key && text == "<<") return false;
+  if (context == ScalarContext::key && text == "<<") return false;
   return scalar.dialect == dialect ? classify_plain(text, dialect) == Kind::string
                                    : is_really_string(text, dialect);
 }
@@ -64,12 +65,12 @@ void put_between(Buffer& out, char quote, std::string_view text) {
   out.put(quote);
 }
 
-void put_string(Buffer& out, const Node& scalar, Dialect dialect, Position position) {
+void put_string(Buffer& out, const Node& scalar, Dialect dialect, ScalarContext context) {
   const std::string_view text = scalar.text();
-  const std::string_view controls = kept_controls(scalar, position);
+  const std::string_view controls = kept_controls(scalar, context);
   const std::string_view typed = scalar.extra != nullptr ? scalar.extra->typed : std::string_view{};
   const bool is_double_quoted = scalar.style == Style::double_quoted;
-  if (scalar.style <= Style::plain && may_stay_plain(scalar, dialect, position)) {
+  if (scalar.style <= Style::plain && may_stay_plain(scalar, dialect, context)) {
     out.put(text);
   } else if (scalar.style == Style::single_quoted && is_printable(text, controls)) {
     put_between(out, '\'', text);
@@ -112,14 +113,14 @@ std::string common_spelling(const Node& scalar) {
   return *number;
 }
 
-void put_untagged(Buffer& out, const Node& scalar, Dialect dialect, Position position) {
+void put_untagged(Buffer& out, const Node& scalar, Dialect dialect, ScalarContext context) {
   const bool is_tagged = !written_tag(scalar).empty();
   if (scalar.kind >= Kind::string || (is_tagged && keeps_value(scalar, dialect))) {
-    put_string(out, scalar, dialect, position);
-  } else if (scalar.size == 0 && position == Position::key) {
+    put_string(out, scalar, dialect, context);
+  } else if (scalar.size == 0 && context == ScalarContext::key) {
     out.put("\"\"");  // keys match by their text
   } else if (scalar.size != 0 && keeps_value(scalar, dialect) &&
-             !(position == Position::flow && has_char(scalar.text(), ','))) {
+             !(context == ScalarContext::flow && has_char(scalar.text(), ','))) {
     out.put(scalar.text());
   } else {
     out.put(common_spelling(scalar));
@@ -154,19 +155,19 @@ void put_tag_and_space(Buffer& out, const Node& node) {
   if (!tag.empty()) out.put(' ');
 }
 
-void put_yaml_scalar(Buffer& out, const Node& scalar, Dialect dialect, Position position) {
+void put_yaml_scalar(Buffer& out, const Node& scalar, Dialect dialect, ScalarContext context) {
   std::string_view tag = written_tag(scalar);
   // Psych merges at a `<<` key even if it is quoted.
-  if (position == Position::key && dialect == Dialect::puppet && scalar.text() == "<<") tag = "!!str";
+  if (context == ScalarContext::key && dialect == Dialect::puppet && scalar.text() == "<<") tag = "!!str";
   const bool is_empty = scalar.size == 0 && scalar.style <= Style::plain;
-  if (is_empty && tag.empty() && scalar.is_null() && position == Position::value) return;
+  if (is_empty && tag.empty() && scalar.is_null() && context == ScalarContext::value) return;
   if (!tag.empty()) {
     out.put(tag);
-    const bool may_end = position == Position::value || position == Position::root;
+    const bool may_end = context == ScalarContext::value || context == ScalarContext::root;
     if (is_empty && (may_end || scalar.kind == Kind::deletion)) return;
     out.put(' ');
   }
-  put_untagged(out, scalar, dialect, position);
+  put_untagged(out, scalar, dialect, context);
 }
 
 bool suits_block(const Node& scalar) {

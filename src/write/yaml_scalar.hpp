@@ -9,7 +9,7 @@
 namespace lamina {
 
 /// Where a scalar stands, which decides what may go unquoted.
-enum class Position : std::uint8_t {
+enum class ScalarContext : std::uint8_t {
   value,  ///< in block style, where a blank null is written as nothing
   key,
   root,
@@ -18,7 +18,7 @@ enum class Position : std::uint8_t {
 
 /// Writes anything but a list or mapping, with its tag, on one line: as it was typed if that is valid
 /// here and keeps its value in `dialect`.
-void put_yaml_scalar(Buffer& out, const Node& scalar, Dialect dialect, Position position);
+void put_yaml_scalar(Buffer& out, const Node& scalar, Dialect dialect, ScalarContext context);
 
 /// The tag that is written before a node, or nothing.
 std::string_view written_tag(const Node& node);

@@ -37,7 +37,7 @@ class YamlWriter final : public TreeWriter {
  private:
   void put_document(const Node& root) override {
     if (!is_filled_collection(root)) {
-      put_leaf(root, yaml_step, Position::root);
+      put_leaf(root, yaml_step, ScalarContext::root);
       return;
     }
     if (const std::string_view tag = written_tag(root); !tag.empty()) {
@@ -90,11 +90,11 @@ class YamlWriter final : public TreeWriter {
   /// With its colon.
   void put_key(const Node& key, std::size_t indent) {
     const std::size_t start = out_.size();
-    put_yaml_scalar(out_, key, options_.dialect, Position::key);
+    put_yaml_scalar(out_, key, options_.dialect, ScalarContext::key);
     if (out_.size() - start > longest_simple_key) {
       out_.truncate(start);
       out_.put("? ");
-      put_yaml_scalar(out_, key, options_.dialect, Position::value);
+      put_yaml_scalar(out_, key, options_.dialect, ScalarContext::value);
       out_.put('\n');
       out_.put_spaces(indent);
     }
@@ -116,7 +116,7 @@ class YamlWriter final : public TreeWriter {
       put_nested(value, indent, after_dash);
     } else {
       if (!value.is_null() || value.size != 0 || !written_tag(value).empty()) out_.put(' ');
-      put_leaf(value, indent, Position::value);
+      put_leaf(value, indent, ScalarContext::value);
     }
   }
 
@@ -131,7 +131,7 @@ class YamlWriter final : public TreeWriter {
     put_collection(collection, indent);
   }
 
-  void put_leaf(const Node& leaf, std::size_t indent, Position position) {
+  void put_leaf(const Node& leaf, std::size_t indent, ScalarContext context) {
     const bool is_empty_collection = leaf.is_list() || leaf.is_mapping();
     const bool is_block = !is_empty_collection && suits_block(leaf);
     if (is_empty_collection) {
@@ -139,7 +139,7 @@ class YamlWriter final : public TreeWriter {
     } else if (is_block) {
       put_block_header(out_, leaf);
     } else {
-      put_yaml_scalar(out_, leaf, options_.dialect, position);
+      put_yaml_scalar(out_, leaf, options_.dialect, context);
     }
     if (options_.annotate && leaf.origin.source != nullptr) put_annotation(leaf.origin);
     out_.put('\n');

@@ -4,6 +4,7 @@
 
 #include "read/encoding.hpp"
 #include "value/failure.hpp"
+#include "value/utf8.hpp"
 
 namespace lamina::ansible {
 

@@ -9,6 +9,7 @@
 #include "frontends/salt/target.hpp"
 #include "value/format.hpp"
 #include "value/text.hpp"
+#include "value/utf8.hpp"
 #include "write/writer.hpp"
 
 namespace lamina::salt {

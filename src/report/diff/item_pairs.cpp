@@ -6,6 +6,7 @@
 
 #include "read/equality.hpp"
 #include "value/format.hpp"
+#include "value/hash.hpp"
 #include "value/text.hpp"
 
 namespace lamina {
@@ -28,20 +29,16 @@ std::size_t rank_of_field(std::string_view key) {
                                                                                       : rank_of_other_fields;
 }
 
-std::uint64_t hash_below(std::uint64_t above, std::uint64_t own) {
-  return (above ^ own) * 0x9E3779B97F4A7C15U + 1;
-}
-
 /// A hash for each scalar, or each line of one, with the keys that lead to it.
 void add_traits(const Node& node, std::uint64_t way, Symbols& traits) {
   if (node.is_collection() && node.size > 0) {
     for (std::size_t at = 0; at < node.size; ++at)
       add_traits(*node.child(at),
-                 hash_below(way, node.is_list() ? 0 : hash_key(node.entries()[at].key->text())), traits);
+                 mixed_hash(way, node.is_list() ? 0 : hash_key(node.entries()[at].key->text())), traits);
   } else if (way == 0) {
     for (const std::string_view line : lines_of(node.text())) traits.push_back(hash_key(line));
   } else {
-    traits.push_back(hash_below(way, fingerprint(node)));
+    traits.push_back(mixed_hash(way, fingerprint(node)));
   }
 }
 
@@ -84,7 +81,7 @@ std::optional<ItemPairs::Name> ItemPairs::name_of_item(const Node& item) {
   if (!is_sure && item.size == 1) return Name{0, hash_key(item.entries()[0].key->text()), true};
   if (!best) return std::nullopt;
   const auto& [key, value] = item.entries()[*best];
-  return Name{*best, hash_below(hash_key(key->text()), fingerprint(*value)), is_sure};
+  return Name{*best, mixed_hash(hash_key(key->text()), fingerprint(*value)), is_sure};
 }
 
 ItemPairs::Side::Side(const Veiled& items) : list(items) {

@@ -6,6 +6,7 @@
 #include "read/equality.hpp"
 #include "report/lint/rules.hpp"
 #include "value/format.hpp"
+#include "value/hash.hpp"
 #include "value/steering.hpp"
 
 namespace lamina::audit {
@@ -19,7 +20,7 @@ void for_each_own_value(const Node& mapping, Rules rules, std::uint64_t hash, st
   for (const auto& [key, value] : mapping.entries()) {
     // What tags and nulls do depends on the layers below.
     if (value->steering() != nullptr || value->is_null() || value->kind == Kind::deletion) continue;
-    const std::uint64_t here = (hash + key->hash + 1) * 0x9E3779B97F4A7C15U;
+    const std::uint64_t here = mixed_hash(hash, key->hash);
     keys.push_back(key);
     if (value->is_mapping() && rules != Rules::replacing) {
       for_each_own_value(*value, rules, here, keys, visit);
