@@ -1,6 +1,9 @@
-# Under LAMINA_UNITY, compiles a target's sources as one unit for each folder. Standard headers and
-# templates take most of a small file's time, and the optimiser can then inline across a folder.
-function(lamina_unity_by_folder target)
+# Under LAMINA_UNITY, a target's sources are compiled as a few large units. Standard headers and templates
+# take most of a small file's time, and the optimiser can then inline across files.
+set(lamina_units "os|value|read|write" "merge|schema|model|fleet" "frontends/(salt|ansible)" "frontends"
+                 "secrets|report" "edit|present|session|api")
+
+function(lamina_unity target)
   if(NOT LAMINA_UNITY)
     return()
   endif()
@@ -9,21 +12,18 @@ function(lamina_unity_by_folder target)
   foreach(source IN LISTS sources)
     # A file that configures a library with a macro stays alone, so that the macro reaches no other.
     file(STRINGS ${source} macros REGEX "^#define ")
-    if(NOT macros)
-      cmake_path(ABSOLUTE_PATH source)
-      cmake_path(GET source PARENT_PATH folder)
-      cmake_path(GET folder FILENAME group)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    if(macros)
+      continue()
     endif()
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+    set(unit rest)
+    foreach(folders IN LISTS lamina_units)
+      if(name MATCHES "^src/(${folders})/")
+        string(MAKE_C_IDENTIFIER ${folders} unit)
+        break()
+      endif()
+    endforeach()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
   endforeach()
-endfunction()
-
-# This halves an unoptimised build, and hides a missing #include, so the builds that users make do without.
-function(lamina_precompile_headers target)
-  if(LAMINA_PRECOMPILE)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <charconv> <chrono> <cmath>
-                              <condition_variable> <deque> <filesystem> <functional> <map> <memory> <mutex>
-                              <optional> <set> <shared_mutex> <span> <string> <thread> <unordered_map>
-                              <unordered_set> <variant> <vector>)
-  endif()
 endfunction()

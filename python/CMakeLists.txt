@@ -10,7 +10,7 @@ set_target_properties(lamina_python PROPERTIES OUTPUT_NAME _native)
 target_link_libraries(lamina_python PRIVATE lamina lamina_internals)
 # Otherwise libyaml's symbols would be exported beside PyYAML's.
 target_link_options(lamina_python PRIVATE $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:--exclude-libs,ALL>)
-lamina_unity_by_folder(lamina_python)
+lamina_unity(lamina_python)
 
 # The manylinux wheel holds the very objects that are tested and measured: only its link differs.
 set(LAMINA_MANYLINUX_LINKER "" CACHE FILEPATH "A g++ whose sysroot has glibc 2.28, to link the module")

@@ -14,7 +14,7 @@ compile_only() {
   ninja -C "$folder" --quiet -k 0 -j "$cores" "${objects[@]}"
 }
 
-# Code generation would double their time. They precompile no header, so that they find a missing #include.
+# Code generation would double their time.
 check_syntax() {
   compile_only "$@" -DLAMINA_TESTS=ON -DLAMINA_FUZZ=ON '-DCMAKE_CXX_FLAGS_RELEASE=-fsyntax-only'
 }
@@ -24,7 +24,7 @@ cross_compile() {
   local -x ZIG_TARGET=$3 ZIG_GLOBAL_CACHE_DIR=$root/build/zig-cache ZIG
   ZIG=$(python -c 'import ziglang; print(ziglang.__path__[0])')/zig
   compile_only "$1" -DCMAKE_SYSTEM_NAME="$2" -DCMAKE_CXX_COMPILER="$root/tools/zig-compile" \
-    -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DLAMINA_PRECOMPILE=ON
+    -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY
 }
 
 portable_gcc() { check_syntax gcc -DCMAKE_CXX_COMPILER="$conda/bin/x86_64-conda-linux-gnu-g++"; }

@@ -10,7 +10,7 @@
 namespace lamina {
 namespace {
 
-using Value = const std::string&;
+using Typed = const std::string&;
 using enum OptionSpec::Times;
 
 constexpr unsigned most_jobs = 1024;
@@ -22,12 +22,12 @@ constexpr unsigned with_files = with_layers & ~(only(Command::hosts) | only(Comm
                                                 only(Command::compare) | only(Command::diff));
 constexpr unsigned with_key = only(Command::get) | only(Command::explain) | only(Command::query);
 
-Value not_empty(std::string_view option, Value value) {
+Typed not_empty(std::string_view option, Typed value) {
   if (value.empty()) fail(format("the value of `{}` is empty", option));
   return value;
 }
 
-void set_jobs(Request& request, Value value) {
+void set_jobs(Request& request, Typed value) {
   const char* const end = value.data() + value.size();
   const auto result = std::from_chars(value.data(), end, request.schedule.jobs);
   if (result.ec != std::errc() || result.ptr != end || request.schedule.jobs < 1 ||
@@ -39,68 +39,68 @@ void set_jobs(Request& request, Value value) {
 constexpr auto common_options = std::to_array<OptionSpec>({
     {"--output", "FORMAT", once, every_command, "Output", "", set_output, "", "-o"},
     {"--annotate", "", once, only(Command::render), "Output", "Add `# file:line` to each value",
-     [](Request& to, Value) { to.annotate = true; }},
+     [](Request& to, Typed) { to.annotate = true; }},
     {"--out", "DIR", once, only(Command::render), "Output", "Write DIR/HOST.yaml (or .json) for each host",
-     [](Request& to, Value value) { to.out = not_empty("--out", value); }},
+     [](Request& to, Typed value) { to.out = not_empty("--out", value); }},
     {"--out", "DIR", once, only(Command::factor), "Output", "Write the project in DIR",
-     [](Request& to, Value value) { to.out = not_empty("--out", value); }},
+     [](Request& to, Typed value) { to.out = not_empty("--out", value); }},
     {"--check", "", once, only(Command::render), "Output", "With --out: only list what would change",
-     [](Request& to, Value) { to.check = true; }},
+     [](Request& to, Typed) { to.check = true; }},
     {"--schema", "FILE", once, only(Command::check) | only(Command::render), "Output",
      "Validate against this JSON Schema",
-     [](Request& to, Value value) { to.inputs.schema = not_empty("--schema", value); }},
+     [](Request& to, Typed value) { to.inputs.schema = not_empty("--schema", value); }},
     {"--ignore", "RULE", many, only(Command::lint), "Output", "Turn a rule off",
-     [](Request& to, Value value) { to.ignored_rules.push_back(value); }},
+     [](Request& to, Typed value) { to.ignored_rules.push_back(value); }},
     {"--fix", "", once, only(Command::lint), "Output", "Delete the dead lines that no host could need",
-     [](Request& to, Value) { to.fix = true; }},
+     [](Request& to, Typed) { to.fix = true; }},
     {"--dry-run", "", once, only(Command::lint), "Output", "With --fix: only print a patch",
-     [](Request& to, Value) { to.dry_run = true; }},
+     [](Request& to, Typed) { to.dry_run = true; }},
     {"--show-secrets", "", once, with_layers, "Output", "Do not hide secrets in reports and errors",
-     [](Request& to, Value) { to.show_secrets = true; }},
+     [](Request& to, Typed) { to.show_secrets = true; }},
 
     {"--set", "KEY=YAML", many, with_layers, "Layers", "Set a value above all files",
-     [](Request& to, Value value) {
+     [](Request& to, Typed value) {
        to.inputs.assignments.push_back({value, false});
      }},
     {"--set-string", "KEY=TEXT", many, with_layers, "Layers", "Set a string, taken as it is",
-     [](Request& to, Value value) {
+     [](Request& to, Typed value) {
        to.inputs.assignments.push_back({value, true});
      }},
     {"--dialect", "NAME", once, every_command, "Layers", "Read as yaml, borgmatic, salt or puppet does",
-     [](Request& to, Value value) {
+     [](Request& to, Typed value) {
        to.inputs.dialect = parse_dialect(choose_among("--dialect", value, "yaml|borgmatic|salt|puppet"));
      }},
     {"--lists", "RULE", once, with_layers, "Layers", "Between layers: replace (default) or append",
-     [](Request& to, Value value) {
+     [](Request& to, Typed value) {
        to.inputs.lists =
            choose_among("--lists", value, "replace|append") == "append" ? Lists::append : Lists::replace;
      }},
     {"--module", "NAME", once, with_files, "Layers", "The FILEs are NAME's settings file and pillars",
-     [](Request& to, Value value) { to.inputs.module = not_empty("--module", value); }},
+     [](Request& to, Typed value) { to.inputs.module = not_empty("--module", value); }},
     {"--facts", "FILE", many, with_layers, "Layers", "Take facts from YAML or JSON",
-     [](Request& to, Value value) { to.inputs.fact_files.push_back({not_empty("--facts", value)}); }},
+     [](Request& to, Typed value) { to.inputs.fact_files.push_back({not_empty("--facts", value)}); }},
     {"--fact", "KEY=YAML", many, with_layers, "Layers", "Set one fact; wins over --facts",
-     [](Request& to, Value value) { to.inputs.facts.push_back(value); }},
+     [](Request& to, Typed value) { to.inputs.facts.push_back(value); }},
 
     {"--host", "NAME", once, with_layers, "Projects", "Pick one host",
-     [](Request& to, Value value) { to.inputs.host = not_empty("--host", value); }},
+     [](Request& to, Typed value) { to.inputs.host = not_empty("--host", value); }},
     {"--where", "FACT=GLOB", many, with_layers, "Projects", "Pick the hosts that match every --where",
-     [](Request& to, Value value) { to.inputs.where.push_back(value); }},
+     [](Request& to, Typed value) { to.inputs.where.push_back(value); }},
     {"--loading", "FILE", many, only(Command::hosts), "Projects",
      "Keep the hosts that read a FILE, or in a folder",
-     [](Request& to, Value value) { to.loading.push_back(not_empty("--loading", value)); }},
+     [](Request& to, Typed value) { to.loading.push_back(not_empty("--loading", value)); }},
     {"--all", "", once, with_layers, "Projects", "Pick every host",
-     [](Request& to, Value) { to.inputs.all = true; }},
+     [](Request& to, Typed) { to.inputs.all = true; }},
     {"--project", "PATH", once, with_layers, "Projects", "The project file or its folder",
-     [](Request& to, Value value) { to.inputs.project = not_empty("--project", value); }},
+     [](Request& to, Typed value) { to.inputs.project = not_empty("--project", value); }},
     {"--as", "NAME", once, with_layers, "Projects", "Read the files as that program does",
-     [](Request& to, Value value) { to.inputs.front_end = not_empty("--as", value); }},
+     [](Request& to, Typed value) { to.inputs.front_end = not_empty("--as", value); }},
     {"--hosts", "PATH", once, every_command, "Projects", "Use this inventory instead of the project's",
-     [](Request& to, Value value) { to.inputs.inventory = not_empty("--hosts", value); }},
+     [](Request& to, Typed value) { to.inputs.inventory = not_empty("--hosts", value); }},
     {"--allow", "DIR", many, with_layers, "Projects", "Let the project read in DIR too",
-     [](Request& to, Value value) { to.inputs.allowed.push_back(not_empty("--allow", value)); }},
+     [](Request& to, Typed value) { to.inputs.allowed.push_back(not_empty("--allow", value)); }},
     {"--map", "PATH=DIR", many, every_command, "Projects", "Find the absolute PATH's files in DIR",
-     [](Request& to, Value value) { to.inputs.mapped.push_back(value); }},
+     [](Request& to, Typed value) { to.inputs.mapped.push_back(value); }},
     {"--jobs", "N", once, every_command, "Projects", "Use N threads (default: all cores)", set_jobs},
 });
 
