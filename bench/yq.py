@@ -1,6 +1,7 @@
 """One host's six files, merged by lamina and by mikefarah's yq."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import frame
@@ -31,7 +32,8 @@ def main() -> None:
         theirs = merge_command(files)
         results = [yaml.safe_load(frame.output(command, project)) for command in (ours, theirs)]
         frame.require(results[0] == results[1], "lamina and yq disagree")
-        lamina, yq = (frame.measure(command, project, runs=30).seconds for command in (ours, theirs))
+        runs = (partial(frame.measure, command, project, runs=30) for command in (ours, theirs))
+        lamina, yq = (cost.seconds for cost in frame.measure_in_turn(*runs))
         kilobytes = sum((project / name).stat().st_size for name in files) / 1000
         frame.table(
             "One host, as a whole process",

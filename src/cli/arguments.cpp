@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 
 #include "cli/help.hpp"
 #include "cli/terminal.hpp"
@@ -71,8 +72,12 @@ std::optional<std::vector<std::string>> parse_options(std::span<const char* cons
   CLI::App app;
   app.allow_extras();
   for (const OptionSpec& option : option_specs()) {
-    // Front ends may share an option.
-    if (option.fits(request.command) && app.get_option_no_throw(std::string(option.name)) == nullptr)
+    // Declaring all would take a tenth of a small run. Front ends may share an option.
+    const bool may_be_given =
+        !option.short_name.empty() ||
+        std::ranges::any_of(words, [&](std::string_view word) { return option_name(word) == option.name; });
+    if (may_be_given && option.fits(request.command) &&
+        app.get_option_no_throw(std::string(option.name)) == nullptr)
       declare(app, option, request);
   }
   try {

@@ -18,12 +18,19 @@ constexpr std::size_t readings_of_a_text = 16;
 bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 bool is_small_letter(char c) { return c >= 'a' && c <= 'z'; }
 
+constexpr std::size_t remembered_answers = std::size_t{1} << 14;
+
+std::vector<std::pair<std::uint64_t, Secrecy>>& answers_of_thread() {
+  thread_local std::vector<std::pair<std::uint64_t, Secrecy>> answers(remembered_answers);
+  return answers;
+}
+
 /// The same names and strings come up for every host, and a rule costs microseconds.
-Secrecy* remembered(std::uint64_t question, bool& is_known) {
-  thread_local std::vector<std::pair<std::uint64_t, Secrecy>> answers(std::size_t{1} << 14);
-  auto& [asked, answer] = answers[(question >> 20) % answers.size()];
-  is_known = std::exchange(asked, question) == question;
-  return &answer;
+template <typename Ask>
+Secrecy remembered(std::uint64_t question, const Ask& ask) {
+  auto& slot = answers_of_thread()[(question >> 20) % remembered_answers];
+  if (slot.first != question) slot = {question, ask()};
+  return slot.second;
 }
 
 std::uint64_t question_of(std::string_view text, std::uint64_t context) {
@@ -49,14 +56,17 @@ std::string words_of(std::string_view name) {
 }
 
 Secrecy first_fit(std::span<const rules::NameRule> table, std::string_view name, std::string_view parent) {
-  bool is_known = false;
-  Secrecy& answer = *remembered(question_of(name, question_of(parent, table.size())), is_known);
-  if (is_known) return answer;
-  const std::string words = words_of(name);
-  const auto fit = std::ranges::find_if(table, [&](const rules::NameRule& rule) {
-    return rule.name.matches(words) && rule.parent.matches(words_of(parent));
+  const std::uint64_t context = question_of(parent, table.size());
+  return remembered(question_of(name, context), [&] {
+    // Names that differ only in their digits, as those of hosts do, have the same words.
+    const std::string words = words_of(name);
+    return remembered(question_of(words, ~context), [&] {
+      const auto fit = std::ranges::find_if(table, [&](const rules::NameRule& rule) {
+        return rule.name.matches(words) && rule.parent.matches(words_of(parent));
+      });
+      return fit != table.end() ? fit->secrecy : Secrecy::none;
+    });
   });
-  return answer = fit != table.end() ? fit->secrecy : Secrecy::none;
 }
 
 bool is_harmless(std::string_view value, Secrecy place) {
@@ -186,19 +196,21 @@ std::vector<TextSpan> find_secrets(std::string_view text, Secrecy place) {
       text.find_first_of(" =:$<[{@") == std::string_view::npos)
     return {};
   if (place >= Secrecy::listed) return {{0, text.size()}};
-  const std::uint64_t question = question_of(text, static_cast<std::uint64_t>(place));
-  bool is_known = false;
-  Secrecy* known = remembered(question, is_known);
-  if (is_known && *known == Secrecy::harmless) return {};
-  if (is_known && *known == Secrecy::listed) return {{0, text.size()}};
-  *known = Secrecy::none;
-  std::vector<TextSpan> spans = spans_or_all(text, [&](TextScan&& scan) {
-    scan.judge(place);
-    return std::move(scan.secrets);
+  const auto scan_text = [&] {
+    return spans_or_all(text, [&](TextScan&& scan) {
+      scan.judge(place);
+      return std::move(scan.secrets);
+    });
+  };
+  // Only "nothing" and "all" can be remembered.
+  std::vector<TextSpan> spans;
+  const Secrecy extent = remembered(question_of(text, static_cast<std::uint64_t>(place)), [&] {
+    spans = scan_text();
+    if (spans.empty()) return Secrecy::harmless;
+    return spans[0].end - spans[0].begin == text.size() ? Secrecy::listed : Secrecy::none;
   });
-  *remembered(question, is_known) = spans.empty()                                  ? Secrecy::harmless
-                                    : spans[0].end - spans[0].begin == text.size() ? Secrecy::listed
-                                                                                   : Secrecy::none;
+  if (extent == Secrecy::listed) return {{0, text.size()}};
+  if (extent == Secrecy::none && spans.empty()) return scan_text();
   return spans;
 }
 

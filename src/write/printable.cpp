@@ -58,18 +58,17 @@ std::string escape_code(unsigned code) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  while (!text.empty()) {
-    const auto [code, bytes] = first_character(text);
-    if (!code) {
-      result += format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    } else if (is_among(*code, control_codes)) {
-      result += escape_code(*code);
-    } else {
-      result += text.substr(0, bytes);
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [code, bytes] = first_character(text.substr(at));
+    if (!code || is_among(*code, control_codes)) {
+      result.append(text.substr(copied, at - copied))
+          .append(code ? escape_code(*code) : format("\\x{:02x}", static_cast<unsigned char>(text[at])));
+      copied = at + bytes;
     }
-    text.remove_prefix(bytes);
+    at += bytes;
   }
-  return result;
+  return result.append(text.substr(copied));
 }
 
 std::string inked(std::string_view text, Ink ink, bool colour) {

@@ -1,7 +1,8 @@
 #include "report/lint/ledger.hpp"
 
 #include <algorithm>
-#include <tuple>
+
+#include "value/hash.hpp"
 
 namespace lamina::audit {
 namespace {
@@ -35,9 +36,10 @@ void Culprit::join(const Culprit& other) {
   if (other.file == nullptr) return;
   has_others = has_others || other.has_others;
   if (file != nullptr) {
-    if (line == other.line && (file == other.file || file->name == other.file->name)) return;
+    const int order = file == other.file ? 0 : file->name.compare(other.file->name);
+    if (order == 0 && line == other.line) return;
     has_others = true;
-    if (std::tie(file->name, line) < std::tie(other.file->name, other.line)) return;
+    if (order != 0 ? order < 0 : line < other.line) return;
   }
   file = other.file;
   line = other.line;
@@ -59,14 +61,38 @@ void Tally::join(const Tally& other) {
   marks |= other.marks;
 }
 
-const Tally* FileRecord::find(const Origin& origin) const {
-  const auto found = tallies.find(place_of(origin));
-  return found != tallies.end() ? &found->second : nullptr;
+std::size_t Tallies::slot_for(std::uint64_t place) const {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t slot = (mixed_hash(0, place ^ (place >> 24U)) >> 32U) & mask;
+  while (slots_[slot] != 0 && rows_[slots_[slot] - 1].place != place) slot = (slot + 1) & mask;
+  return slot;
 }
 
+const Tally* Tallies::find(std::uint64_t place) const {
+  const std::uint32_t row = slots_.empty() ? 0 : slots_[slot_for(place)];
+  return row != 0 ? &rows_[row - 1].tally : nullptr;
+}
+
+Tally& Tallies::operator[](std::uint64_t place) {
+  constexpr std::size_t fewest_slots = 64;
+  if (2 * rows_.size() >= slots_.size()) {
+    slots_.assign(std::max(fewest_slots, 2 * slots_.size()), 0);
+    rows_.reserve(slots_.size() / 2);
+    for (std::uint32_t row = 0; row < rows_.size(); ++row) slots_[slot_for(rows_[row].place)] = row + 1;
+  }
+  std::uint32_t& row = slots_[slot_for(place)];
+  if (row == 0) {
+    rows_.push_back({place, {}});
+    row = static_cast<std::uint32_t>(rows_.size());
+  }
+  return rows_[row - 1].tally;
+}
+
+const Tally* FileRecord::find(const Origin& origin) const { return tallies.find(place_of(origin)); }
+
 bool FileRecord::has_suspects() const {
-  return !remarks.empty() || std::any_of(tallies.begin(), tallies.end(), [](const auto& entry) {
-    const Tally& tally = entry.second;
+  return !remarks.empty() || std::ranges::any_of(tallies.rows(), [](const Tallies::Row& row) {
+    const Tally& tally = row.tally;
     return tally.is_idle() || tally.is_overridden() || (tally.has(is_omit | is_branch) && !tally.has(hit));
   });
 }
@@ -94,15 +120,17 @@ FileRecord& Ledger::record(const FileName& file) {
 }
 
 FileRecord& Ledger::record(const Source& source) {
+  auto& [last, its_record] = recent_[mixed_hash(0, std::hash<const Source*>{}(&source)) >> 58U];
+  if (last == &source) return *its_record;
   FileRecord*& known = by_source_[&source];
-  if (known != nullptr) return *known;
-  if (source.path.empty()) {
+  if (known == nullptr && source.path.empty()) {
     known = &record_at(source.name + '\0' + source.text);
     known->name = source.name;
-  } else {
+  } else if (known == nullptr) {
     known = &record(FileName{source.name, source.path});
   }
-  return *known;
+  last = &source;
+  return *(its_record = known);
 }
 
 Tally& Ledger::tally(const Origin& origin) {
@@ -131,7 +159,10 @@ void Ledger::remark(const Origin& at, std::string_view rule, std::uint64_t uses,
                {uses, place_of(entry.source != nullptr ? entry : at), std::move(message)});
 }
 
-void Ledger::forget_sources() { by_source_ = decltype(by_source_)(); }
+void Ledger::forget_sources() {
+  by_source_ = decltype(by_source_)();
+  recent_ = {};
+}
 
 void Ledger::take(Ledger& other) {
   records_.merge(other.records_);
@@ -142,7 +173,8 @@ void Ledger::take(Ledger& other) {
     if (!ours.document) ours.document = std::move(theirs.document);
     ours.is_pinned = ours.is_pinned || theirs.is_pinned;
     ours.is_value = ours.is_value || theirs.is_value;
-    for (const auto& [place, tally] : std::exchange(theirs.tallies, {})) ours.tallies[place].join(tally);
+    for (const auto& [place, tally] : theirs.tallies.rows()) ours.tallies[place].join(tally);
+    theirs.tallies = {};
     for (auto& [key, remark] : std::exchange(theirs.remarks, {}))
       join_remarks(ours.remarks[key], std::move(remark));
   }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "merge/loader.hpp"
 
@@ -63,6 +65,27 @@ struct Tally {
   void join(const Tally& other);
 };
 
+/// A file's tallies, by place_of. A standard hash map took a fifth of lint's time, much of it to be freed.
+class Tallies {
+ public:
+  struct Row {
+    std::uint64_t place;
+    Tally tally;
+  };
+
+  [[nodiscard]] const Tally* find(std::uint64_t place) const;
+  /// Valid until another is added.
+  Tally& operator[](std::uint64_t place);
+  [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
+
+ private:
+  /// The slot that leads to this place's row, or else the empty one where it belongs.
+  [[nodiscard]] std::size_t slot_for(std::uint64_t place) const;
+
+  std::vector<Row> rows_;
+  std::vector<std::uint32_t> slots_;  ///< a row's number from 1, or 0; at most half full
+};
+
 /// A finding that needs no verdict, provided that it holds for every use of its entry.
 struct Remark {
   std::uint64_t uses = 0;
@@ -78,7 +101,7 @@ struct FileRecord {
   DocumentPtr document;
   bool is_pinned = false;  ///< nothing in it may go: it is also read as facts or as text, or is all alive
   bool is_value = false;   ///< it is included as a value, which would be null if it were empty
-  std::unordered_map<std::uint64_t, Tally> tallies;                      ///< by place_of
+  Tallies tallies;
   std::map<std::pair<std::uint64_t, std::string_view>, Remark> remarks;  ///< by place_of and rule
 
   [[nodiscard]] const Tally* find(const Origin& origin) const;
@@ -100,7 +123,9 @@ class Ledger {
 
   FileRecord& record(const FileName& file);
   FileRecord& record(const Source& source);
-  [[nodiscard]] bool has_record(const FileName& file) const { return records_.contains(real_path(file)); }
+  [[nodiscard]] bool has_record(const FileName& file) const {
+    return records_.contains(file.path) || records_.contains(real_path(file));
+  }
   /// For what nobody wrote, a tally that nothing reads.
   Tally& tally(const Origin& origin);
   Culprit culprit(const Origin& origin);
@@ -135,6 +160,7 @@ class Ledger {
   std::unordered_map<std::string, FileRecord> records_;  ///< by real path
   std::unordered_map<std::string, FileRecord*> by_path_;
   std::unordered_map<const Source*, FileRecord*> by_source_;
+  std::array<std::pair<const Source*, FileRecord*>, 64> recent_{};  ///< the last of those, by a hash
   Tally unwritten_;
 };
 

@@ -132,7 +132,7 @@ class HostAuditor final : public Worker, private MergeAudit {
     } else if (document->arena->id() == 0 && !record.has_suspects()) {
       // Most hosts' own files are all alive, and need not be kept.
       record.is_pinned = true;
-      record.tallies = decltype(record.tallies)();
+      record.tallies = {};
     } else {
       record.document = std::move(document);
     }

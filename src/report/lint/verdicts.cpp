@@ -247,8 +247,8 @@ Verdicts judge(const Ledger& ledger, bool has_hosts) {
     if (file.document == nullptr) continue;
     FileJudge(ledger, file, has_hosts, verdicts).visit(*file.document->written, {.matter = file.is_value});
     for (const auto& [key, remark] : file.remarks) {
-      const auto tally = file.tallies.find(remark.entry);
-      if (file.is_pinned || tally == file.tallies.end() || tally->second.uses != remark.uses) continue;
+      const Tally* tally = file.tallies.find(remark.entry);
+      if (file.is_pinned || tally == nullptr || tally->uses != remark.uses) continue;
       const Place place = place_in(file.name, key.first >> 32U, static_cast<std::uint32_t>(key.first));
       verdicts.findings.push_back(make_finding(key.second, place, remark.message));
     }
