@@ -123,11 +123,6 @@ def patterns(template: str) -> Callable[[int], Files]:
     return files
 
 
-def alternating_knockouts(n: int) -> Files:
-    texts = ["k: {list: [--a#, b#]}", "k: {other: #}"]
-    return project(KNOCKOUTS, {f"data/{i:06}.yaml": texts[i % 2].replace("#", str(i)) for i in range(n)})
-
-
 KNOCKOUTS = "{strategy: deep, knockout_prefix: '--'}"
 BY_INDEX = "{strategy: deep, merge_hash_arrays: true}"
 SORTED = "{strategy: deep, sort_merged_arrays: true}"
@@ -147,21 +142,10 @@ GROWTH = [
 ] + [Workload("`lint`: files that merge one key", 500, many_files("deep", "k: {a: [b]}"), "lint")]
 
 
-def past_the_limit() -> Iterator[list[str]]:
-    """Each file between two lists moves items in all that is merged so far, so this stays quadratic."""
-    for count in map(frame.size, (10_000, 30_000)):
-        with frame.scratch() as folder:
-            write(folder, alternating_knockouts(count))
-            cost = frame.measure([frame.LAMINA, "render"], folder, status=0 if frame.QUICK else 2, once=True)
-        yield [f"{count:,}", frame.duration(cost.seconds), f"{cost.mebibytes:.0f} MiB"]
-
-
 def main() -> None:
     title = f"Hiera: {HOSTS} hosts, {len(LEVELS)} levels, {6 * CLASSES} keys"
     frame.table(title, ["measure", "lamina", "Puppet, in one process", "ratio"], rows())
     print_table("Hiera: ten times the input", GROWTH)
-    title = "Hiera: files with knockouts, and files between them, until the limit stops it"
-    frame.table(title, ["files", "time", "memory"], past_the_limit())
 
 
 if __name__ == "__main__":

@@ -1,13 +1,36 @@
 #include "report/lint/unloaded_files.hpp"
 
 #include <map>
+#include <set>
 
 #include "fleet/open_levels.hpp"
+#include "read/overlay.hpp"
 #include "read/paths.hpp"
 #include "report/lint/rules.hpp"
 #include "value/format.hpp"
 
 namespace lamina::audit {
+namespace {
+
+/// The real paths of all that these files include.
+std::set<std::string> included_by(const Fleet& fleet, const std::vector<FileName>& files) {
+  std::set<std::string> paths;
+  for (const FileName& file : files) {
+    try {
+      const DocumentPtr document = fleet.model().read_unloaded(file);
+      if (document == nullptr) continue;
+      for (const Document* included : with_includes({document})) {
+        if (included != document.get())
+          paths.insert(real_path_so_far(fleet.workspace().files(), included->source->path));
+      }
+    } catch (const Failure&) {
+      continue;  // It is broken already.
+    }
+  }
+  return paths;
+}
+
+}  // namespace
 
 void warn_of_other_endings(const Fleet& fleet, const Ledger& ledger) {
   const Workspace& workspace = fleet.workspace();
@@ -32,6 +55,7 @@ std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledg
   std::map<std::string, std::string> pattern_by_file;
   // A path without a placeholder must exist even if its `when` is never met.
   std::vector<std::string> spared;
+  std::vector<FileName> unloaded;
   for (const std::string& pattern : fleet.model().patterns()) {
     if (base_name(pattern) == "*")
       continue;  // a fact names the whole file, so one of any other kind fits too
@@ -39,7 +63,7 @@ std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledg
       for (FileName& file : workspace.glob(pattern, {})) {
         if (ledger.has_record(file) || fleet.model().is_vendored(file.path)) continue;
         if (!is_glob(pattern)) spared.push_back(file.name);
-        pattern_by_file.try_emplace(std::move(file.name), pattern);
+        if (pattern_by_file.try_emplace(file.name, pattern).second) unloaded.push_back(std::move(file));
       }
     } catch (const Failure& failure) {
       workspace.warnings().add({format("cannot look for unused files in {}: {}", pattern, failure.what())});
@@ -48,7 +72,12 @@ std::vector<Diagnostic> find_unused_files(const Fleet& fleet, const Ledger& ledg
   for (const std::string& name : spared) pattern_by_file.erase(name);
   if (pattern_by_file.empty() || fleet.lacks_facts()) return {};
   const OpenLevels open(fleet);
-  std::erase_if(pattern_by_file, [&](const auto& file) { return open.may_load(file.first); });
+  // A layer that no host loads today would break without what it includes.
+  const std::set<std::string> included = included_by(fleet, unloaded);
+  for (const FileName& file : unloaded) {
+    if (open.may_load(file.name) || included.contains(real_path_so_far(workspace.files(), file.path)))
+      pattern_by_file.erase(file.name);
+  }
   std::vector<Diagnostic> findings;
   findings.reserve(pattern_by_file.size());
   for (const auto& [name, pattern] : pattern_by_file) {
