@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "read/paths.hpp"
 #include "value/format.hpp"
 
 namespace lamina::borgmatic {
@@ -23,8 +24,11 @@ class JobSearch {
     jobs_.is_lone = inputs.size() == 1;
     for (const Input& input : inputs) add_input(input);
     for (const auto& [glob, asked_at] : globs) {
-      if (add_fitting(glob, asked_at) == 0 && opening_.loader.guards_layers())
-        fail(format("no job fits `{}`", glob), {asked_at}, "it starts from the project's folder");
+      if (add_fitting(glob, asked_at) > 0 || !opening_.loader.guards_layers()) continue;
+      const std::string folder(is_glob(glob) ? fixed_folder_of(glob) : glob);
+      fail(format("no job fits `{}`", glob), {asked_at},
+           glob.starts_with('/') ? workspace_.suggest_map(folder, workspace_.locate("."))
+                                 : "it starts from the project's folder");
     }
     if (inputs.empty() && globs.empty()) add_usual();
     name_all();
