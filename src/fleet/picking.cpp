@@ -56,7 +56,7 @@ bool passes(const Node& facts, std::vector<HostFilter>& filters, Dialect dialect
     if (hint.empty() && is_meant) hint = format("did you mean `{}`?", names.back());
   }
   if (hint.empty()) hint = did_you_mean(name, names);
-  if (!inventory.advice_on_others().empty()) add_listed(hint, inventory.advice_on_others(), " or ");
+  if (!inventory.advice_on_others().empty()) add_listed(hint, inventory.advice_on_others(), " Or, ");
   fail(format("the inventory has no host `{}`", name), {}, hint);
 }
 

@@ -31,7 +31,7 @@ class HostSource {
   [[nodiscard]] virtual Host host(std::size_t index) const = 0;
   /// The files that its facts come from.
   [[nodiscard]] virtual std::vector<FileName> files(std::size_t /*index*/) const { return {}; }
-  /// For the error about a host that it lacks: what to do, if there may be others.
+  /// For the error about a host that it lacks: what else the name may be, and what to do then.
   [[nodiscard]] virtual std::string_view advice_on_others() const { return {}; }
 
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;

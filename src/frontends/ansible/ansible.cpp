@@ -66,6 +66,10 @@ class Members final : public HostSource {
     return files;
   }
 
+  [[nodiscard]] std::string_view advice_on_others() const override {
+    return "for a group, give `--where groups=NAME`";
+  }
+
  private:
   const Groups& groups_;
 };

@@ -117,8 +117,18 @@ class Precedence {
     }
     if (needs_plain_values_) return;
     Selection& selection = chooser_.selection;
-    selection.unreadable.push_back({file != nullptr ? file->source : make_source(name.name, "", name.path),
-                                    selection.layers.size(), reason});
+    selection.unreadable.push_back(
+        {file != nullptr ? file->source : bytes_of(name), selection.layers.size(), reason});
+  }
+
+  /// Of a file that is left out, so that a diff sees it change. Empty if it may not even be read.
+  [[nodiscard]] std::shared_ptr<const Source> bytes_of(const FileName& file) const {
+    std::shared_ptr<const Source> source;
+    try {
+      source = layout_.files.workspace().read(file, {});
+    } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): that may be why it is left out
+    }
+    return source != nullptr ? source : make_source(file.name, "", file.path);
   }
 
   /// "web1 is in eu, a child of prod".
