@@ -194,12 +194,18 @@ class SaltProject final : public Layered {
   void choose(Chooser& chooser) const override {
     choose_layers(chooser, lacks_grains_);
     if (!lacks_grains_) return;
-    // A template that goes on without a grain has said what holds then, so its host does not fail.
     for (const std::string& grain : caveats_of(chooser.selection).absent_grains) {
-      warnings().add({.title = format("a template asks for {}, but no inventory gives grains",
-                                      grain == "*" ? "all grains" : format("the grain `{}`", grain)),
-                      .hint = "name one with --hosts or `hosts:` in lamina.yaml, or give --fact",
-                      .severity = is_report_ ? Severity::notice : Severity::warning});
+      Diagnostic doubt{.title = format("a template asks for {}, but no inventory gives grains",
+                                       grain == "*" ? "all grains" : format("the grain `{}`", grain)),
+                       .hint =
+                           "name one with --hosts or `hosts:` in lamina.yaml, or give --fact; "
+                           "--facts FILE gives all that one minion has",
+                       .severity = is_report_ ? Severity::notice : Severity::error};
+      if (is_report_) {
+        warnings().add(std::move(doubt));
+      } else {
+        chooser.selection.errors.push_back(std::move(doubt));
+      }
     }
   }
 
