@@ -95,7 +95,9 @@ Excerpt Redactor::quote_line(const Source& source, std::string_view line) const 
 }
 
 bool Redactor::may_quote(const Place& place, std::string_view scalar) const {
-  return hides_nothing() || lines_->is_open(*place.source, scalar);
+  // A reader may have given the scalar another spelling, as Helm's does.
+  return hides_nothing() || lines_->is_open(*place.source, scalar) ||
+         (lines_->is_open(*place.source, place.origin.line) && find_secrets(scalar).empty());
 }
 
 bool Redactor::may_be_secret(const Place& place) const {

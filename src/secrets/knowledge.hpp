@@ -9,6 +9,7 @@
 
 #include "fleet/fleet.hpp"
 #include "secrets/guess.hpp"
+#include "secrets/sought_texts.hpp"
 #include "value/expression.hpp"
 #include "value/hash.hpp"
 
@@ -38,6 +39,10 @@ std::uint64_t label_of(const Node& value, std::string_view field = {});
 std::pair<std::string_view, Secrecy> field_named_by_neighbour(const Node& mapping);
 /// `--password`.
 bool is_secret_flag(const Node& item);
+
+inline bool is_from_template(const Node& node) {
+  return node.origin.source != nullptr && node.origin.source->is_template;
+}
 
 /// What is known of one key path, on the way down a tree.
 struct Position {
@@ -86,6 +91,7 @@ struct Knowledge {
   std::set<std::string, std::less<>> stray_keys;
   std::set<std::string, std::less<>> tagged_keys;  ///< the last key of each tagged path
   std::unordered_set<std::uint64_t> anchored_secrets;
+  SoughtTexts in_templates;                                      ///< which may have copied them anywhere
   std::unordered_map<std::string, std::vector<Reader>> readers;  ///< by the file's name
 
   [[nodiscard]] Position top(bool is_fact) const;

@@ -83,6 +83,10 @@ class SecretLearner::Study {
       // An anchor may stand in a part of the file that is no layer.
       if (!layer.from.empty() && layer.file != nullptr) add_anchors(*layer.file->root, layer.file);
     }
+    for (const DocumentPtr& file : selection.files) {
+      if (file->source->is_template && templates_.emplace(&fleet, file->source->name).second)
+        seek_copies(file->source->text, find_secrets(file->source->text));
+    }
     for (const Node* tree : selection.untaken) add_tree(*tree, selection.arena);
     for (const Diagnostic& error : selection.errors)
       unloaded_.add(error, fleet.workspace(), known_->stray_keys);
@@ -161,6 +165,8 @@ class SecretLearner::Study {
       mark(marks_of(stop), Secrecy::tagged, stop);
       if (stop.key != nullptr) known_->tagged_keys.emplace(stop.key->text());
     }
+    if (node.is_scalar() && is_from_template(node))
+      seek_copies(node.text(), walk_.position_of(stop).secrets_of(node));
     if (node.is_mapping()) {
       if (const auto [field, secrecy] = field_named_by_neighbour(node); !field.empty())
         mark_pair(stop, field, secrecy);
@@ -171,6 +177,17 @@ class SecretLearner::Study {
     } else if (!reader_.is_of_facts && SecretReferences::may_refer(node)) {
       if (references_.add(walk_, stop, reader_.fleet->model()))
         marked_ += 1 + (node.size + stop.depth * sizeof(PathStep)) / bytes_of_a_marked_path;
+    }
+  }
+
+  void seek_copies(std::string_view text, const std::vector<TextSpan>& secrets) {
+    for (auto [begin, end] : secrets) {
+      // In a template's own text, a secret has its quotes, and what closes the tag may follow.
+      if (end - begin > 1 && (text[begin] == '"' || text[begin] == '\'')) {
+        const std::size_t closing = text.find(text[begin], begin + 1);
+        if (closing < end) known_->in_templates.add(text.substr(begin + 1, closing - begin - 1));
+      }
+      known_->in_templates.add(text.substr(begin, end - begin));
     }
   }
 
@@ -242,6 +259,7 @@ class SecretLearner::Study {
   UnloadedFiles unloaded_;
   std::vector<Anchored> anchored_;
   std::set<const Node*> searched_for_anchors_;
+  std::set<std::pair<const Fleet*, std::string>> templates_;
   std::unordered_set<std::uint64_t> uses_;
   std::size_t marked_ = 0;
   // Of the tree that is being walked.

@@ -4,6 +4,7 @@
 
 #include "fleet/project_search.hpp"
 #include "read/glob.hpp"
+#include "read/paths.hpp"
 #include "secrets/line_mask.hpp"
 #include "value/limits.hpp"
 
@@ -92,15 +93,18 @@ const LineJudge::Verdicts& LineJudge::study(const Source& source) {
   return gave_up_ || readers == known_.readers.end() ? none : verdicts_of(source);
 }
 
+bool LineJudge::is_without_data(const Source& source, bool is_plain) const {
+  return !source.is_secret && !known_.readers.contains(source.name) &&
+         (is_plain || std::ranges::any_of(plain_files_, [&](std::string_view glob) {
+            return glob == source.name || matches_text(glob, base_name(source.name));
+          }));
+}
+
 std::vector<TextSpan> LineJudge::mask(const Source& source, TextSpan line, std::uint32_t number,
                                       std::size_t until, bool is_plain) {
   const std::lock_guard lock(mutex_);
   const Verdicts& verdicts = study(source);
-  const std::string_view name = std::string_view(source.name).substr(source.name.rfind('/') + 1);
-  const bool holds_no_data = !source.is_secret && !known_.readers.contains(source.name) &&
-                             (is_plain || std::ranges::any_of(plain_files_, [&](std::string_view glob) {
-                                return glob == source.name || matches_text(glob, name);
-                              }));
+  const bool holds_no_data = is_without_data(source, is_plain);
   const LineFacts facts{.is_loaded = verdicts.lines.contains(number),
                         .is_secret_key =
                             [&](std::string_view key) {
@@ -125,7 +129,8 @@ bool LineJudge::is_open(const Source& source, std::string_view scalar) {
 
 bool LineJudge::is_open(const Source& source, std::uint32_t line) {
   const std::lock_guard lock(mutex_);
-  return is_true(study(source).lines, line);
+  return is_true(study(source).lines, line) ||
+         (is_without_data(source, false) && find_secrets(source.line(line)).empty());
 }
 
 bool LineJudge::has_no_secret(const Source& source) {

@@ -34,6 +34,7 @@ class LineJudge {
     std::unordered_map<std::uint32_t, bool> lines;
   };
 
+  [[nodiscard]] bool is_without_data(const Source& source, bool is_plain) const;
   const Verdicts& study(const Source& source);
   void judge(const LayerWalk::Stop& stop);
   Verdicts& verdicts_of(const Source& source);

@@ -100,6 +100,8 @@ class Redaction {
     if (!node.is_scalar() && !node.is_collection()) return spell_tag(node, position);
     if (node.is_scalar()) {
       std::vector<TextSpan> spans = known_ != nullptr ? position.secrets_of(node) : std::vector<TextSpan>();
+      if (known_ != nullptr && is_from_template(node))
+        std::ranges::copy(known_->in_templates.find_in(node.text()), std::back_inserter(spans));
       return spans.empty() ? &node
                            : text_in_place(node, node.size == 0 ? std::string(hidden_text)
                                                                 : hide_spans(node.text(), std::move(spans)));

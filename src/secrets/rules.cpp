@@ -82,7 +82,7 @@ std::span<const NameRule> names() {
     {named, R"(<W>(?:secret_id|key_base)$)", "role|vault|auth"},
     {named, R"(<W>(?:vault|role|approle)_(?:\w+_)?secret_id$|<SECRET>(?:_?<FORM>)+(?:e?s)?$|<W>key_(?:data|content|material|pem|json|base)$)"},
     {maybe, R"(<W>secret_id$)"},
-    {link, R"((?:hook|<W>(?:ping|push|slack|discord|teams|mattermost|notify|notification|heartbeat|healthchecks?|snitch|ntfy)(?:_api)?)_?(?:url|uri|endpoint)s?$
+    {link, R"((?:hook|<W>(?:ping|push|slack|discord|teams|mattermost|notify|notification|heartbeat|healthchecks?|snitch|ntfy|secret)(?:_api)?)_?(?:url|uri|endpoint)s?$
       |web_?hooks?$)"},
     {link, R"(^(?:api_)?(?:url|uri)s?$)", R"(hook|slack|discord|teams|mattermost|heartbeat|healthchecks|cronitor|cronhub)"},
     // What describes a secret.
@@ -93,7 +93,7 @@ std::span<const NameRule> names() {
       |compose|escape|leader|kms|apt|repo|rpm|merge|match|parent|path|file|toleration|affinity|allowed|required|max)_?keys?$)"},
     // Secrets.
     {contents, R"(^(?:dockerconfigjson|dockercfg)$)"},
-    {inherited, R"(^(?:extra_)?secrets$)"},
+    {inherited, R"(^(?:extra_)?secrets$|<W>(?:basic_?auth|htpasswd)_users$)"},
     {named, R"(<SECRET>$|<W>(?:authorization|basic_?auth|master_?auth|http_?auth|bearer|mnemonic|pepper|keytab|hmac|id_(?:rsa|dsa|ecdsa|ed))$
       |<W>(?:snmp\w*|ro|rw|read|write|trap)_?communit(?:y|ies)(?:_string)?$|<W>community_string$|<W>(?:erlang|auth|session|secret)_cookie$
       |<W>(?:sim|hsm|so|user|card|token|pkcs|admin|unlock)_pin$|<W>(?:pin|access|auth|recovery|backup|activation|registration|unlock)_?codes?$
@@ -187,6 +187,7 @@ std::span<const PartRule> parts() {
     {"alue", R"((?:name|key)["']?[=:>][ ]?["']?<NAME>(?:["']|</\w+>)?,?\s*+["'<]?value["']?[=:>][ ]?(<QUOTED>|[^\r\n<]++))", suspect},
     {" ", R"((?m)^[ \t]*+(?=[a-z]|[A-Z]\w*[A-Z])<NAME>[ \t]++(?![=:{]|(?:is|for|to|reset|expired?|policy|file)\b)(<QUOTED>|[^\s;]++);?[ \t]*+$)"},
     {" ", R"((?:\b(?:login|user)[ ]\S+\s+password|\bsecret(?=[ ]")|\b(?:enable|username[ ]\S+)[ ](?:secret|password)(?:[ ]\d)?|snmp-server[ ]community
+      |\b(?:tacacs|radius)-server[ ](?:host[ ]\S+[ ])?key(?:[ ]\d(?=[ ]))?
       |\br[ow]community6?|\bstats[ ]auth[ ][^\s:]+:|\binsecure-password|:[ ]PSK|(?i:identified[ ](?:with[ ]\w+[ ])?by|password)(?=[ ]'))[ ]*+(<QUOTED>|[^\s;]++))"},
     {"uthorization", R"((?i)\bauthorization["']?[ ]*[:= ][ ]*["']?(?:bearer|basic|token|apikey|digest|bot|splunk)[ ]([^\s"']++))"},
     {"Bearer ", R"(\bBearer[ ]([^\s"']++))", maybe},

@@ -16,7 +16,8 @@ struct Source : std::enable_shared_from_this<Source> {
   bool had_byte_order_mark = false;
   /// It is not what its file holds: a template's output, or decrypted text. Nothing in it may be edited.
   bool is_generated = false;
-  bool is_secret = false;  ///< each of its scalars is read as if it were tagged `!secret`
+  bool is_template = false;  ///< a program has made its values, or has read it to make some
+  bool is_secret = false;    ///< each of its scalars is read as if it were tagged `!secret`
 
   [[nodiscard]] bool is_json() const { return name.ends_with(".json"); }
   /// Counted from 1, without its line end. Empty past the last.

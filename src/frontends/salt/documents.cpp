@@ -116,7 +116,7 @@ DocumentPtr read_document(const Loader& loader, const std::shared_ptr<const Sour
 
 DocumentPtr as_read_by_template(const Source& file) {
   const auto source = std::make_shared<Source>(file);
-  source->is_generated = true;
+  source->is_generated = source->is_template = true;
   const auto arena = std::make_shared<Arena>(Arena::Use::shared);
   arena->keep(source);
   return document_of(file.name, {make_string(*arena, file.name, {source.get(), 1, 1}), arena});

@@ -1,7 +1,6 @@
 #include "report/diff/hidden_scalars.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <vector>
 
 #include "secrets/guess.hpp"
@@ -12,7 +11,6 @@ namespace {
 
 // Shorter texts are equal by chance.
 constexpr std::size_t shortest_telling_scalar = 4;
-constexpr std::size_t shortest_telling_part = 6;
 
 bool is_telling(const Node& value) {
   return (value.kind == Kind::string || value.is_number()) && value.size >= shortest_telling_scalar;
@@ -35,7 +33,7 @@ void HiddenScalars::add(const Node& value, const Node& shown) {
 
 void HiddenScalars::add_secret(std::string_view text) {
   shown_texts_[text] = hidden_text;
-  if (text.size() >= shortest_telling_part) sought_in_strings_.insert(text);
+  sought_in_strings_.add(text);
 }
 
 const Node* HiddenScalars::hide_in(const Node& value, const Node& shown) const {
@@ -61,25 +59,9 @@ const Node* HiddenScalars::hide_scalar(const Node& value, const Node& shown) con
       known != shown_texts_.end() && known->second != text)
     text = text == value.text() ? known->second : hidden_text;  // if each hides a part, neither part may show
   std::vector<TextSpan> spans;
-  for (std::size_t at = 0; value.kind == Kind::string && at < text.size();) {
-    const std::size_t size = secret_at(text.substr(at));
-    if (size > 0) spans.push_back({at, at + size});
-    at += std::max<std::size_t>(size, 1);
-  }
+  if (value.kind == Kind::string) spans = sought_in_strings_.find_in(text);
   if (spans.empty() && text == shown.text()) return &shown;
   return make_string(arena_, hide_spans(text, std::move(spans)), shown.origin);
-}
-
-std::size_t HiddenScalars::secret_at(std::string_view text) const {
-  while (text.size() >= shortest_telling_part) {
-    const auto next = sought_in_strings_.upper_bound(text);
-    if (next == sought_in_strings_.begin()) break;
-    // Any secret that starts the text also starts the nearest one before it.
-    const std::string_view nearest = *std::prev(next);
-    if (text.starts_with(nearest)) return nearest.size();
-    text = text.substr(0, static_cast<std::size_t>(std::ranges::mismatch(text, nearest).in1 - text.begin()));
-  }
-  return 0;
 }
 
 }  // namespace lamina

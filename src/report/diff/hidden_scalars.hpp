@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string_view>
 
+#include "secrets/sought_texts.hpp"
 #include "value/node.hpp"
 
 namespace lamina {
@@ -21,12 +21,10 @@ class HiddenScalars {
  private:
   void add_secret(std::string_view text);
   [[nodiscard]] const Node* hide_scalar(const Node& value, const Node& shown) const;
-  /// The size of the longest secret that starts the text, or 0.
-  [[nodiscard]] std::size_t secret_at(std::string_view text) const;
 
   Arena& arena_;
   std::map<std::string_view, std::string_view> shown_texts_;  ///< by the true texts
-  std::set<std::string_view> sought_in_strings_;
+  SoughtTexts sought_in_strings_;
 };
 
 }  // namespace lamina

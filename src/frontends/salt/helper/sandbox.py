@@ -4,7 +4,7 @@ import copy
 import functools
 import posixpath
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import jinja2
 import jinja2.sandbox
@@ -21,9 +21,11 @@ class Rendering:
     """One template's way through Salt's renderer. They nest under `slsutil.renderer`."""
 
     current: "Rendering"
+    texts: ClassVar[dict[str, str]] = {}  # of all that have been read, by name
 
     def __init__(self, minion: Minion, name: str, text: str) -> None:
         self.minion, self.name, self.text = minion, name, text
+        self.texts[name] = text
         self.places: list[tuple[str, int]] = []
         self.error: Exception | None = None  # Salt wraps it in one that quotes the template
 
@@ -42,6 +44,7 @@ class Loader(jinja2.BaseLoader):
         text = None if name.startswith(("/", "../")) else ask("file", name)
         if text is None:
             raise jinja2.TemplateNotFound(template)
+        Rendering.texts[name] = text
         environment.globals.update(tplfile=template, tpldir=folder or ".", tpldot=folder.replace("/", "."))
         return text, FILE_PREFIX + name, lambda: True
 

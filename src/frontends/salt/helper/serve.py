@@ -102,6 +102,23 @@ class Job:
         return data
 
 
+def _is_code(word: str) -> bool:
+    """Whether it is a type, or a name that some template spells out. Any other word may be a value."""
+    if re.fullmatch(r"[\w.]+ object|None(Type)?|str|int|float|bool|list|tuple|dict|__\w+__", word):
+        return True
+    tags = " ".join(
+        tag for text in Rendering.texts.values() for tag in re.findall(r"(?s)\{[{%].*?[%}]\}", text)
+    )
+    strings = r"""(\[)?(?:'([^']*)'|"([^"]*)")"""
+    keys = {single or double for bracket, single, double in re.findall(strings, tags) if bracket}
+    return word in keys or word in re.findall(r"\w+", re.sub(strings, " ", tags))
+
+
+def _without_value(quoted: re.Match[str]) -> str:
+    is_type = quoted.string.startswith(" object", quoted.end())
+    return quoted[0] if is_type or _is_code(quoted[0][1:-1]) else "..."
+
+
 def _describe(error: BaseException) -> policy.Stop:
     """Python's messages may quote a value, which may be secret."""
     if isinstance(error, policy.Stop):
@@ -113,14 +130,18 @@ def _describe(error: BaseException) -> policy.Stop:
         return policy.Stop(f"the template reads {error}, which is not there", hint)
     message = str(getattr(error, "message", None) or error).partition("\n")[0]
     if missing := re.fullmatch(r"'channel.Scope object' has no attribute '(.*)'", message):
-        title = f"the template reads `{missing[1]}`, which is not among the host's grains, or its pillar"
+        name = f"`{missing[1]}`" if _is_code(missing[1]) else "a computed name"
+        title = f"the template reads {name}, which is not among the host's grains, or its pillar"
         return policy.Stop(title, "the inventory and --fact give grains; a pillar's template sees no pillar")
     if isinstance(error, jinja2.TemplateSyntaxError):
         message = re.sub(r"(got|char) (['\"]).*\2", r"\1 something else", message)
     elif type(error).__name__ == "TemplateError" and type(error).__module__.startswith("salt"):
         message = "it calls `raise`"
-    elif not isinstance(error, (jinja2.UndefinedError, jinja2.exceptions.SecurityError, TypeError)):
-        message = f"{type(error).__name__}: " + re.sub(r"(['\"]).*\1", "...", message)
+    elif isinstance(error, (jinja2.UndefinedError, jinja2.exceptions.SecurityError, TypeError)):
+        quoted = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|(?<=has no element )[^'"].*"""
+        message = re.sub(quoted, _without_value, message)
+    elif not re.fullmatch(r"No (filter|test) named '\w+' found\.", message):
+        message = type(error).__name__
     return policy.Stop(f"the template fails: {message}")
 
 
