@@ -4,6 +4,7 @@
 #include <set>
 
 #include "fleet/open_levels.hpp"
+#include "os/thread.hpp"
 #include "read/git/checkout.hpp"
 #include "report/diff/result_comparer.hpp"
 #include "value/format.hpp"
@@ -62,8 +63,10 @@ bool have_same_bytes(const Workspace& before, const Workspace& after, const std:
 
 ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
   if (!sides.before.fleet) return;
-  const std::vector<std::string> old_names = names_of_layers(*sides.before.fleet);
+  std::vector<std::string> old_names;
+  os::Thread listing([&] { old_names = names_of_layers(*sides.before.fleet); });
   const std::vector<std::string> new_names = names_of_layers(*sides.after.fleet);
+  listing.join();
   for (std::size_t x = 0, y = 0; x < old_names.size() || y < new_names.size();) {
     const int order = x == old_names.size()   ? 1
                       : y == new_names.size() ? -1
