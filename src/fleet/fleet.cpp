@@ -236,6 +236,14 @@ Host Fleet::host(std::size_t index) const {
   return picked_ ? with_given_facts(inventory_->host((*picked_)[index])) : nameless_host();
 }
 
+std::vector<Host> Fleet::sample_hosts() const {
+  std::vector<Host> hosts = inferred_ != nullptr ? inferred_->siblings() : std::vector<Host>{};
+  const HostNames names(model_->sample_names());
+  for (std::size_t index = 0; index < names.size(); ++index) hosts.push_back(names.host(index));
+  for (Host& host : hosts) host = with_given_facts(std::move(host));
+  return hosts;
+}
+
 Host Fleet::with_given_facts(Host host) const {
   const bool is_listed = host.facts.root != nullptr;
   if (!is_listed && !fact_files_.empty()) host.record = fact_files_.front()->root;

@@ -32,6 +32,8 @@ class Fleet {
   [[nodiscard]] Host host(std::size_t index) const;
   /// A host of which nothing is known but `--facts` and `--fact`.
   [[nodiscard]] Host nameless_host() const { return with_given_facts({.lacks_facts = lacks_facts()}); }
+  /// Made-up hosts that share a domain, a fact or a pattern with the guessed ones, but have no file.
+  [[nodiscard]] std::vector<Host> sample_hosts() const;
   /// Whether there is no inventory, and its hosts are inferred. See Host::lacks_facts.
   [[nodiscard]] bool lacks_facts() const { return inferred_ != nullptr; }
   /// Whether, for want of facts, some level may or may not apply.

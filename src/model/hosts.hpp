@@ -8,6 +8,9 @@
 
 namespace lamina {
 
+/// Takes the place of a name, or of a part of one, for a host that is not known.
+inline constexpr std::string_view unknown_name = "<id>";
+
 struct Host {
   std::string name;  ///< empty for the one host of a run that picks none
   Tree facts;        ///< a mapping

@@ -41,6 +41,8 @@ void InferredHosts::add_file(const LevelPath& level, const std::string& file) {
     if (part.holds == Holds::short_name) short_name = (*values)[at];
     if (part.holds == Holds::domain) domain = '.' + (*values)[at];
     host.facts.emplace_back(part.fact, (*values)[at]);
+    if (part.holds == Holds::fact || part.holds == Holds::domain)
+      host.shared_facts.push_back(host.facts.back());
   }
   if (host.name.empty()) {
     if (short_name.find('.') != std::string::npos) return;
@@ -68,8 +70,20 @@ void InferredHosts::add(const InferredHosts& other) {
   sort_hosts();
 }
 
-Host InferredHosts::host(std::size_t index) const {
-  const Record& record = hosts_[index];
+Host InferredHosts::host(std::size_t index) const { return host_of(hosts_[index]); }
+
+std::vector<Host> InferredHosts::siblings() const {
+  std::set<std::pair<std::string, decltype(Record::facts)>> seen;
+  std::vector<Host> siblings;
+  for (const Record& host : hosts_) {
+    const std::string domain = host.name.substr(std::min(host.name.find('.'), host.name.size()));
+    if ((!domain.empty() || !host.shared_facts.empty()) && seen.emplace(domain, host.shared_facts).second)
+      siblings.push_back(host_of({std::string(unknown_name) + domain, host.is_short, host.shared_facts}));
+  }
+  return siblings;
+}
+
+Host InferredHosts::host_of(const Record& record) const {
   const auto arena = std::make_shared<Arena>();
   const Node* facts = make_mapping(*arena, {});
   const auto set = [&](const KeyPath& fact, std::string_view text) {

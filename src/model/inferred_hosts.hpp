@@ -24,6 +24,8 @@ class InferredHosts final : public HostSource {
   [[nodiscard]] std::size_t size() const override { return hosts_.size(); }
   [[nodiscard]] const std::string& name(std::size_t index) const override { return hosts_[index].name; }
   [[nodiscard]] Host host(std::size_t index) const override;
+  /// For each domain and set of facts that the files' names tell, a host that has no file of its own.
+  [[nodiscard]] std::vector<Host> siblings() const;
 
  private:
   struct Record {
@@ -31,10 +33,12 @@ class InferredHosts final : public HostSource {
     bool is_short = false;  ///< its domain is not known
     std::vector<std::pair<KeyPath, std::string>> facts;
     bool has_file = true;
+    std::vector<std::pair<KeyPath, std::string>> shared_facts;  ///< those that other hosts may have too
   };
 
   void add_file(const LevelPath& level, const std::string& file);
   void sort_hosts();
+  [[nodiscard]] Host host_of(const Record& record) const;
 
   std::vector<LevelPath> levels_;
   std::vector<Record> hosts_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,6 +39,15 @@ struct Rulebook {
   DocumentPtr document;
   bool is_template = false;  ///< so other hosts may read it otherwise
 };
+
+/// A file that is a layer only where this run does not look, as in another inventory.
+struct UnseenLayer {
+  std::string name;
+  std::function<bool(const Host&)> may_reach;  ///< one of this run's hosts. Empty if it never does
+};
+
+/// The names of files that are read together: a template, and what it imports.
+using FileGroup = std::vector<std::string>;
 
 /// A change to a top-level key that matters even where the key's value stays.
 struct SideEffect {
@@ -125,6 +135,13 @@ class ProjectModel {
   [[nodiscard]] virtual bool knows_only_names() const { return false; }
   /// Whether it has a rule that those names cannot judge.
   [[nodiscard]] virtual bool has_open_rules() const { return false; }
+  /// Made-up names that its rules tell apart, each standing for hosts that are not known.
+  [[nodiscard]] virtual std::vector<std::string> sample_names() const { return {}; }
+  /// The files that choose among their values by what is not known of a host. One without an id stands for
+  /// all the hosts that are not named.
+  [[nodiscard]] virtual std::vector<FileGroup> files_read_in_part(const Host& /*host*/) const { return {}; }
+  /// They must parse, and a change to one may matter.
+  [[nodiscard]] virtual std::vector<UnseenLayer> unseen_layers() const { return {}; }
   /// Besides `lamina.yaml`.
   [[nodiscard]] virtual std::vector<Rulebook> rulebooks() const { return {}; }
   [[nodiscard]] virtual bool has_side_effects() const { return false; }

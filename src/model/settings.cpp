@@ -118,6 +118,13 @@ void SettingsFile::choose(Chooser& chooser, const std::string& role) const {
   for (const Table& table : tables_) choose_branch(chooser, table, role);
 }
 
+std::vector<const Node*> SettingsFile::facts_asked() const {
+  std::vector<const Node*> facts;
+  facts.reserve(tables_.size());
+  for (const Table& table : tables_) facts.push_back(table.fact);
+  return facts;
+}
+
 void SettingsFile::choose_branch(Chooser& chooser, const Table& table, const std::string& role) const {
   const std::string_view fact_name = table.fact->text();
   const Node* fact = find_salt_fact(chooser.facts, fact_name);

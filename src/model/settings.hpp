@@ -21,6 +21,8 @@ class SettingsFile {
 
   /// `role` starts each layer's reason: "defaults", "pillar".
   void choose(Chooser& chooser, const std::string& role) const;
+  /// What its tables ask for, as Salt names it.
+  [[nodiscard]] std::vector<const Node*> facts_asked() const;
 
  private:
   struct Part {

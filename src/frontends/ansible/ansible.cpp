@@ -6,6 +6,7 @@
 
 #include "frontends/ansible/findings.hpp"
 #include "frontends/ansible/jinja.hpp"
+#include "frontends/ansible/other_vars.hpp"
 #include "frontends/ansible/precedence.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -124,6 +125,7 @@ class AnsibleProject final : public Layered {
   }
 
   [[nodiscard]] std::vector<FileName> stray_files() const override { return layout_->stray_files(); }
+  [[nodiscard]] std::vector<UnseenLayer> unseen_layers() const override { return find_other_vars(*layout_); }
 
   [[nodiscard]] std::vector<std::string> groups_of(const Host& host) const override {
     const Member* member = layout_->groups.find_host(host.name);

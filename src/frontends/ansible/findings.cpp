@@ -97,7 +97,7 @@ class IgnoredSearch {
   }
 
   void add(std::string_view rule, const FileName& file, std::string message) {
-    if (!uses_.may_use(file.path))
+    if (!uses_.may_use(file.path) && !uses_.is_link_target(file.path))
       findings.push_back(make_finding(rule, place_in(file.name, 1, 1), std::move(message)));
   }
 

@@ -1,7 +1,9 @@
 #include "frontends/ansible/other_uses.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "frontends/ansible/other_vars.hpp"
 #include "frontends/ansible/text.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
@@ -11,10 +13,31 @@ namespace {
 
 constexpr std::size_t deepest_playbook = 12;
 
-/// The path or name at the start of a text, with a `*` for each part that Jinja fills in.
+constexpr auto ci_folders = std::to_array<std::string_view>(
+    {".buildkite", ".ci", ".circleci", ".forgejo", ".gitea", ".github", ".gitlab", ".woodpecker"});
+constexpr auto script_extensions =
+    std::to_array<std::string_view>({"", ".bash", ".cfg", ".groovy", ".hcl", ".ini", ".just", ".mk", ".ps1",
+                                     ".py", ".rb", ".service", ".sh", ".tf", ".toml", ".zsh"});
+constexpr auto prose_extensions = std::to_array<std::string_view>({".adoc", ".md", ".rst", ".txt"});
+
+/// The length of the shell's or Make's variable at the start of a text.
+std::size_t variable_length(std::string_view text) {
+  const bool is_bracketed = text.starts_with("${") || text.starts_with("$(");
+  std::size_t end = is_bracketed ? text.find_first_of("})") : 2;
+  while (end < text.size() && (is_bracketed ? text[end] == '}' || text[end] == ')' : is_name_byte(text[end])))
+    ++end;
+  return std::min(end, text.size());
+}
+
+/// The path or name at the start of a text, with a `*` for each part that Jinja or a shell fills in.
 std::string glob_at(std::string_view text) {
   std::string glob;
-  while (!text.empty() && std::string_view(" \t\"',]})").find(text[0]) == std::string_view::npos) {
+  while (!text.empty() && std::string_view(" \t\"',]});`\\\r").find(text[0]) == std::string_view::npos) {
+    if (text[0] == '$') {
+      glob += '*';
+      text.remove_prefix(variable_length(text));
+      continue;
+    }
     const bool is_jinja = text.starts_with("{{") || text.starts_with("{%");
     glob += is_jinja || text[0] == '[' ? '*' : text[0];
     const std::size_t end = is_jinja ? std::min(text.find("}}"), text.size() - 2) + 2 : 1;
@@ -34,6 +57,17 @@ std::optional<std::string_view> value_in(std::string_view line, std::string_view
 }
 
 std::size_t indentation(std::string_view line) { return line.find_first_not_of(" -"); }
+
+/// A glob that fits all the names which a `files_matching` finds, and maybe more.
+std::string glob_of_matcher(std::string_view rest_of_line) {
+  std::string glob = "*";
+  for (const char c : rest_of_line.substr(0, rest_of_line.find_first_of(" \"',}\r"))) {
+    if (c == '^' || c == '$') continue;
+    if (!is_name_byte(c) && c != '-' && c != '.') return "*";
+    glob += c == '.' ? '?' : c;
+  }
+  return glob + '*';
+}
 
 /// A playbook is a list, and an inventory is not.
 bool may_be_playbook(std::string_view text) {
@@ -55,6 +89,42 @@ OtherUses::OtherUses(const Layout& layout) : layout_(layout) {
     if (layout.groups.find_host(name) == nullptr) add_owner("host_vars", name);
   }
   search({"", layout.files.workspace().folder()}, 0, true);
+  for (const UnseenLayer& layer : find_other_vars(layout))
+    borrowed_.insert(real_path(layout.files.workspace().locate(layer.name).path));
+  for (const Base& base : layout.bases) {
+    note_links(base.group_vars.folder(), 0);
+    note_links(base.host_vars.folder(), 0);
+  }
+}
+
+std::string OtherUses::real_path(const std::string& path) const {
+  std::error_code ignored;
+  return layout_.files.workspace().files().real_path(path, ignored);
+}
+
+void OtherUses::note_links(const FileName& folder, std::size_t depth) {
+  const Workspace& workspace = layout_.files.workspace();
+  const std::string real_folder = real_path(folder.path);
+  try {
+    for (const auto& [name, kind] : workspace.list(folder, {})) {
+      const FileName file = workspace.locate_in(folder, name);
+      if (std::string real = real_path(file.path); real != join_path(real_folder, name)) {
+        if (!real.empty()) link_targets_.insert(std::move(real));
+      } else if (kind == FileKind::folder && depth < deepest_playbook) {
+        note_links(file, depth + 1);
+      }
+    }
+  } catch (const Failure&) {
+    return;  // What cannot be read shows no use.
+  }
+}
+
+bool OtherUses::is_link_target(const std::string& path) const {
+  const std::string place = join_path(real_path(std::string(folder_of(path))), base_name(path));
+  const auto overlaps = [&](const std::string& target) {
+    return is_within(target, place) || is_within(place, target);
+  };
+  return std::ranges::any_of(link_targets_, overlaps) || std::ranges::any_of(borrowed_, overlaps);
 }
 
 void OtherUses::add_owner(std::string_view folder, std::string_view glob) {
@@ -77,6 +147,7 @@ void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inv
     const bool is_usual =
         name.starts_with("inventor") || name.starts_with("env") || name.starts_with("hosts");
     try {
+      if (name.starts_with('.')) search_hidden(file, kind, 0);
       if (name.starts_with('.') || is_source || name == "group_vars" || name == "host_vars") continue;
       if (kind == FileKind::folder) {
         std::error_code error;
@@ -85,6 +156,7 @@ void OtherUses::search(const FileName& folder, std::size_t depth, bool holds_inv
         search(file, depth + 1, depth == 0 ? is_usual || has_own_vars : holds_inventories || holds_source);
         continue;
       }
+      if (!is_yaml) read_commands(file);
       if ((holds_inventories || holds_source) && (is_yaml || extension.empty() || extension == ".ini"))
         has_inventory = read_inventory(file) || has_inventory;
       if (const auto source = is_yaml ? workspace.read(file, {}) : nullptr) {
@@ -159,9 +231,12 @@ void OtherUses::read_playbook(const Source& source) {
   // Of a `group_by` or an `add_host` that is still open.
   std::size_t task_indentation = std::string_view::npos;
   bool adds_host = false;
-  for (const std::string_view line : split(source.text, '\n')) {
+  const std::vector<std::string_view> lines = split(source.text, '\n');
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const std::string_view line = lines[index];
     const std::string_view text = strip(line);
     if (text.empty() || text[0] == '#') continue;
+    read_included_folder(lines, index);
     for (const std::string_view folder : {"group_vars", "host_vars"}) {
       for (std::size_t at = text.find(folder); at != std::string_view::npos; at = text.find(folder, at + 1)) {
         const std::string glob = glob_at(text.substr(at));
@@ -188,6 +263,57 @@ void OtherUses::read_playbook(const Source& source) {
       const bool is_one = !value->empty() && value->find(',') == std::string_view::npos &&
                           value->front() != '>' && value->front() != '|';
       add_owner(names_host ? "host_vars" : "group_vars", is_one ? glob_at(*value) : "*");
+    }
+  }
+}
+
+/// The `dir` of an `include_vars`, if it is a whole vars folder, with no path before it.
+void OtherUses::read_included_folder(std::span<const std::string_view> lines, std::size_t index) {
+  const std::string folder = glob_at(value_in(lines[index], "dir").value_or(""));
+  if (folder != "group_vars" && folder != "host_vars") return;
+  const auto is_beside = [&](std::size_t other) {
+    return other < lines.size() && lines[other].find_first_not_of(' ') == indentation(lines[index]);
+  };
+  std::optional<std::string_view> matcher = value_in(lines[index], "files_matching");
+  if (strip(lines[index]).starts_with("dir:")) {
+    std::size_t other = index;
+    while (other > 0 && is_beside(other - 1)) --other;
+    for (; !matcher && is_beside(other); ++other) matcher = value_in(lines[other], "files_matching");
+  }
+  const std::string names = glob_of_matcher(matcher.value_or(""));
+  paths_.insert({join_path(folder, names), join_path(folder, "*/" + names)});
+}
+
+void OtherUses::search_hidden(const FileName& file, FileKind kind, std::size_t depth) {
+  if (kind != FileKind::folder) return read_commands(file);
+  if (depth == deepest_playbook || (depth == 0 && std::ranges::count(ci_folders, base_name(file.name)) == 0))
+    return;
+  const Workspace& workspace = layout_.files.workspace();
+  for (const FolderEntry& entry : workspace.list(file, {}))
+    search_hidden(workspace.locate_in(file, entry.name), entry.kind, depth + 1);
+}
+
+/// Anything may show `-e @FILE`. A script may also name one file in some other way, but its globs are for
+/// linters and the like.
+void OtherUses::read_commands(const FileName& file) {
+  const std::string_view name = base_name(file.name);
+  const std::string_view extension = extension_of(name);
+  const bool is_script = std::ranges::count(script_extensions, extension) > 0 && !name.starts_with('.') &&
+                         !name.starts_with("README");
+  const bool may_show_command = is_script || extension.empty() || extension == ".yml" ||
+                                extension == ".yaml" || std::ranges::count(prose_extensions, extension) > 0;
+  const auto source = may_show_command ? layout_.files.workspace().read(file, {}) : nullptr;
+  if (source == nullptr || source->text.find("_vars/") == std::string::npos) return;
+  for (const std::string_view line : split(source->text, '\n')) {
+    for (const std::string_view folder : {"group_vars/", "host_vars/"}) {
+      for (std::size_t at = line.find(folder); at != std::string_view::npos; at = line.find(folder, at + 1)) {
+        const std::string_view before = line.substr(0, at);
+        const bool is_extra =
+            before.substr(before.find_last_of(" \t") + 1).find('@') != std::string_view::npos;
+        const std::string glob = glob_at(line.substr(at));
+        if (glob != folder && (is_extra || (is_script && !is_glob(glob) && !strip(line).starts_with('#'))))
+          paths_.insert(glob);
+      }
     }
   }
 }
@@ -263,8 +389,9 @@ bool OtherUses::may_name(const std::string& path) const {
 
 bool OtherUses::may_use(const std::string& path) const {
   const std::optional<Position> at = position_of(path);
-  return at && (is_for_sops(path) || strangers_.contains(at->owner) ||
-                (at->is_shared && owners_.contains(at->owner)) || may_name(path) ||
+  return at && (is_for_sops(path) || (!borrowed_.empty() && borrowed_.contains(real_path(path))) ||
+                strangers_.contains(at->owner) || (at->is_shared && owners_.contains(at->owner)) ||
+                may_name(path) ||
                 std::ranges::any_of(made_owners_, [&](auto& glob) { return matches_text(glob, at->owner); }));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/facts.hpp"
 #include "value/expression.hpp"
 #include "value/format.hpp"
 #include "value/text.hpp"
@@ -49,6 +50,19 @@ DocumentPtr with_root(const DocumentPtr& file, const Node* root, std::shared_ptr
   return copy;
 }
 
+/// Whether a table asks for what is not known of the host.
+bool note_unknown_grains(const SettingsFile& settings, const Chooser& chooser) {
+  Caveats* doubts = doubts_of(chooser.selection);
+  if (doubts == nullptr) return false;
+  bool is_any_unknown = false;
+  for (const Node* grain : settings.facts_asked()) {
+    const bool is_absent = doubts->lacks_grains && find_salt_fact(chooser.facts, grain->text()) == nullptr;
+    if (is_absent) doubts->absent_table_grains.emplace_back(name_of(*grain));
+    is_any_unknown = is_any_unknown || is_absent || (doubts->lacks_id && grain->text() == "id");
+  }
+  return is_any_unknown;
+}
+
 }  // namespace
 
 Modules::Modules(const SlsFiles& files, const OptionValues& options) : files_(files) {
@@ -81,6 +95,10 @@ void Modules::add_defaults(const Module& module, Chooser& chooser, const Node* p
                                                 files_.master.loader.workspace().warnings());
   });
   settings->choose(chooser, "it is in the defaults");
+  if (!note_unknown_grains(*settings, chooser)) return;
+  std::vector<DocumentPtr> files = rendered->inputs;
+  files.push_back(rendered->document);
+  caveats_of(chooser.selection).note_read_in_part(files);
 }
 
 void Modules::add_pillar(const Module& module, Chooser& chooser, const Parts& pillar) const {
@@ -106,10 +124,15 @@ void Modules::add_pillar(const Module& module, Chooser& chooser, const Parts& pi
   if (givers.size() > 1 && (!merges_only_config || lookups > 1)) pin(selection, givers);
 
   const Node* merged = fold.result();
-  SettingsFile(with_root(givers.back().file, merged, arena), module.name, {{module.name}}, Dialect::salt,
-               files_.master.loader.workspace().warnings())
-      .choose(chooser, lookups == 1 ? lookup_reason : "it is in the pillar");
+  const SettingsFile settings(with_root(givers.back().file, merged, arena), module.name, {{module.name}},
+                              Dialect::salt, files_.master.loader.workspace().warnings());
+  settings.choose(chooser, lookups == 1 ? lookup_reason : "it is in the pillar");
   selection.files.pop_back();  // The merged pillar is no file.
+  if (!note_unknown_grains(settings, chooser)) return;
+  for (const Layer& giver : givers) {
+    if (giver.operand.value->find(module.name)->find("lookup") != nullptr)
+      caveats_of(selection).note_read_in_part({giver.file});
+  }
 }
 
 void Modules::choose(Chooser& chooser, Parts pillar) const {

@@ -7,6 +7,16 @@ Caveats& caveats_of(const Selection& selection) {
   return static_cast<Caveats&>(*selection.state);
 }
 
+Caveats* doubts_of(const Selection& selection) {
+  auto* caveats = static_cast<Caveats*>(selection.state.get());
+  return caveats != nullptr && (caveats->lacks_grains || caveats->lacks_id) ? caveats : nullptr;
+}
+
+void Caveats::note_read_in_part(const std::vector<DocumentPtr>& files) {
+  FileGroup& group = read_in_part.emplace_back();
+  for (const Document* file : with_includes(files)) group.push_back(file->source->name);
+}
+
 void pin(Selection& selection, std::span<const Layer> layers) {
   for (const Layer& layer : layers) caveats_of(selection).pinned.push_back(layer.file->source);
 }

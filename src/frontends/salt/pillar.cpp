@@ -145,6 +145,14 @@ class Compilation {
     if (depth > limits::chain)
       fail(format("a chain of includes is longer than the limit of {}", limits::chain), {asking.at});
     const auto rendered = files_.render(*file, {chooser_.facts, asking.sls, asking.defaults});
+    if (Caveats* doubts = doubts_of(selection_);
+        doubts != nullptr && doubts->lacks_id && rendered->reads_id && rendered->has_stopped) {
+      for (const DocumentPtr& input : rendered->inputs) chooser_.note_read(input);
+      doubts->note_read_in_part(rendered->inputs);
+      doubts->left_out.push_back(file->source->name);
+      read_[std::string(asking.sls)] = {};
+      return {};
+    }
     const Node& root = *rendered->use(chooser_).root;
     if (is_truthy(&root)) expect_shape(root.is_mapping(), root, "a pillar's file", "a mapping");
 

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <iterator>
 #include <map>
 #include <set>
 
 #include "frontends/salt/findings.hpp"
 #include "frontends/salt/modules.hpp"
 #include "model/facts.hpp"
+#include "read/glob.hpp"
 #include "read/paths.hpp"
 #include "value/format.hpp"
+#include "value/text.hpp"
 
 namespace lamina::salt {
 namespace {
@@ -128,6 +132,35 @@ class SaltProject final : public Layered {
            std::ranges::any_of(rulebooks(), &Rulebook::is_template);
   }
 
+  [[nodiscard]] std::vector<std::string> sample_names() const override {
+    if (has_inventory_) return {};
+    const std::shared_ptr<const TopFile> top = top_for_nobody();
+    std::vector<std::string> ids;
+    for (const TopFile::Rule& rule : top->rules)
+      std::ranges::copy(rule.target.sample_ids(), std::back_inserter(ids));
+    return ids;
+  }
+
+  [[nodiscard]] std::vector<FileGroup> files_read_in_part(const Host& host) const override {
+    Chooser chooser(host, master_.rules, false);
+    const bool lacks_id = chooser.facts.find("id") == nullptr;
+    const Selection selection = select_by_name(chooser, lacks_id, lacks_id ? Reach::open : Reach::own);
+    return caveats_of(selection).read_in_part;
+  }
+
+  [[nodiscard]] std::vector<UnseenLayer> unseen_layers() const override {
+    if (has_inventory_) return {};
+    std::vector<UnseenLayer> layers;
+    for (const std::string& sls : master_.pillar.sls_names()) {
+      if (std::ranges::any_of(master_.skipped, [&](auto& glob) { return matches_text(glob, sls); })) continue;
+      const std::string path = replaced(sls, ".", "/");
+      std::optional<FileName> file = master_.pillar.find(path + ".sls");
+      if (!file) file = master_.pillar.find(path + "/init.sls");
+      if (file) layers.push_back({file->name});
+    }
+    return layers;
+  }
+
   [[nodiscard]] std::vector<Rulebook> rulebooks() const override {
     std::vector<Rulebook> books;
     if (master_.config != nullptr) books.push_back({master_.config});
@@ -192,39 +225,74 @@ class SaltProject final : public Layered {
   [[nodiscard]] bool sees_all() const { return has_inventory_ && master_.skipped.empty(); }
 
   void choose(Chooser& chooser) const override {
-    choose_layers(chooser, lacks_grains_);
+    if (has_inventory_) return choose_layers(chooser, false);
+    // With no hosts at all, a report looks at a minion that no target names.
+    chooser.selection =
+        select_by_name(chooser, is_report_ && chooser.facts.find("id") == nullptr, Reach::own);
+    const Caveats& caveats = caveats_of(chooser.selection);
+    if (caveats.lacks_id && !caveats.read_in_part.empty()) {
+      warnings().add({.title = format("no minion is named, so `{}` stands for its id", unknown_name),
+                      .hint = "give --fact id=NAME, or name an inventory with --hosts",
+                      .severity = Severity::notice});
+    }
+    for (const std::string& file : caveats.left_out) {
+      warnings().add({.title = format("{} fails for a minion that is not known, and is left out", file),
+                      .severity = Severity::notice});
+    }
     if (!lacks_grains_) return;
-    for (const std::string& grain : caveats_of(chooser.selection).absent_grains) {
-      Diagnostic doubt{.title = format("a template asks for {}, but no inventory gives grains",
-                                       grain == "*" ? "all grains" : format("the grain `{}`", grain)),
-                       .hint =
-                           "name one with --hosts or `hosts:` in lamina.yaml, or give --fact; "
-                           "--facts FILE gives all that one minion has",
-                       .severity = is_report_ ? Severity::notice : Severity::error};
-      if (is_report_) {
-        warnings().add(std::move(doubt));
-      } else {
-        chooser.selection.errors.push_back(std::move(doubt));
-      }
+    for (const std::string& grain : caveats.absent_grains) tell_of_unknown("a template", grain, chooser);
+    for (const std::string& grain : caveats.absent_table_grains)
+      tell_of_unknown("a lookup table", grain, chooser);
+  }
+
+  void tell_of_unknown(std::string_view asker, const std::string& grain, Chooser& chooser) const {
+    Diagnostic doubt{.title = format("{} asks for {}, but no inventory gives grains", asker,
+                                     grain == "*" ? "all grains" : format("the grain `{}`", grain)),
+                     .hint =
+                         "name one with --hosts or `hosts:` in lamina.yaml, or give --fact; "
+                         "--facts FILE gives all that one minion has",
+                     .severity = is_report_ ? Severity::notice : Severity::error};
+    if (is_report_) {
+      warnings().add(std::move(doubt));
+    } else {
+      chooser.selection.errors.push_back(std::move(doubt));
     }
   }
 
-  void choose_layers(Chooser& chooser, bool checks_grains) const {
+  /// The targets whose files a minion takes: those that match, or also those that others may match.
+  enum class Reach : std::uint8_t { own, open };
+
+  [[nodiscard]] Selection select_by_name(Chooser& asked, bool lacks_id, Reach reach) const {
+    Host minion = asked.host;
+    if (lacks_id)
+      minion.facts = {with_id(*asked.selection.arena, asked.facts, unknown_name), asked.selection.arena};
+    Chooser chooser(minion, asked.rules, asked.explains);
+    chooser.selection = std::move(asked.selection);
+    Caveats& caveats = caveats_of(chooser.selection);
+    caveats.lacks_grains = lacks_grains_;
+    caveats.lacks_id = lacks_id;
+    choose_layers(chooser, lacks_grains_, reach);
+    return std::move(chooser.selection);
+  }
+
+  void choose_layers(Chooser& chooser, bool checks_grains, Reach reach = Reach::own) const {
     if (master_.config != nullptr) chooser.note_read(master_.config);
     Parts pillar;
-    chooser.attempt([&] { pillar = choose_pillar(chooser, checks_grains); });
+    chooser.attempt([&] { pillar = choose_pillar(chooser, checks_grains, reach); });
     modules_.choose(chooser, std::move(pillar));
   }
 
-  Parts choose_pillar(Chooser& chooser, bool checks_grains) const {
+  Parts choose_pillar(Chooser& chooser, bool checks_grains, Reach reach) const {
     const std::shared_ptr<const TopFile> top = tops_.of(chooser);
-    // With no hosts at all, a report looks at a minion that no target names.
-    const bool is_anybody = is_report_ && !has_inventory_ && chooser.facts.find("id") == nullptr;
+    const Caveats* doubts = doubts_of(chooser.selection);
+    // No pattern may fit the made-up id by chance.
+    const bool is_anybody = doubts != nullptr && doubts->lacks_id;
     const Node& grains = is_anybody ? *with_id(*chooser.selection.arena, chooser.facts, "") : chooser.facts;
     std::vector<const TopFile::Rule*> matching;
     for (const TopFile::Rule& rule : top->rules) {
       chooser.attempt([&] {
-        if (rule.target.matches(grains)) matching.push_back(&rule);
+        if ((reach == Reach::open && rule.target.is_open()) || rule.target.matches(grains))
+          matching.push_back(&rule);
         if (checks_grains) check_is_known(rule.target, grains);
       });
       if (!chooser.explains) continue;

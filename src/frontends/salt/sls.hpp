@@ -19,6 +19,8 @@ struct Rendered {
   std::vector<std::string> grains;         ///< that the template read
   std::vector<std::string> absent_grains;  ///< that it asked for in vain; `*` if it took them all
   std::string caveat;                      ///< for explain, where lines cannot be told
+  bool reads_id = false;
+  bool has_stopped = false;  ///< the template failed, not its output
 
   /// Takes a document that nothing else has seen yet.
   void set(DocumentPtr read);

@@ -43,6 +43,9 @@ void Rendered::set(DocumentPtr read) {
 
 const Document& Rendered::use(Chooser& chooser) const {
   for (const DocumentPtr& input : inputs) chooser.note_read(input);
+  if (Caveats* doubts = doubts_of(chooser.selection);
+      doubts != nullptr && doubts->lacks_id && (reads_id || (doubts->lacks_grains && !absent_grains.empty())))
+    doubts->note_read_in_part(inputs);
   if (document == nullptr) throw Failure(errors);
   if (!absent_grains.empty()) {
     Caveats& caveats = caveats_of(chooser.selection);

@@ -6,6 +6,7 @@
 #include "frontends/salt/grain_match.hpp"
 #include "frontends/salt/network.hpp"
 #include "frontends/salt/nodegroups.hpp"
+#include "model/hosts.hpp"
 #include "read/glob.hpp"
 #include "value/format.hpp"
 #include "value/suggest.hpp"
@@ -54,6 +55,22 @@ Word read_word(std::string_view word) {
   if (word.size() > 3 && word[2] == '@' && std::string_view("GPIJ").find(word[0]) != std::string_view::npos)
     return {matcher->name, word.substr(3), word[1]};
   return word[1] == '@' ? Word{matcher->name, word.substr(2)} : Word{.pattern = word};
+}
+
+std::string sample_id(std::string_view glob) {
+  std::string id;
+  for (std::size_t at = 0; at < glob.size(); ++at) {
+    const std::size_t close = glob[at] == '[' ? glob.find(']', at + 2) : std::string_view::npos;
+    if (close != std::string_view::npos) {
+      id += glob[at + 1] == '!' ? '_' : glob[close - 1];
+      at = close;
+    } else if (glob[at] == '*') {
+      id += unknown_name;
+    } else {
+      id += glob[at] == '?' ? '_' : glob[at];
+    }
+  }
+  return id;
 }
 
 }  // namespace
@@ -117,6 +134,8 @@ class Target::Parser {
     if (pattern == "*") return [](const Minion& /*minion*/) { return Answer{true}; };
     if (has_wildcard(pattern)) {
       target_.is_open_ = true;
+      if (std::string id = sample_id(pattern); matches_text(pattern, id))
+        target_.sample_ids_.push_back(std::move(id));
       return of_id([pattern](std::string_view id) { return matches_text(pattern, id); });
     }
     target_.ids_.push_back(pattern);

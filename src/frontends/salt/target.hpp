@@ -27,6 +27,8 @@ class Target {
 
   /// The ids that it names outright.
   [[nodiscard]] const std::vector<std::string>& ids() const { return ids_; }
+  /// For each of its globs, a made-up id that fits.
+  [[nodiscard]] const std::vector<std::string>& sample_ids() const { return sample_ids_; }
   /// The top-level grains that it asks for.
   [[nodiscard]] const std::vector<std::string>& grains() const { return grains_; }
 
@@ -44,6 +46,7 @@ class Target {
 
   Test test_;
   std::vector<std::string> ids_;
+  std::vector<std::string> sample_ids_;
   std::vector<std::string> grains_;
   bool is_open_ = false;
 };

@@ -105,6 +105,7 @@ class Templates::Job {
     const HostAnswer answer = ask_host(question, context_, templates_.master_);
     answer.add_to(key_);
     std::ranges::copy(answer.absent_grains, std::back_inserter(result_->absent_grains));
+    if (question.front() == "match" || question == Message{"grains", "id"}) result_->reads_id = true;
     if (!answer.yaml) return std::nullopt;
     is_secret_ = is_secret_ || answer.is_secret;
     if (question.front() == "grains" && question.size() > 1) result_->grains.push_back(question[1]);
@@ -140,6 +141,7 @@ class Templates::Job {
 
   /// A title, a hint, and then pairs of a file and a line, innermost first.
   void read_failure(const Message& message) {
+    result_->has_stopped = true;
     Diagnostic& error = result_->errors.emplace_back(Diagnostic{.title = message[1], .hint = message[2]});
     for (std::size_t at = 3; at + 1 < message.size(); at += 2) {
       Origin origin = origin_in(message[at], to_count(message[at + 1]));

@@ -258,7 +258,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
   report.errors = describe_diff_failures(run, report.hosts);
   for (const Diagnostic& fault : unloaded) report.errors.push_back(run.secrets->quote(fault));
   report.keys_of_other_hosts = find_keys_of_other_hosts(sides, report.changes);
-  report.unjudged_files = find_unjudged_rulebooks(sides);
+  report.unjudged_files = find_unjudged_files(sides, report);
   const std::vector<Diagnostic> side_effects = changed_layers.tell_side_effects(report.changes);
   sides.check();
   for (const Diagnostic& fault : sides.before.faults)

@@ -105,7 +105,7 @@ struct DiffReport {
   std::vector<UnloadedChange> unloaded;      ///< by file
   /// Without an inventory: the keys that change only for hosts which have no file of their own.
   std::vector<std::string> keys_of_other_hosts;
-  /// Without an inventory: the changed files that choose layers by what is not known.
+  /// Without an inventory: the changed files that choose layers or values by what is not known.
   std::vector<std::string> unjudged_files;
   std::vector<std::string> added_hosts;
   std::vector<std::string> removed_hosts;

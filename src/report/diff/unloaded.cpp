@@ -76,6 +76,35 @@ ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
     y += order >= 0 ? 1 : 0;
   }
   add_includers();
+  add_unseen();
+}
+
+void ChangedLayers::add_unseen() {
+  std::map<std::string, std::array<bool, 2>> sides_by_name;
+  for (const bool is_new : {false, true}) {
+    for (UnseenLayer& layer : (is_new ? sides_.after : sides_.before).fleet->model().unseen_layers()) {
+      const std::string name = fold_path(layer.name);
+      sides_by_name[name].at(is_new ? 1 : 0) = true;
+      unseen_[name] = std::move(layer);
+    }
+  }
+  for (const auto& [name, is_on_side] : sides_by_name) {
+    if (!files_.contains(name)) add_if_changed(name, is_on_side);
+  }
+}
+
+bool ChangedLayers::may_reach_picked_host(const std::string& name) const {
+  const auto layer = unseen_.find(name);
+  if (layer == unseen_.end() || !layer->second.may_reach) return false;
+  const Fleet& fleet = *sides_.after.fleet;
+  for (std::size_t index = 0; index < fleet.size(); ++index) {
+    try {
+      if (layer->second.may_reach(fleet.host(index))) return true;
+    } catch (const Failure&) {
+      continue;  // The host fails, and says why.
+    }
+  }
+  return false;
 }
 
 void ChangedLayers::add_includers() {
@@ -181,7 +210,8 @@ void ChangedLayers::keep_to_picked_hosts() {
       if (!path.empty() && (use.is_loaded || use.is_read_in_part)) return false;
     }
     if (!open) open.emplace(fleet);
-    return !open->waits_for_fact(file.first) && !fleet.model().has_open_rules();
+    return !open->waits_for_fact(file.first) && !may_reach_picked_host(file.first) &&
+           !fleet.model().has_open_rules();
   });
 }
 
@@ -198,7 +228,7 @@ std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const
     const Fleet& fleet = *sides_.after.fleet;
     if (!open) open.emplace(fleet);
     UnloadedChange& change = report.unloaded.emplace_back(UnloadedChange{name, form});
-    change.may_matter = fleet.lacks_facts() || open->may_load(name);
+    change.may_matter = fleet.lacks_facts() || unseen_.contains(name) || open->may_load(name);
     DocumentPtr now;
     try {
       if (form != Form::removed && (now = fleet.model().read_unloaded(after.file)) == nullptr) continue;

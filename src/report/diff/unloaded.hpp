@@ -39,6 +39,8 @@ class ChangedLayers {
   void add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side);
   void add(const std::string& name, const std::array<bool, 2>& is_on_side);
   void add_includers();
+  void add_unseen();
+  [[nodiscard]] bool may_reach_picked_host(const std::string& name) const;
   [[nodiscard]] bool has_changed_include(const std::string& name) const;
   [[nodiscard]] bool is_loaded(const Version& version, std::size_t side) const;
 
@@ -46,7 +48,8 @@ class ChangedLayers {
   std::map<std::string, Versions> files_;  ///< by name
   std::array<std::map<std::string, std::string>, 2> real_paths_;
   std::array<std::map<std::string, Use>, 2> uses_;  ///< by real path
-  std::set<std::string> includers_;  ///< of `files_`, those that change only through an include
+  std::set<std::string> includers_;            ///< of `files_`, those that change only through an include
+  std::map<std::string, UnseenLayer> unseen_;  ///< of either side, by name
   std::mutex mutex_;
   std::set<std::string> hosts_faults_;  ///< their identities, on the new side
 };

@@ -112,6 +112,15 @@ std::vector<Diagnostic> check_unloaded_files(const Fleet& fleet, const Ledger& l
       for (const FileName& file : fleet.workspace().glob(level.glob(), {})) attempt([&] { check(file); });
     });
   }
+  const auto parse = [&](const FileName& file) {
+    if (!ledger.has_record(file)) attempt([&] { static_cast<void>(fleet.model().read_unloaded(file)); });
+  };
+  for (const UnseenLayer& layer : fleet.model().unseen_layers()) parse(fleet.workspace().locate(layer.name));
+  attempt([&] {
+    for (const FileName& file : fleet.model().stray_files()) {
+      if (fleet.model().is_vendored(file.path)) parse(file);
+    }
+  });
   std::vector<Diagnostic> errors;
   errors.reserve(faults.size());
   for (auto& [key, fault] : faults) errors.push_back(std::move(fault));
