@@ -68,7 +68,9 @@ class Digester {
       for (const std::uint32_t host : change.hosts) reached[host] = true;
     }
     std::string changes = variants_ == 0 ? "No changes" : counted(variants_, "change");
-    if (variants_ == 0 && report_.is_in_doubt()) return "No change that can be judged without facts";
+    if (variants_ == 0 && report_.is_in_doubt())
+      return report_.needs_facts() ? "No change that can be judged without facts"
+                                   : "No change that can be judged";
     if (!has_hosts()) return variants_ == 0 && !report_.errors.empty() ? "No changed values" : changes;
     const std::string all = counted(report_.hosts.size(), "host");
     if (variants_ > 0) {

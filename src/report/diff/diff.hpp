@@ -90,6 +90,7 @@ struct UnloadedChange {
   std::vector<std::string> keys;  ///< at the top level, that are known to differ
   bool may_matter = false;        ///< a host may load it all the same, by a fact that is not known
   bool is_broken = false;
+  bool is_for_other_runs = false;  ///< so no fact would tell what it does
 };
 
 /// What changes on which hosts. It is safe to show, and needs no file to stay open.
@@ -120,6 +121,12 @@ struct DiffReport {
   [[nodiscard]] bool is_in_doubt() const {
     return !keys_of_other_hosts.empty() || !unjudged_files.empty() ||
            std::ranges::any_of(unloaded, &UnloadedChange::may_matter);
+  }
+  /// Whether facts or an inventory might end some of that doubt.
+  [[nodiscard]] bool needs_facts() const {
+    return !keys_of_other_hosts.empty() || !unjudged_files.empty() ||
+           std::ranges::any_of(unloaded,
+                               [](auto& file) { return file.may_matter && !file.is_for_other_runs; });
   }
   [[nodiscard]] bool differs() const {
     return is_in_doubt() || !changes.empty() || !unreadable.empty() || !added_hosts.empty() ||

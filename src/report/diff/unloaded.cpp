@@ -229,6 +229,7 @@ std::vector<Diagnostic> ChangedLayers::report_unloaded(DiffReport& report) const
     if (!open) open.emplace(fleet);
     UnloadedChange& change = report.unloaded.emplace_back(UnloadedChange{name, form});
     change.may_matter = fleet.lacks_facts() || unseen_.contains(name) || open->may_load(name);
+    change.is_for_other_runs = unseen_.contains(name) && !guesses_hosts(fleet);
     DocumentPtr now;
     try {
       if (form != Form::removed && (now = fleet.model().read_unloaded(after.file)) == nullptr) continue;
