@@ -42,6 +42,8 @@ class FileSystem {
   /// Text that any later change to a file, or to a folder's names, will alter. Empty if that cannot be
   /// promised. Follows links.
   [[nodiscard]] virtual std::string version(const std::string& /*path*/) const { return {}; }
+  /// Whether a revision has a submodule at this real path. To look inside is a fault if the clone lacks it.
+  [[nodiscard]] virtual bool is_submodule(const std::string& /*path*/) const { return false; }
   /// Whether Salt has already run a settings file's Jinja, so that what looks like more of it is text.
   [[nodiscard]] virtual bool renders_settings() const { return false; }
 };

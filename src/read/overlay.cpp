@@ -67,6 +67,10 @@ class OverlayFiles final : public FileSystem {
     return own_kind(resolve(path)) == FileKind::missing && below_ != nullptr ? below_->version(path) : "";
   }
 
+  [[nodiscard]] bool is_submodule(const std::string& path) const override {
+    return below_ != nullptr && below_->is_submodule(path);
+  }
+
  private:
   static constexpr std::errc missing = std::errc::no_such_file_or_directory;
 

@@ -36,6 +36,10 @@ class PipeReplay final : public FileSystem {
   }
   [[nodiscard]] FileKind kind(const std::string& path) const override { return files_->kind(path); }
 
+  [[nodiscard]] bool is_submodule(const std::string& path) const override {
+    return files_->is_submodule(path);
+  }
+
  private:
   std::shared_ptr<const FileSystem> files_;
   std::shared_ptr<PipeRecordings> recordings_;

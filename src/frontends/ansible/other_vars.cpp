@@ -29,12 +29,15 @@ class OtherVarsSearch {
 
   void search(const FileName& folder, std::size_t depth) {
     const std::vector<FolderEntry> entries = list(folder);
+    // Another repository is not this one's concern.
+    if (depth > 0 && std::ranges::count(entries, ".git", &FolderEntry::name) > 0) return;
     bool has_vars = false;
     for (const auto& [name, kind] : entries) {
       if (kind != FileKind::folder || name.starts_with('.') ||
           std::ranges::count(installed_folders, name) > 0)
         continue;
       const FileName inner = workspace_.locate_in(folder, name);
+      if (workspace_.files().is_submodule(inner.path)) continue;
       if (name == "group_vars" || name == "host_vars") {
         if (!seen_.insert(real_path(inner)).second) continue;
         has_vars = true;

@@ -61,6 +61,11 @@ const GitListing::Item* GitFiles::top_item(std::string_view path) const {
 
 bool GitFiles::holds(const std::string& path) const { return top_item(path) != nullptr; }
 
+bool GitFiles::is_submodule(const std::string& path) const {
+  const GitListing::Item* item = top_item(path);
+  return item != nullptr && item->form == GitForm::submodule;
+}
+
 bool GitFiles::shares(const std::string& path, const GitFiles* other) const {
   const GitListing::Item* own = top_item(path);
   if (own == nullptr || own->form != GitForm::file) return false;

@@ -44,6 +44,7 @@ class GitFiles final : public FileSystem {
   std::string real_path(const std::string& path, std::error_code& error) const override;
   std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const override;
   [[nodiscard]] FileKind kind(const std::string& path) const override;
+  [[nodiscard]] bool is_submodule(const std::string& path) const override;
 
   /// Whether the tree itself has this path, whose folders are no links.
   [[nodiscard]] bool holds(const std::string& path) const;

@@ -27,6 +27,9 @@ class ChangeWatch final : public FileSystem {
   std::string real_path(const std::string& path, std::error_code& error) const override;
   std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const override;
   [[nodiscard]] FileKind kind(const std::string& path) const override;
+  [[nodiscard]] bool is_submodule(const std::string& path) const override {
+    return now_->is_submodule(path) || then_->is_submodule(path);
+  }
 
   /// Whether a file that has been read differs. It then counts as accounted for.
   bool has_changed(const std::string& path);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "fleet/open_levels.hpp"
+#include "read/git/checkout.hpp"
 #include "read/overlay.hpp"
 #include "read/paths.hpp"
 #include "report/lint/rules.hpp"
@@ -113,7 +114,12 @@ std::vector<Diagnostic> check_unloaded_files(const Fleet& fleet, const Ledger& l
     });
   }
   const auto parse = [&](const FileName& file) {
-    if (!ledger.has_record(file)) attempt([&] { static_cast<void>(fleet.model().read_unloaded(file)); });
+    try {
+      if (!ledger.has_record(file)) static_cast<void>(fleet.model().read_unloaded(file));
+    } catch (const Failure& failure) {
+      if (failure.diagnostics.front().error_number == left_out_error) return;
+      for (const Diagnostic& fault : failure.diagnostics) faults.emplace(identity(fault), fault);
+    }
   };
   for (const UnseenLayer& layer : fleet.model().unseen_layers()) parse(fleet.workspace().locate(layer.name));
   attempt([&] {
