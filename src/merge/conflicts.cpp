@@ -49,6 +49,28 @@ void reject_untagged_list(MergeObserver::Path path, const Node& lower, const Nod
        "`lists: append` or `lists: replace` (--lists)");
 }
 
+void reject_list_by_ref(const Node& lower, const Node& ref) {
+  fail("this !ref gives a list over a list, and cannot say whether it adds to it or replaces it",
+       {{ref.origin, "a reference takes no tag"},
+        {lower.origin, lower.is_list() ? "the list below it" : "the reference below it"}},
+       "write the items here, tagged !append or !retain; or, to replace the list by the reference, put "
+       "`<<: {KEY: !delete }` beside the key");
+}
+
+void check_for_dotted_index(MergeObserver::Path path, const Node& lower, const Node& higher) {
+  if (higher.size != 1 || !is_from_option(higher)) return;
+  const Node& key = *higher.entries().front().key;
+  // A key in the option's value has a place of its own.
+  if (key.origin != higher.origin || key.text().empty() ||
+      key.text().find_first_not_of("0123456789") != std::string_view::npos)
+    return;
+  const std::string list =
+      path.back() != nullptr ? to_string(KeyPath{{std::string(name_of(*path.back()))}}) : "";
+  fail(format("{} is a list, which `.{}` would replace by a mapping", conflict_place(path), key.text()),
+       {higher.origin, {lower.origin, "the list"}},
+       format("--set and --set-string name an item as `{}[{}]`", list, key.text()));
+}
+
 void reject_missing_item(MergeObserver::Path path, const Node* lower, const Node& higher) {
   const std::string why = lower == nullptr   ? "no layer sets it"
                           : lower->is_list() ? format("it has {}", counted(lower->size, "item"))

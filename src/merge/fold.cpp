@@ -104,11 +104,29 @@ class Merge {
       if (higher.is_list() && below->is_list() && adds) return lists(*below, higher, steering.all);
       if (higher.is_list() && below->is_list() && below->size > 0 && operand_.rules == Rules::wary_patch)
         reject_untagged_list(path(), *below, higher);
-      reject_merge_with_ref(*below, higher, adds);
+      if (higher.is_mapping() && below->is_list()) check_for_dotted_index(path(), *below, higher);
+      reject_merge_with_ref(*below, higher, adds || operand_.rules == Rules::wary_patch);
+      if (higher.kind == Kind::ref) return replace(lower, higher, ref_over(*below, higher));
       if (steering.all.list_tag == ListTag::item && !below->is_null() && below->kind != Kind::required)
         reject_missing_item(path(), below, higher);
     }
     return replace(lower, higher, patch_over_nothing(higher));
+  }
+
+  /// borgmatic's users expect a list to be added to the one below. Whether a `!ref` is a list shows only when
+  /// it is resolved, so until then it remembers, in `made_from`, the list or `!ref` that it replaced.
+  const Node* ref_over(const Node& lower, const Node& ref) {
+    const Node* value = patch_over_nothing(ref);
+    if (operand_.rules == Rules::patch || ref.dialect != Dialect::borgmatic) return value;
+    const Node* hidden = seal(&lower);
+    if (lower.kind == Kind::ref && lower.extra != nullptr && !lower.extra->made_from.empty()) {
+      hidden = lower.extra->made_from.front();
+    } else if (lower.kind == Kind::ref ? lower.text() == ref.text() : !lower.is_list()) {
+      return value;
+    }
+    Node* copy = shallow_copy(arena_, *value);
+    edit_extra(arena_, *copy).made_from = {arena_.make(hidden), 1};
+    return copy;
   }
 
   const Node* patch_over_nothing(const Node& higher) {

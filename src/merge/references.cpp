@@ -4,8 +4,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "merge/conflicts.hpp"
 #include "merge/history.hpp"
 #include "merge/required.hpp"
+#include "read/equality.hpp"
 #include "value/build.hpp"
 #include "value/expression.hpp"
 #include "value/failure.hpp"
@@ -16,6 +18,15 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t longest_unshared_format = 64;
+
+/// Whether a list keeps all that it replaces. A `!ref` that was replaced is never resolved, so none can tell.
+bool keeps_all_of(const Node& list, const Node& replaced) {
+  if (!replaced.is_list()) return false;
+  std::unordered_set<std::uint64_t> items;
+  for (const Node* item : list.items()) items.insert(fingerprint(*item));
+  return std::ranges::all_of(replaced.items(),
+                             [&](const Node* item) { return items.contains(fingerprint(*item)); });
+}
 
 class Resolver {
  public:
@@ -87,6 +98,10 @@ class Resolver {
   Resolved ref(const Node& node, std::size_t depth) {
     const Resolved found = find_target(node);
     const Resolved target = resolve(*found.node, depth);
+    if (target.node->is_list() && node.extra != nullptr && !node.extra->made_from.empty()) {
+      const Node& replaced = *node.extra->made_from.front();
+      if (!keeps_all_of(*target.node, replaced)) reject_list_by_ref(replaced, node);
+    }
     return {derive(*shallow_copy(arena_, *target.node), node, {&target.node, 1}),
             std::max(found.chain, target.chain)};
   }
@@ -226,7 +241,15 @@ class Resolver {
 
 const Node* resolve_references(Arena& arena, const Node& root, const Node& facts,
                                const std::function<std::vector<Operand>()>& layers, Unknown unknown) {
-  return Resolver(arena, root, facts, layers, unknown).resolve(root, 0).node;
+  try {
+    return Resolver(arena, root, facts, layers, unknown).resolve(root, 0).node;
+  } catch (Failure& failure) {
+    for (Diagnostic& error : failure.diagnostics) {
+      if (std::ranges::any_of(error.places, [](const Place& place) { return place.file() == "--set"; }))
+        add_listed(error.hint, "--set-string takes the text as it is", "; ");
+    }
+    throw;
+  }
 }
 
 }  // namespace lamina
