@@ -97,10 +97,18 @@ class SyntaxMap::Eraser {
     return at == text_.size() || text_[at] == '#' || text_[at] == '\r' || text_[at] == '\n';
   }
 
-  [[nodiscard]] bool is_comment_line(std::size_t start) const {
+  /// Blank or a comment, and no part of a scalar.
+  [[nodiscard]] bool is_empty_line(std::size_t start) const {
     const std::size_t first = skip_blanks(start);
     const auto scalar = map_.scalars_.upper_bound(first);
-    return text_.substr(first).starts_with('#') && (scalar == map_.scalars_.end() || scalar->second > first);
+    return ends_line(first) && (scalar == map_.scalars_.end() || scalar->second > first);
+  }
+
+  [[nodiscard]] bool spans_empty_line(std::size_t begin, std::size_t end) const {
+    for (std::size_t start = next_line(begin); start < end; start = next_line(start)) {
+      if (is_empty_line(start)) return true;
+    }
+    return false;
   }
 
   /// The next token, past white space and comments.
@@ -118,7 +126,7 @@ class SyntaxMap::Eraser {
 
   void erase_lines(std::size_t begin, std::size_t end) {
     for (std::size_t start = line_start(begin); start < end; start = next_line(start)) {
-      if (!is_comment_line(start)) ranges.emplace_back(start, next_line(start));
+      if (!is_empty_line(start)) ranges.emplace_back(start, next_line(start));
     }
   }
 
@@ -133,7 +141,12 @@ class SyntaxMap::Eraser {
     const std::size_t heir = staying(member, &Member::next);
     const std::size_t end = heir != none && !member.is_item ? map_.members_[heir].begin : member.end;
     const bool has_comment = text_.substr(member.end, end - member.end).find('#') != std::string_view::npos;
-    ranges.emplace_back(begin, has_comment ? member.end : end);
+    if (spans_empty_line(begin, member.end)) {
+      ranges.emplace_back(begin, text_.find_first_of("\r\n", begin));
+      erase_lines(next_line(begin), member.end);
+    } else {
+      ranges.emplace_back(begin, has_comment || spans_empty_line(member.end, end) ? member.end : end);
+    }
   }
 
   void erase_in_flow(const Member& member) {

@@ -21,7 +21,7 @@ class SyntaxMap {
   /// Adds each parent that would be left empty without these members.
   [[nodiscard]] std::set<std::size_t> with_emptied_parents(std::set<std::size_t> members) const;
 
-  /// Edits that delete these members, in order and apart. Comments on lines of their own stay.
+  /// Edits that delete these members, in order and apart. Blank lines and lines of comment stay.
   [[nodiscard]] std::vector<TextEdit> deletions(const std::set<std::size_t>& members) const;
 
  private:
