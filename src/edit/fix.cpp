@@ -10,6 +10,7 @@
 #include "os/replace.hpp"
 #include "read/overlay.hpp"
 #include "read/syntax_map.hpp"
+#include "report/lint/other_uses.hpp"
 #include "value/format.hpp"
 
 namespace lamina {
@@ -80,12 +81,23 @@ class Fixer {
     return inputs;
   }
 
+  [[nodiscard]] FleetSignature sign(const Files& files) const {
+    Inputs inputs = with_every_host(files);
+    FleetSignature signature = sign_fleet(inputs, options_.schedule);
+    if (usual_) {
+      Inputs usual = *usual_;
+      usual.file_system = std::move(inputs.file_system);
+      for (auto& host : sign_fleet(usual, options_.schedule)) signature.push_back(std::move(host));
+    }
+    return signature;
+  }
+
   bool fix_some() {
-    fixes_.spared = 0;
+    fixes_.spared = fixes_.shared = fixes_.telling = 0;
     if (fixes_.remaining.dead_lines.empty()) return false;
     const std::vector<Candidate> candidates = find_candidates();
     if (candidates.empty()) return false;
-    if (!signature_) signature_ = sign_fleet(with_every_host({}), options_.schedule);
+    if (!signature_) signature_ = sign({});
     accepted_.clear();
     accept_what_is_safe(candidates);
     fixes_.settled += accepted_.size();
@@ -96,6 +108,7 @@ class Fixer {
   std::vector<Candidate> find_candidates() {
     const Fleet fleet(with_every_host(files_));
     const Outsiders outsiders(fleet, options_.schedule);
+    usual_ = audit::as_project_says(fleet, with_every_host({}));
     maps_.clear();
     std::vector<Candidate> candidates;
     for (const DeadLine& line : fixes_.remaining.dead_lines) {
@@ -108,6 +121,10 @@ class Fixer {
         continue;
       if (outsiders.might_need(line)) {
         ++fixes_.spared;
+        continue;
+      }
+      if (line.has_other_use || line.shows_in_output) {
+        ++(line.has_other_use ? fixes_.shared : fixes_.telling);
         continue;
       }
       try {
@@ -140,7 +157,7 @@ class Fixer {
   bool try_to_accept(std::span<const Candidate> more) {
     std::vector<Candidate> all = accepted_;
     all.insert(all.end(), more.begin(), more.end());
-    if (sign_fleet(with_every_host(after(all)), options_.schedule) != signature_) return false;
+    if (sign(after(all)) != signature_) return false;
     accepted_ = std::move(all);
     return true;
   }
@@ -150,7 +167,7 @@ class Fixer {
     if (try_to_accept(batch)) return;
     if (batch.size() == 1) {
       const Candidate leaving_brackets{batch.front().path, batch.front().member, false};
-      try_to_accept({&leaving_brackets, 1});
+      if (!try_to_accept({&leaving_brackets, 1})) ++fixes_.telling;
       return;
     }
     accept_what_is_safe(batch.first(batch.size() / 2));
@@ -161,6 +178,7 @@ class Fixer {
   const LintOptions& options_;
   Fixes fixes_;
   Files files_;
+  std::optional<Inputs> usual_;  ///< the run without the options that replace its project's settings
   std::optional<FleetSignature> signature_;  ///< before any edit
   std::map<std::string, SyntaxMap> maps_;    ///< of the files as this round found them
   std::vector<Candidate> accepted_;          ///< in this round

@@ -1,8 +1,11 @@
 #include "edit/signature.hpp"
 
+#include <functional>
+
 #include "fleet/fleet.hpp"
 #include "read/equality.hpp"
 #include "secrets/learner.hpp"
+#include "write/writer.hpp"
 
 namespace lamina {
 
@@ -21,7 +24,9 @@ FleetSignature sign_fleet(const Inputs& inputs, const Schedule& schedule) {
       const Tree result = fleet->model().render(fleet->host(index));
       Arena arena;
       const Node* shown = secrets.redact(arena, KeyPath{}, *result.root, result.root);
-      signature[index].second = fingerprint(*result.root) * 31 + fingerprint(*shown);
+      const std::string text = to_text(*result.root, {.dialect = fleet->model().dialect()});
+      signature[index].second =
+          (std::hash<std::string>{}(text)*31 + fingerprint(*result.root)) * 31 + fingerprint(*shown);
     } catch (const Failure&) {
       signature[index].second = 0;
     }

@@ -25,6 +25,12 @@ std::string summary(const Fixes& fixes, bool is_dry_run) {
                             counted(fixes.settled, "finding"), counted(fixes.files.size(), "file"));
   if (fixes.spared > 0)
     text += format("left {} that a host outside the inventory might need\n", counted(fixes.spared, "line"));
+  if (fixes.shared > 0)
+    text += format("left {} that another use of the file might need\n", counted(fixes.shared, "line"));
+  if (fixes.telling > 0) {
+    text += format("left {} whose deletion would change rendered text, if only in order or quotes\n",
+                   counted(fixes.telling, "line"));
+  }
   return text;
 }
 

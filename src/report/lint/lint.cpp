@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "report/lint/active_rules.hpp"
+#include "report/lint/other_uses.hpp"
 #include "report/lint/survey.hpp"
 #include "report/lint/unloaded_files.hpp"
 #include "report/lint/verdicts.hpp"
@@ -46,7 +47,8 @@ bool misses_unused_condition(const Diagnostic& finding, const std::vector<Diagno
 
 class Linting {
  public:
-  Linting(const Inputs& inputs, const LintOptions& options) : options_(options), rules_(inputs) {
+  Linting(const Inputs& inputs, const LintOptions& options)
+      : inputs_(inputs), options_(options), rules_(inputs) {
     for (const std::string& name : options.ignored) rules_.ignore(name);
     picked_.emplace(inputs);
     if (const Node* setting = picked_->project_setting("lint")) rules_.ignore_as_set(*setting);
@@ -78,6 +80,7 @@ class Linting {
       if (!misses_unused_condition(finding, report_.findings)) add({std::move(finding)});
     }
     add(all().model().findings(all().inventory()));
+    audit::heed_other_uses(all(), with_all_hosts(inputs_), evidence.ledger, options_.schedule, report_);
     add_scalars(evidence.ambiguous_scalars);
     sort_findings(report_.findings);
     for (const Diagnostic& warning : all().workspace().warnings().take()) report_.warnings.push_back(warning);
@@ -145,6 +148,7 @@ class Linting {
     }
   }
 
+  const Inputs& inputs_;
   const LintOptions& options_;
   audit::ActiveRules rules_;
   std::unique_ptr<const Redactor> secrets_;

@@ -26,7 +26,9 @@ struct DeadLine {
   Origin member;  ///< the entry or the item that can go
   KeyPath key;    ///< in the file
   const Node* value;
-  std::string because_of;  ///< the path of the one file that repeats or overrides it; may be empty
+  std::string because_of;        ///< the path of the one file that repeats or overrides it; may be empty
+  bool shows_in_output = false;  ///< without it a key would move, or a value be spelt otherwise
+  bool has_other_use = false;    ///< the repository puts its file in a stack that lint cannot judge
 };
 
 struct LintReport {

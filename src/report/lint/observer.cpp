@@ -5,6 +5,7 @@
 #include "merge/directives.hpp"
 #include "read/equality.hpp"
 #include "report/lint/overrides.hpp"
+#include "value/key_index.hpp"
 
 namespace lamina::audit {
 namespace {
@@ -44,6 +45,8 @@ void FoldAudit::add(const Operand& operand) {
 
 void FoldAudit::met(Path path, const Node* lower, const Node& higher, Action action) {
   const bool is_open = enter(path, higher);
+  if (action == Action::merge && higher.is_mapping()) frames_.back().lower = lower;
+  if (action != Action::remove) note_order(path, lower, higher);
   if (lower != nullptr && is_in_file()) {
     const Steering& steering = steering_of(higher);
     if (steering.all.retain && !steering.unspent.retain) ledger_.retain_would_reach = true;
@@ -82,6 +85,21 @@ bool FoldAudit::enter(Path path, const Node& higher) {
   const bool is_open = is_reached && !is_item && was_not_merged(*path.back(), higher);
   frames_[depth] = {&higher, higher.is_list() ? is_open : is_reached, parent.is_in_list || is_item};
   return is_open;
+}
+
+/// A key stands where it first appears. Without that entry, it would come after all the keys so far.
+void FoldAudit::note_order(Path path, const Node* lower, const Node& higher) {
+  if (path.empty() || path.back() == nullptr) return;
+  Frame& parent = frames_[path.size() - 1];
+  if (lower == nullptr || steering_of(higher).afresh) {
+    parent.has_added_key = true;
+    return;
+  }
+  // A mapping goes only along with its one entry.
+  if (parent.lower == nullptr || (lower->is_mapping() && lower->size > 1)) return;
+  const Entry* entry = key_index::find(*parent.lower, path.back()->hash, path.back()->text());
+  if (entry == nullptr || entry->key->origin != lower->origin) return;
+  if (parent.has_added_key || entry != &parent.lower->entries().back()) mark(*lower, gives_place);
 }
 
 void FoldAudit::merged(Path path, const Node& lower, const Node& higher, bool is_open) {

@@ -24,6 +24,8 @@ class FoldAudit final : private MergeObserver {
     /// asked of each entry in turn.
     bool is_open = false;
     bool is_in_list = false;
+    const Node* lower = nullptr;  ///< the mapping that it merges into, if any
+    bool has_added_key = false;   ///< so far
   };
   /// A value that takes the place of another.
   struct Replacement {
@@ -36,6 +38,7 @@ class FoldAudit final : private MergeObserver {
   void omitted(Path path, const Node& omit) override;
 
   bool enter(Path path, const Node& higher);
+  void note_order(Path path, const Node* lower, const Node& higher);
   void merged(Path path, const Node& lower, const Node& higher, bool is_open);
   void replaced(const Node& lower, const Node& higher, bool is_open);
   void bury(const Node& lower, const Node* successor, const Replacement& by);

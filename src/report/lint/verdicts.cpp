@@ -39,6 +39,7 @@ struct Parents {
   bool matter = false;              ///< one has a tag or an anchor, or hides something
   bool reach_list = false;          ///< one is a list's item
   bool are_new = false;             ///< one would be missing from the result without them
+  bool give_place = false;          ///< one would stand elsewhere in the result without them
   const Node* braced = nullptr;     ///< the key of the nearest one, if that can stay as `{}`
 
   [[nodiscard]] bool can_go() const { return !matter && !reach_list; }
@@ -101,6 +102,7 @@ class FileJudge {
     parents.matter =
         parents.matter || tally.has(needed | shields) || entry.key->has(anchored | has_merge_key);
     parents.are_new = parents.are_new || tally.has(creates);
+    parents.give_place = parents.give_place || tally.has(gives_place);
     parents.braced = is_in_braces(*entry.value) ? entry.key : nullptr;
     visit(*entry.value, parents);
     path_.pop_back();
@@ -123,15 +125,17 @@ class FileJudge {
       add(rule::no_effect, at,
           format("`{}` already has this value{}, from {}; {}", key(), everywhere(), locate(tally.below),
                  deletion()));
-      note_dead(at, tally.below);
+      note_dead(at, tally.below, tally.has(restyled));
     }
     const bool is_leaf = !value.is_mapping() || value.size == 0 || value.has(aliased);
     const bool exposes = tally.has(shields) || (tally.has(covers) && tally.has(needs_bare)) ||
                          (tally.has(spends_retain) && ledger_.retain_would_reach);
     if (tally.is_overridden() && is_leaf && !exposes && is_deletable()) {
+      const bool moves_key = tally.has(gives_place) || (entry_.parents.give_place && entry_.parents.can_go());
       add(rule::never_wins, at,
-          format("`{}` is overridden{}, by {}; {}", key(), everywhere(), locate(tally.above), deletion()));
-      note_dead(at, tally.above);
+          format("`{}` is overridden{}, by {}; {}{}", key(), everywhere(), locate(tally.above), deletion(),
+                 moves_key ? ", unless the order of keys matters" : ""));
+      note_dead(at, tally.above, moves_key);
     }
   }
 
@@ -209,7 +213,7 @@ class FileJudge {
         make_finding(rule, place_in(file_.name, at.line, at.column), std::move(message)));
   }
   /// For the finding that was added last.
-  void note_dead(const Origin& member, const Culprit& culprit = {}) {
+  void note_dead(const Origin& member, const Culprit& culprit = {}, bool shows_in_output = false) {
     const Diagnostic& finding = verdicts_.findings.back();
     std::string because_of;
     if (culprit.file != nullptr && !culprit.has_others) {
@@ -218,7 +222,7 @@ class FileJudge {
     }
     verdicts_.dead_lines.push_back({finding.rule, finding.places.front(), file_.document, member, path_,
                                     entry_.written != nullptr ? entry_.written->value : nullptr,
-                                    std::move(because_of)});
+                                    std::move(because_of), shows_in_output});
   }
   void doubt(const Origin& at, std::string message) {
     verdicts_.doubts.push_back({.title = std::move(message),
