@@ -45,8 +45,14 @@ void FoldAudit::add(const Operand& operand) {
 
 void FoldAudit::met(Path path, const Node* lower, const Node& higher, Action action) {
   const bool is_open = enter(path, higher);
-  if (action == Action::merge && higher.is_mapping()) frames_.back().lower = lower;
-  if (action != Action::remove) note_order(path, lower, higher);
+  if (!path.empty() && action != Action::remove) {
+    frames_.back().key = path.back();
+    if (lower == nullptr) frames_[path.size() - 1].has_added_key = true;
+  }
+  frames_.back().lower = lower;
+  // A mapping goes only along with its one entry.
+  if (lower != nullptr && lower->size == 1 && lower->is_mapping() && holds_place(*lower))
+    mark(*lower, gives_place);
   if (lower != nullptr && is_in_file()) {
     const Steering& steering = steering_of(higher);
     if (steering.all.retain && !steering.unspent.retain) ledger_.retain_would_reach = true;
@@ -87,19 +93,16 @@ bool FoldAudit::enter(Path path, const Node& higher) {
   return is_open;
 }
 
-/// A key stands where it first appears. Without that entry, it would come after all the keys so far.
-void FoldAudit::note_order(Path path, const Node* lower, const Node& higher) {
-  if (path.empty() || path.back() == nullptr) return;
-  Frame& parent = frames_[path.size() - 1];
-  if (lower == nullptr || steering_of(higher).afresh) {
-    parent.has_added_key = true;
-    return;
-  }
-  // A mapping goes only along with its one entry.
-  if (parent.lower == nullptr || (lower->is_mapping() && lower->size > 1)) return;
-  const Entry* entry = key_index::find(*parent.lower, path.back()->hash, path.back()->text());
-  if (entry == nullptr || entry->key->origin != lower->origin) return;
-  if (parent.has_added_key || entry != &parent.lower->entries().back()) mark(*lower, gives_place);
+/// Whether `lower` is the current value's first entry, without which its key would come after all the others
+/// so far.
+bool FoldAudit::holds_place(const Node& lower) const {
+  const Frame& frame = frames_.back();
+  if (frame.key == nullptr || frame.lower != &lower || steering_of(*frame.higher).afresh) return false;
+  const Frame& parent = frames_[frames_.size() - 2];
+  if (parent.lower == nullptr || !parent.lower->is_mapping()) return false;
+  const Entry* entry = key_index::find(*parent.lower, frame.key->hash, frame.key->text());
+  return entry != nullptr && entry->key->origin == lower.origin &&
+         (parent.has_added_key || entry != &parent.lower->entries().back());
 }
 
 void FoldAudit::merged(Path path, const Node& lower, const Node& higher, bool is_open) {
@@ -165,6 +168,7 @@ void FoldAudit::bury(const Node& lower, const Node* successor, const Replacement
   add_uses(by.removes ? tally.removed : tally.overridden, uses_);
   tally.above.join(ledger_.culprit(successor != nullptr ? successor->origin : by.higher.origin));
   tally.marks |= by.marks;
+  if (!tally.has(gives_place) && holds_place(lower)) tally.marks |= gives_place;
 }
 
 /// The fold does not report what is inside a value that meets nothing.

@@ -24,7 +24,8 @@ class FoldAudit final : private MergeObserver {
     /// asked of each entry in turn.
     bool is_open = false;
     bool is_in_list = false;
-    const Node* lower = nullptr;  ///< the mapping that it merges into, if any
+    const Node* lower = nullptr;  ///< what it meets, if anything
+    const Node* key = nullptr;    ///< null unless it is an entry that sets a value
     bool has_added_key = false;   ///< so far
   };
   /// A value that takes the place of another.
@@ -38,7 +39,6 @@ class FoldAudit final : private MergeObserver {
   void omitted(Path path, const Node& omit) override;
 
   bool enter(Path path, const Node& higher);
-  void note_order(Path path, const Node* lower, const Node& higher);
   void merged(Path path, const Node& lower, const Node& higher, bool is_open);
   void replaced(const Node& lower, const Node& higher, bool is_open);
   void bury(const Node& lower, const Node* successor, const Replacement& by);
@@ -46,6 +46,7 @@ class FoldAudit final : private MergeObserver {
   void need_all(const Node& item);
 
   [[nodiscard]] bool is_in_file() const { return rules_ <= Rules::over_anchor; }
+  [[nodiscard]] bool holds_place(const Node& lower) const;
   [[nodiscard]] bool leaves_as_is(const Node& lower, const Node& higher) const;
   [[nodiscard]] bool is_blind_to_lower(const Node& higher) const;
   [[nodiscard]] bool removes(const Node& higher) const;
