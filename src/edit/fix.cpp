@@ -123,7 +123,7 @@ class Fixer {
         ++fixes_.spared;
         continue;
       }
-      if (line.has_other_use || line.shows_in_output) {
+      if (line.has_other_use || line.moves_key) {
         ++(line.has_other_use ? fixes_.shared : fixes_.telling);
         continue;
       }

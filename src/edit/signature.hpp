@@ -8,8 +8,8 @@
 
 namespace lamina {
 
-/// What an edit must leave as it is: each host's name, with a hash of its rendered text and of what is secret
-/// in it. A schema judges the result alone, so its verdict follows.
+/// What an edit must leave as it is: each host's name, with a hash of its result, of what is secret in it,
+/// and of any order of keys that its program sees. A schema judges the result alone, so its verdict follows.
 using FleetSignature = std::vector<std::pair<std::string, std::uint64_t>>;
 
 /// Empty if the project does not open.

@@ -28,7 +28,7 @@ std::string summary(const Fixes& fixes, bool is_dry_run) {
   if (fixes.shared > 0)
     text += format("left {} that another use of the file might need\n", counted(fixes.shared, "line"));
   if (fixes.telling > 0) {
-    text += format("left {} whose deletion would change rendered text, if only in order or quotes\n",
+    text += format("left {} whose deletion would change a result, if only in the order of keys\n",
                    counted(fixes.telling, "line"));
   }
   return text;

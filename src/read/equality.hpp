@@ -16,6 +16,12 @@ std::string value_key(const Node& scalar);
 /// A `!ref`, `!format` or `!required` equals one with the same text. Steering is ignored.
 bool equivalent(const Node& left, const Node& right);
 
+/// Whether this program's templates loop over a mapping in the order of its keys. They reach a top-level key
+/// by its name.
+constexpr bool sees_key_order(Dialect dialect) {
+  return dialect == Dialect::salt || dialect == Dialect::ansible || dialect == Dialect::puppet;
+}
+
 /// Equal for equivalent values. With a memo, what hosts share is read once.
 std::uint64_t fingerprint(const Node& node, SharedMemo<std::uint64_t>* memo = nullptr);
 

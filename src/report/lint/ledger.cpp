@@ -28,19 +28,6 @@ bool spelled_alike(const Node& left, const Node& right) {
   });
 }
 
-/// For values that are equivalent.
-bool rendered_alike(const Node& left, const Node& right) {
-  if (!left.is_collection()) {
-    return left.text() == right.text() &&
-           (left.style == right.style || left.style == Style::made || right.style == Style::made);
-  }
-  for (std::size_t at = 0; at < left.size; ++at) {
-    if (left.is_mapping() && left.entries()[at].key->text() != right.entries()[at].key->text()) return false;
-    if (!rendered_alike(*left.child(at), *right.child(at))) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 void add_uses(std::uint64_t& count, std::uint64_t more) { count += std::min(more, countless - count); }
@@ -160,8 +147,6 @@ void Ledger::count_equal(const Node& higher, const Node& lower, std::uint64_t us
   Tally& counts = tally(higher.origin);
   add_uses(counts.idle, uses);
   counts.below.join(culprit(lower.origin));
-  if (rendered_alike(higher, lower)) return;
-  counts.marks |= restyled;
   if (!spelled_alike(higher, lower)) counts.marks |= respelled;
 }
 

@@ -47,7 +47,6 @@ enum Mark : std::uint16_t {
   is_when = 1 << 12,       ///< of a layer
   hit = 1 << 13,           ///< an `!omit` removes something; a branch or a `when` is selected
   gives_place = 1 << 14,   ///< it is overridden, but its key would stand elsewhere without it
-  restyled = 1 << 15,      ///< it equals the value below, but is quoted, spelt or ordered otherwise
 };
 
 /// What became of the entry or the `!omit` at one place.

@@ -26,9 +26,9 @@ struct DeadLine {
   Origin member;  ///< the entry or the item that can go
   KeyPath key;    ///< in the file
   const Node* value;
-  std::string because_of;        ///< the path of the one file that repeats or overrides it; may be empty
-  bool shows_in_output = false;  ///< without it a key would move, or a value be spelt otherwise
-  bool has_other_use = false;    ///< the repository puts its file in a stack that lint cannot judge
+  std::string because_of;      ///< the path of the one file that repeats or overrides it; may be empty
+  bool moves_key = false;      ///< without it a key would move, and templates would see that
+  bool has_other_use = false;  ///< the repository puts its file in a stack that lint cannot judge
 };
 
 struct LintReport {

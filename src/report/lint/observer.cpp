@@ -98,6 +98,7 @@ bool FoldAudit::enter(Path path, const Node& higher) {
 bool FoldAudit::holds_place(const Node& lower) const {
   const Frame& frame = frames_.back();
   if (frame.key == nullptr || frame.lower != &lower || steering_of(*frame.higher).afresh) return false;
+  if (frames_.size() <= 2 || !sees_key_order(frame.key->dialect)) return false;
   const Frame& parent = frames_[frames_.size() - 2];
   if (parent.lower == nullptr || !parent.lower->is_mapping()) return false;
   const Entry* entry = key_index::find(*parent.lower, frame.key->hash, frame.key->text());

@@ -125,7 +125,7 @@ class FileJudge {
       add(rule::no_effect, at,
           format("`{}` already has this value{}, from {}; {}", key(), everywhere(), locate(tally.below),
                  deletion()));
-      note_dead(at, tally.below, tally.has(restyled));
+      note_dead(at, tally.below);
     }
     const bool is_leaf = !value.is_mapping() || value.size == 0 || value.has(aliased);
     const bool exposes = tally.has(shields) || (tally.has(covers) && tally.has(needs_bare)) ||
@@ -213,7 +213,7 @@ class FileJudge {
         make_finding(rule, place_in(file_.name, at.line, at.column), std::move(message)));
   }
   /// For the finding that was added last.
-  void note_dead(const Origin& member, const Culprit& culprit = {}, bool shows_in_output = false) {
+  void note_dead(const Origin& member, const Culprit& culprit = {}, bool moves_key = false) {
     const Diagnostic& finding = verdicts_.findings.back();
     std::string because_of;
     if (culprit.file != nullptr && !culprit.has_others) {
@@ -222,7 +222,7 @@ class FileJudge {
     }
     verdicts_.dead_lines.push_back({finding.rule, finding.places.front(), file_.document, member, path_,
                                     entry_.written != nullptr ? entry_.written->value : nullptr,
-                                    std::move(because_of), shows_in_output});
+                                    std::move(because_of), moves_key});
   }
   void doubt(const Origin& at, std::string message) {
     verdicts_.doubts.push_back({.title = std::move(message),
