@@ -104,11 +104,12 @@ class ExplanationText {
     text_ += format("\nHistory{}{}:\n", host, history.size() > 1 ? ", lowest first" : "");
     const std::size_t width =
         column_width(history, [](const Event& event) { return place_of(event.origin); });
+    const bool has_winner = std::ranges::find(history, Outcome::wins, &Event::outcome) != history.end();
     for (const Event& event : history) {
       const bool is_overridden = event.outcome == Outcome::overridden;
       text_ += format("  {}  {}{}\n",
                       paint(is_overridden ? Ink::faint : Ink::place, padded(place_of(event.origin), width)),
-                      paint(is_overridden ? Ink::faint : Ink::none, deed(event)), verdict(event));
+                      paint(is_overridden ? Ink::faint : Ink::none, deed(event)), verdict(event, has_winner));
       if (const std::string cause = why(event); !cause.empty()) {
         text_ += format("  {:{}}    {}\n", "", width, paint(Ink::faint, cause));
       }
@@ -127,12 +128,10 @@ class ExplanationText {
   }
 
   /// Where several steps make the value, it is the losers that stand out.
-  [[nodiscard]] std::string verdict(const Event& event) const {
-    const std::vector<Event>& history = explanation_.history;
+  [[nodiscard]] std::string verdict(const Event& event, bool has_winner) const {
     if (event.outcome == Outcome::wins)
       return "  " + paint(Ink::good, is_in_doubt() ? "<- wins, of those that can be read" : "<- wins");
     if (event.outcome == Outcome::idle) return "  " + paint(Ink::faint, "(no effect)");
-    const bool has_winner = std::ranges::find(history, Outcome::wins, &Event::outcome) != history.end();
     return event.outcome == Outcome::overridden && !has_winner ? "  " + paint(Ink::faint, "(overridden)")
                                                                : "";
   }

@@ -61,6 +61,7 @@ Regex::Regex(std::string_view source, const Origin& origin, unsigned options) {
       pcre2_compile(pcre_bytes(source), source.size(), pcre_options(options), &error, &offset, nullptr);
   if (code == nullptr) fail_regex("is not valid", error, origin);
   code_.reset(code, pcre2_code_free);
+  if ((options & machine_code) != 0) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
 }
 
 bool Regex::matches(std::string_view text, const Origin& origin) const {

@@ -14,7 +14,7 @@ namespace lamina {
 /// A regular expression over UTF-8, run by PCRE2. Any thread may use it. Its failures point to `origin`.
 ///
 /// A match may take steps in proportion to its text. One that needs more fails: it is never taken for a
-/// mismatch. PCRE2's JIT is not used, because it runs out of stack on `^(a|b)*$` at 10 KB.
+/// mismatch. PCRE2's JIT is only for short texts, because it runs out of stack on `^(a|b)*$` at 10 KB.
 class Regex {
  public:
   enum Option : unsigned {
@@ -23,7 +23,9 @@ class Regex {
     ignore_case = 1 << 2,
     unicode_classes = 1 << 3,  ///< `\w`, `\d` and `\s` reach beyond ASCII, as in Python
     ecmascript = 1 << 4,       ///< `\uXXXX`, `[]` and `[^]`, and a `$` that matches only at the very end
-    bytes = 1 << 8,            ///< the text need not be UTF-8, and is not checked
+    machine_code =
+        1 << 5,      ///< slow to compile, and several times as fast; ignored where the system forbids it
+    bytes = 1 << 8,  ///< the text need not be UTF-8, and is not checked
   };
 
   /// Fails if `source` is not valid.

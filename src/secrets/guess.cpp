@@ -81,8 +81,7 @@ class TextScan {
   explicit TextScan(std::string_view text) : text_(text) {
     if (text.find_first_of("{(") == std::string_view::npos) return;
     blanked_ = text;
-    for (std::size_t at = 0; rules::placeholder().regex().search(text, at, groups_);
-         at = span_of(groups_[0]).end) {
+    for (std::size_t at = 0; rules::placeholder().search(text, at, groups_); at = span_of(groups_[0]).end) {
       const TextSpan span = placeholders_.emplace_back(span_of(groups_[0]));
       std::fill_n(&blanked_[span.begin], span.end - span.begin, rules::blank);
     }
@@ -112,7 +111,7 @@ class TextScan {
 
   void apply(const rules::PartRule& rule) {
     std::size_t work = 0;
-    for (std::size_t at = 0; at < text_.size() && rule.pattern.regex().search(text_, at, groups_);) {
+    for (std::size_t at = 0; at < text_.size() && rule.pattern.search(text_, at, groups_);) {
       const std::string_view value = groups_.back();
       const std::string_view name = groups_.size() > 2 ? groups_[groups_.size() - 2] : std::string_view();
       // A placeholder may stand for a secret name.
@@ -170,15 +169,23 @@ std::string expand_words(std::string_view pattern) {
 
 }  // namespace
 
-const Regex& secret_rules::Pattern::regex() const {
-  std::call_once(once_, [&] {
+const Regex& secret_rules::Pattern::regex_for(std::string_view text) const {
+  // Neither kind meets its limits in so short a text, so both give the same answer.
+  constexpr std::size_t longest_for_machine_code = 200;
+  constexpr unsigned uses_that_repay_it = 200;
+  const bool is_hot =
+      text.size() <= longest_for_machine_code &&
+      (uses_.load(std::memory_order_relaxed) >= uses_that_repay_it || ++uses_ >= uses_that_repay_it);
+  Compiled& compiled = is_hot ? machine_code_ : interpreted_;
+  std::call_once(compiled.once, [&] {
     try {
-      regex_.emplace("(?x)" + expand_words(source_), Origin{}, Regex::bytes);
+      compiled.regex.emplace("(?x)" + expand_words(source_), Origin{},
+                             Regex::bytes | (is_hot ? Regex::machine_code : 0U));
     } catch (const Failure& failure) {
       throw std::logic_error(failure.what());  // It is no fault of the input.
     }
   });
-  return regex_.value();  // NOLINT(bugprone-unchecked-optional-access): it has just been set
+  return compiled.regex.value();  // NOLINT(bugprone-unchecked-optional-access): it has just been set
 }
 
 Secrecy judge_name(std::string_view name, std::string_view parent) {

@@ -44,7 +44,7 @@ class LineMask {
 
  private:
   bool take(const secret_rules::Pattern& pattern) {
-    if (!pattern.regex().search(line_, at_, found_)) return false;
+    if (!pattern.search(line_, at_, found_)) return false;
     at_ += found_[0].size();
     return true;
   }
@@ -52,7 +52,7 @@ class LineMask {
   void hide_to(std::size_t end) { spans_.push_back({std::exchange(at_, end), end}); }
 
   bool has_secret_key(std::string_view line) {
-    for (std::size_t at = 0; any_key.regex().search(line, at, found_);) {
+    for (std::size_t at = 0; any_key.search(line, at, found_);) {
       if (facts_.is_secret_key(found_[1])) return true;
       at = static_cast<std::size_t>(found_[0].data() - line.data()) + found_[0].size();
     }

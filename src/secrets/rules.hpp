@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -15,16 +16,27 @@ class Pattern {
  public:
   Pattern(const char* source = nullptr) : source_(source) {}  // NOLINT(google-explicit-constructor)
 
-  [[nodiscard]] const Regex& regex() const;
+  /// As Regex::search.
+  bool search(std::string_view text, std::size_t from, std::vector<std::string_view>& groups) const {
+    return regex_for(text).search(text, from, groups);
+  }
   /// No pattern matches all.
   [[nodiscard]] bool matches(std::string_view text) const {
-    return source_ == nullptr || regex().matches(text, {});
+    return source_ == nullptr || regex_for(text).matches(text, {});
   }
 
  private:
+  struct Compiled {
+    std::once_flag once;
+    std::optional<Regex> regex;
+  };
+
+  [[nodiscard]] const Regex& regex_for(std::string_view text) const;
+
   const char* source_;
-  mutable std::once_flag once_;
-  mutable std::optional<Regex> regex_;
+  mutable Compiled interpreted_;
+  mutable Compiled machine_code_;  ///< once it has been used often
+  mutable std::atomic<unsigned> uses_ = 0;
 };
 
 /// Names are matched in lower case, without digits, and with `_` between their words.

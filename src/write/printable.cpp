@@ -60,6 +60,10 @@ std::string printable(std::string_view text) {
   std::string result;
   std::size_t copied = 0;
   for (std::size_t at = 0; at < text.size();) {
+    if (text[at] >= ' ' && text[at] <= '~') {
+      ++at;
+      continue;
+    }
     const auto [code, bytes] = first_character(text.substr(at));
     if (!code || is_among(*code, control_codes)) {
       result.append(text.substr(copied, at - copied))

@@ -181,7 +181,8 @@ const Node* Interpolator::fill(std::string_view text, const Origin& origin, Prod
       fail("an `alias` must be the whole string", {origin}, "use `lookup` inside other text");
     }
     // The result keeps the name, as a key path, for reports.
-    budget_.make(0, call.argument.size() + count_bytes(call.argument, '.') * sizeof(PathStep), origin);
+    constexpr std::size_t cost_of_a_step = 160;  // as many bytes take as long
+    budget_.make(0, call.argument.size() + count_bytes(call.argument, '.') * cost_of_a_step, origin);
     const bool is_variable = call.function == "scope";
     const Node* found = nullptr;
     if (is_variable) {

@@ -1,6 +1,7 @@
 #include "report/diff/diff.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 #include "fleet/failures.hpp"
@@ -50,15 +51,15 @@ class HostScreener final : public Worker {
   void work(std::size_t index) override {
     const HostPair& pair = run_.sides.hosts[index];
     if (run_.watch != nullptr && run_.watch->has_given_up()) return;
-    const std::optional<Selected> after = select(run_.sides.after, pair.after);
-    const bool is_untouched = run_.watch != nullptr && after &&
+    const Selected* after = select(run_.sides.after, pair.after);
+    const bool is_untouched = run_.watch != nullptr && after != nullptr &&
                               !run_.watch->has_changed(after->host, after->selection) &&
                               after->selection.errors.empty();
-    const std::optional<Selected> before =
-        is_untouched ? std::nullopt : select(run_.sides.before, pair.before);
-    if (is_untouched && pair.before) run_.learner.add_twin(*run_.sides.before.fleet, *pair.before);
+    const Selected* before = is_untouched ? nullptr : select(run_.sides.before, pair.before);
+    if (is_untouched && pair.before) twins_.push_back(*pair.before);
     if (!pair.after) return;
-    if (before && after && before->selection.errors.empty() && after->selection.errors.empty()) {
+    const bool has_both = before != nullptr && after != nullptr;
+    if (has_both && before->selection.errors.empty() && after->selection.errors.empty()) {
       for (UnreadableChange& change : compare_unreadable(before->selection, after->selection))
         unreadable_.emplace_back(std::move(change)).hosts = {after->host.name};
       asides_.note_groups(after->host.name, run_.sides.before.fleet->model().groups_of(before->host),
@@ -66,7 +67,7 @@ class HostScreener final : public Worker {
       asides_.note_pins(after->host.name, before->selection, after->selection);
       if (!can_skip_) asides_.note_files(before->selection, after->selection);
     }
-    const bool same = can_skip_ && before && after &&
+    const bool same = can_skip_ && has_both &&
                       written_alike(*before->host.facts.root, *after->host.facts.root) &&
                       inputs_.same_files(before->selection, after->selection);
     if (pair.before && !same && !is_untouched) {
@@ -75,7 +76,7 @@ class HostScreener final : public Worker {
     }
     try {
       const Fleet& fleet = *run_.sides.after.fleet;
-      if (after) {
+      if (after != nullptr) {
         fleet.try_to_render(after->host, after->selection);
       } else {
         render_one(fleet, *pair.after);
@@ -87,6 +88,11 @@ class HostScreener final : public Worker {
   }
 
   void publish() override {
+    // Here no thread has to wait for the learner.
+    for (const Selected& one : selected_) run_.learner.add(one.fleet, one.index, one.host, one.selection);
+    for (const std::size_t twin : twins_) run_.learner.add_twin(*run_.sides.before.fleet, twin);
+    selected_.clear();
+    twins_.clear();
     run_.failures.back().take(failures_);
     run_.asides.take(asides_);
     for (const auto& [file, form, hosts] : std::exchange(unreadable_, {}))
@@ -95,28 +101,31 @@ class HostScreener final : public Worker {
 
  private:
   struct Selected {
+    const Fleet& fleet;
+    std::size_t index;
     Host host;
     Selection selection;
   };
 
-  /// Nothing if the side lacks the host, or its facts.
-  std::optional<Selected> select(const DiffSide& side, std::optional<std::size_t> index) {
-    if (!index) return std::nullopt;
+  /// Null if the side lacks the host, or its facts.
+  const Selected* select(const DiffSide& side, std::optional<std::size_t> index) {
+    if (!index) return nullptr;
     const Fleet& fleet = *side.fleet;
     try {
       Host host = fleet.host(*index);
       Selection selection = fleet.model().select(host);
-      run_.learner.add(fleet, *index, host, selection);
       run_.changed_layers.note_loaded(side, host, selection);
-      return Selected{std::move(host), std::move(selection)};
+      return &selected_.emplace_back(Selected{fleet, *index, std::move(host), std::move(selection)});
     } catch (const Failure&) {
-      return std::nullopt;
+      return nullptr;
     }
   }
 
   DiffRun& run_;
   bool can_skip_;
   InputComparer inputs_;
+  std::deque<Selected> selected_;
+  std::vector<std::size_t> twins_;  ///< old hosts that read just what the new ones do
   Asides asides_;
   std::vector<UnreadableChange> unreadable_;
   FailureLog failures_;

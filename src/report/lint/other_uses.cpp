@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_map>
 
 #include "read/overlay.hpp"
 #include "read/paths.hpp"
@@ -28,9 +29,22 @@ std::string rule_and_place(std::string_view rule, const Place& place) {
   return format("{} {}:{}:{}", rule, place.file(), place.origin.line, place.origin.column);
 }
 
-std::string real_path_of(const Workspace& workspace, const Place& place) {
-  return real_path_so_far(workspace.files(), workspace.locate_unmapped(place.file()).path);
-}
+/// The real path of a place's file. Thousands of findings may share one.
+class RealPaths {
+ public:
+  explicit RealPaths(const Workspace& workspace) : workspace_(workspace) {}
+
+  const std::string& of(const Place& place) {
+    std::string& path = by_name_[std::string(place.file())];
+    if (path.empty())
+      path = real_path_so_far(workspace_.files(), workspace_.locate_unmapped(place.file()).path);
+    return path;
+  }
+
+ private:
+  const Workspace& workspace_;
+  std::unordered_map<std::string, std::string> by_name_;
+};
 
 /// Drops each finding for which `why` gives a reason, and tells each reason once.
 void withdraw(const Workspace& workspace, LintReport& report,
@@ -79,8 +93,9 @@ void heed_usual_run(const Fleet& fleet, const Inputs& usual_inputs, const Schedu
 void heed_other_projects(const Fleet& fleet, const OtherProjects& others, LintReport& report) {
   const Workspace& workspace = fleet.workspace();
   if (others.empty()) return;
+  RealPaths real_paths(workspace);
   withdraw(workspace, report, [&](const Diagnostic& finding) {
-    const std::string user = others.user_of(real_path_of(workspace, finding.places.front()));
+    const std::string user = others.user_of(real_paths.of(finding.places.front()));
     return user.empty()
                ? user
                : format("files that the project {} may load too", relative_path(user, workspace.folder()));
@@ -89,9 +104,10 @@ void heed_other_projects(const Fleet& fleet, const OtherProjects& others, LintRe
 
 void name_other_stacks(const Workspace& workspace, const OtherProjects& others,
                        std::vector<std::string> repository, const Ledger& ledger, LintReport& report) {
+  RealPaths real_paths(workspace);
   std::set<std::string> paths;
   for (const Diagnostic& finding : report.findings) {
-    if (advises_deletion(finding)) paths.insert(real_path_of(workspace, finding.places.front()));
+    if (advises_deletion(finding)) paths.insert(real_paths.of(finding.places.front()));
   }
   std::erase_if(repository, [&](const std::string& path) { return ledger.records().contains(path); });
   std::map<std::string, std::string> users = find_naming_files(workspace.files(), paths, repository);
@@ -100,13 +116,13 @@ void name_other_stacks(const Workspace& workspace, const OtherProjects& others,
   }
   if (users.empty()) return;
   for (Diagnostic& finding : report.findings) {
-    const auto user = users.find(real_path_of(workspace, finding.places.front()));
+    const auto user = users.find(real_paths.of(finding.places.front()));
     if (user == users.end() || !advises_deletion(finding)) continue;
     finding.title += format("; but {} uses this file too, and may need the line",
                             relative_path(user->second, workspace.folder()));
   }
   for (DeadLine& line : report.dead_lines)
-    line.has_other_use = users.contains(real_path_of(workspace, line.reported_at));
+    line.has_other_use = users.contains(real_paths.of(line.reported_at));
 }
 
 }  // namespace
