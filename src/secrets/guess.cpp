@@ -70,7 +70,10 @@ Secrecy first_fit(std::span<const rules::NameRule> table, std::string_view name,
 }
 
 bool is_harmless(std::string_view value, Secrecy place) {
-  return place <= Secrecy::none || std::ranges::any_of(rules::values(), [&](const rules::ValueRule& rule) {
+  // The last rules take the most values.
+  const std::span<const rules::ValueRule> table = rules::values();
+  return place <= Secrecy::none ||
+         std::any_of(table.rbegin(), table.rend(), [&](const rules::ValueRule& rule) {
            return place <= rule.up_to && rule.value.matches(value);
          });
 }

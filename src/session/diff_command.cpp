@@ -11,6 +11,7 @@ Status run_diff(Session& session) {
   if (request.operands.size() > 1) options.new_side = request.operands[1];
   const bool of_files = sides_are_files(request.inputs, options);
   const DiffReport report = of_files ? diff_files(request.inputs, options) : diff(request.inputs, options);
+  session.workings = report.workings;
   if (of_files && !report.errors.empty()) {
     session.console.show(report.errors);
     return Status::error;

@@ -42,6 +42,7 @@ class Session {
   // The rest is for the commands.
   Request request;
   Console& console;
+  std::shared_ptr<const void> workings;  ///< freed with the session, which the command never frees
 
   /// Opened from the request's inputs when it is first needed.
   const Fleet& fleet();

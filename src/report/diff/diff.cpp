@@ -240,13 +240,22 @@ std::unique_ptr<DiffRun> screen_hosts(const DiffSides& sides, ChangedLayers& cha
   }
 }
 
+struct DiffWorkings {
+  DiffWorkings(const Inputs& inputs, const DiffOptions& options)
+      : sides(inputs, options), changed_layers(sides), run(screen_hosts(sides, changed_layers, options)) {}
+
+  DiffSides sides;
+  ChangedLayers changed_layers;
+  std::unique_ptr<DiffRun> run;
+};
+
 }  // namespace
 
 DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
-  const DiffSides sides(inputs, options);
-  ChangedLayers changed_layers(sides);
-  const std::unique_ptr<DiffRun> screened = screen_hosts(sides, changed_layers, options);
-  DiffRun& run = *screened;
+  const auto workings = std::make_shared<DiffWorkings>(inputs, options);
+  const DiffSides& sides = workings->sides;
+  ChangedLayers& changed_layers = workings->changed_layers;
+  DiffRun& run = *workings->run;
   changed_layers.keep_to_picked_hosts();
   run.secrets = std::make_unique<Redactor>(std::move(run.learner).finish(options.schedule));
   std::vector<std::uint32_t> to_compare;
@@ -258,6 +267,7 @@ DiffReport diff(const Inputs& inputs, const DiffOptions& options) {
                [&] { return std::make_unique<HostComparer>(run, to_compare); });
 
   DiffReport report{sides.before.label, sides.after.label, sides.after.fleet->model().dialect()};
+  report.workings = workings;
   const std::vector<Diagnostic> unloaded = changed_layers.report_unloaded(report);
   list_diff_hosts(run, report);
   for (auto& [what, hosts] : run.unreadable)

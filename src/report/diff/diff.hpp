@@ -115,7 +115,8 @@ struct DiffReport {
   std::vector<Diagnostic> warnings;      ///< why the old side's project file or inventory is broken
   std::vector<Diagnostic> notices;       ///< the new side's warnings, and what came from the disk
 
-  std::shared_ptr<const Arena> arena;  ///< of the changes' values
+  std::shared_ptr<const Arena> arena;    ///< of the changes' values
+  std::shared_ptr<const void> workings;  ///< all that was read, which takes a while to free
 
   /// Whether something has changed whose effect is not known.
   [[nodiscard]] bool is_in_doubt() const {

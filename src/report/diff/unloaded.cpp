@@ -64,14 +64,20 @@ bool have_same_bytes(const Workspace& before, const Workspace& after, const std:
 ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
   if (!sides.before.fleet) return;
   std::vector<std::string> old_names;
-  os::Thread listing([&] { old_names = names_of_layers(*sides.before.fleet); });
+  std::vector<bool> is_shared;
+  os::Thread listing([&] {
+    old_names = names_of_layers(*sides.before.fleet);
+    for (const std::string& name : old_names)
+      is_shared.push_back(sides.shares(join_path(sides.after.fleet->workspace().folder(), name)));
+  });
   const std::vector<std::string> new_names = names_of_layers(*sides.after.fleet);
   listing.join();
   for (std::size_t x = 0, y = 0; x < old_names.size() || y < new_names.size();) {
     const int order = x == old_names.size()   ? 1
                       : y == new_names.size() ? -1
                                               : old_names[x].compare(new_names[y]);
-    add_if_changed(order <= 0 ? old_names[x] : new_names[y], {order <= 0, order >= 0});
+    if (order != 0 || !is_shared[x])
+      add_if_changed(order <= 0 ? old_names[x] : new_names[y], {order <= 0, order >= 0});
     x += order <= 0 ? 1 : 0;
     y += order >= 0 ? 1 : 0;
   }
@@ -152,7 +158,6 @@ bool ChangedLayers::has_changed_include(const std::string& name) const {
 
 void ChangedLayers::add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side) {
   const std::array workspaces{&sides_.before.fleet->workspace(), &sides_.after.fleet->workspace()};
-  if (is_on_side[0] && is_on_side[1] && sides_.shares(join_path(workspaces[1]->folder(), name))) return;
   // Where a pattern has changed, a file may fit on one side only, and be the same on both.
   if (!have_same_bytes(*workspaces[0], *workspaces[1], name)) add(name, is_on_side);
 }
