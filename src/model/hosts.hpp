@@ -21,6 +21,8 @@ struct Host {
   const Node* record = nullptr;  ///< what its facts were unwrapped from. Their arena keeps it alive
   /// There is no inventory, so a missing fact is not known. What needs one is left out, or stays as written.
   bool lacks_facts = false;
+  bool needs_reasons =
+      true;  ///< else its selection may lack the words that say why a layer was taken or skipped
 };
 
 /// The hosts of a project, in byte order of name. Any thread may use it.

@@ -71,7 +71,7 @@ class PathExpansion {
     if (chooser_.explains) chooser_.selection.questions.push_back({to_string(name), origin, fact != nullptr});
     if (fact == nullptr && chooser_.host.lacks_facts) {
       chooser_.selection.is_partial = true;
-      if (chooser_.explains) skip(format("the fact {} is not known", to_string(name)));
+      if (gives_reasons()) skip(format("the fact {} is not known", to_string(name)));
       return nullptr;
     }
     // With no facts at all, a further error would only repeat the advice to pick a host.
@@ -91,11 +91,13 @@ class PathExpansion {
       }
       return fact;
     }
-    if (chooser_.explains)
+    if (gives_reasons())
       skip(fact != nullptr ? describe_fact(to_string(name), *fact)
                            : format("there is no fact {}", to_string(name)));
     return nullptr;
   }
+
+  [[nodiscard]] bool gives_reasons() const { return chooser_.explains && chooser_.host.needs_reasons; }
 
   void skip(std::string reason) {
     chooser_.selection.skipped.push_back({std::string(rule_.written->text()), std::move(reason)});
@@ -117,11 +119,10 @@ class PathExpansion {
     for (const Node* item : items_of(fact)) {
       const auto fits = [&](const Node* glob) { return matches_fact(*glob, *item, dialect_); };
       if (std::none_of(condition.globs.begin(), condition.globs.end(), fits)) continue;
-      if (chooser_.explains)
-        add_reason(conditions_met_, describe_fact(to_string(condition.fact), *fact, item));
+      if (gives_reasons()) add_reason(conditions_met_, describe_fact(to_string(condition.fact), *fact, item));
       return true;
     }
-    if (chooser_.explains) {
+    if (gives_reasons()) {
       std::string wanted;
       for (const Node* glob : condition.globs) add_listed(wanted, glob->text(), " or ");
       skip(format("{}, not {}", describe_fact(to_string(condition.fact), *fact), wanted));
@@ -143,7 +144,7 @@ class PathExpansion {
       }
       result.facts.push_back(&item);
       result.path += rule_.is_glob ? escape_glob(item.text()) : item.text();
-      if (chooser_.explains)
+      if (gives_reasons())
         add_reason(result.reason, describe_fact(to_string(reference->path), *binding.fact, &item));
     }
     return result;

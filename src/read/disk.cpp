@@ -1,3 +1,4 @@
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -6,7 +7,6 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
-#include <filesystem>
 
 #include "os/system.hpp"
 #include "read/file_system.hpp"
@@ -77,15 +77,19 @@ class Disk : public FileSystem {
   }
 
   std::vector<FolderEntry> list(const std::string& folder, std::error_code& error) const override {
+    // Not std::filesystem, which takes three times as long over a large folder.
+    const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), &closedir);
     std::vector<FolderEntry> entries;
-    // It knows from the listing itself whether an entry is a file, so that few need a `stat`.
-    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-      std::error_code unknown;
-      const std::string& path = entry->path().native();
+    while (listing != nullptr) {
+      errno = 0;
+      const dirent* entry = readdir(listing.get());
+      if (entry == nullptr) break;
+      const std::string_view name = static_cast<const char*>(entry->d_name);
+      if (name == "." || name == "..") continue;
       entries.push_back(
-          {std::string(base_name(path)), entry->is_regular_file(unknown) ? FileKind::file : kind(path)});
+          {std::string(name), entry->d_type == DT_REG ? FileKind::file : kind(join_path(folder, name))});
     }
+    error = errno != 0 ? os::last_error() : std::error_code{};
     return entries;
   }
 

@@ -123,7 +123,8 @@ class SecretLearner::Study {
     for_each_index(fleet.size(), {schedule.jobs}, [&](std::size_t index) {
       if (is_done[index]) return;
       try {
-        const Host host = fleet.host(index);
+        Host host = fleet.host(index);
+        host.needs_reasons = false;
         add(fleet, index, host, fleet.model().select(host));
       } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): without facts it has no layers
       }

@@ -42,7 +42,10 @@ std::vector<FolderEntry> ChangeWatch::list(const std::string& folder, std::error
   if (has_given_up_) return entries;
   std::error_code old_error;
   std::vector<FolderEntry> old_entries = then_->list(folder, old_error);
-  for (auto* listing : {&entries, &old_entries}) std::ranges::sort(*listing, {}, &FolderEntry::name);
+  for (auto* listing : {&entries, &old_entries}) {
+    if (!std::ranges::is_sorted(*listing, {}, &FolderEntry::name))
+      std::ranges::sort(*listing, {}, &FolderEntry::name);
+  }
   expect(error == old_error && std::ranges::equal(entries, old_entries, [](auto& one, auto& other) {
            return one.name == other.name && one.kind == other.kind;
          }));

@@ -113,6 +113,7 @@ class HostScreener final : public Worker {
     const Fleet& fleet = *side.fleet;
     try {
       Host host = fleet.host(*index);
+      host.needs_reasons = false;
       Selection selection = fleet.model().select(host);
       run_.changed_layers.note_loaded(side, host, selection);
       return &selected_.emplace_back(Selected{fleet, *index, std::move(host), std::move(selection)});

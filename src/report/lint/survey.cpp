@@ -72,7 +72,8 @@ class HostAuditor final : public Worker, private MergeAudit {
       const auto& picks = plan_.picked_indexes;
       const auto pick = std::lower_bound(picks.begin(), picks.end(), index);
       const bool is_among_some = pick != picks.end() && *pick == index;
-      const Host host = is_among_some ? plan_.picked.host(pick - picks.begin()) : plan_.all.host(index);
+      Host host = is_among_some ? plan_.picked.host(pick - picks.begin()) : plan_.all.host(index);
+      host.needs_reasons = false;
       if (plan_.has_file_for_each_host) pin_own_files(plan_.all, index, ledger_);
       const Selection selection = plan_.all.model().select(host);
       if (is_among_some || &plan_.picked == &plan_.all) search_files(selection);
