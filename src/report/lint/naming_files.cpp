@@ -15,7 +15,7 @@ namespace {
 /// Empty for prose, data and all else that runs nothing.
 std::string instructions_in(const FileSystem& files, const std::string& path) {
   constexpr auto endings = std::to_array<std::string_view>(
-      {"", ".yaml", ".yml", ".gotmpl", ".toml", ".tf", ".hcl", ".jsonnet", ".sh", ".bash", ".mk", ".py"});
+      {"", ".yaml", ".yml", ".gotmpl", ".toml", ".tf", ".hcl", ".jsonnet", ".sh", ".bash", ".mk"});
   const std::string_view ending = extension_of(base_name(path));
   if (std::ranges::find(endings, ending) == endings.end()) return {};
   std::error_code error;

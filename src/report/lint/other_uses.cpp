@@ -8,6 +8,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "fleet/project_search.hpp"
 #include "read/overlay.hpp"
 #include "read/paths.hpp"
 #include "report/lint/naming_files.hpp"
@@ -102,13 +103,15 @@ void heed_other_projects(const Fleet& fleet, const OtherProjects& others, LintRe
   });
 }
 
-void name_other_stacks(const Workspace& workspace, const OtherProjects& others,
+void name_other_stacks(const Workspace& workspace, const std::string& root, const OtherProjects& others,
                        std::vector<std::string> repository, const Ledger& ledger, LintReport& report) {
   RealPaths real_paths(workspace);
   std::set<std::string> paths;
   for (const Diagnostic& finding : report.findings) {
     if (advises_deletion(finding)) paths.insert(real_paths.of(finding.places.front()));
   }
+  // A name in this repository means no file outside it.
+  std::erase_if(paths, [&](const std::string& path) { return !is_within(path, root); });
   std::erase_if(repository, [&](const std::string& path) { return ledger.records().contains(path); });
   std::map<std::string, std::string> users = find_naming_files(workspace.files(), paths, repository);
   for (const std::string& path : paths) {
@@ -161,7 +164,8 @@ void heed_other_uses(const Fleet& fleet, const Inputs& inputs, const Ledger& led
   const bool is_stack =
       fleet.project_document() == nullptr && fleet.front_end().takes_files && !fleet.has_named_hosts();
   if (is_stack) {
-    name_other_stacks(fleet.workspace(), others, std::move(repository), ledger, report);
+    name_other_stacks(fleet.workspace(), find_boundary(inputs, fleet.workspace().folder()).front(), others,
+                      std::move(repository), ledger, report);
   } else {
     heed_other_projects(fleet, others, report);
   }
