@@ -12,7 +12,7 @@ debian_dist=("${debian_build[@]}" "${debian_python[@]}" git ccache)
 debian_portable=(cmake ninja-build "${debian_python[@]}")
 debian_bench=("${debian_build[@]}" "${debian_python[@]}" git ccache hyperfine time puppet-agent)
 debian_test=("${debian_fuzz[@]}" "${debian_python[@]}" git ccache puppet-agent ruby borgbackup
-  groff-base zsh strace acl jq)
+  groff-base zsh strace acl jq openssh-client)
 
 # Their versions are pinned in tools/constraints.txt.
 pypi_module=(nanobind scikit-build-core)
