@@ -18,9 +18,10 @@ const Node& facts_to_check(Arena& arena, const Node& facts, const Schema& schema
 }
 
 /// What a host without facts has in place of a value that needs one.
-bool awaits_facts(const Node& text) {
-  const auto holds = [&](std::string_view mark) { return text.text().find(mark) != std::string_view::npos; };
-  return holds("%{") || (text.is_computed() && holds("${")) || text.text() == "!required";
+bool awaits_facts(const ProjectModel& model, const Node& text) {
+  return model.needs_facts(text) ||
+         (text.is_computed() && text.text().find("${") != std::string_view::npos) ||
+         text.text() == "!required";
 }
 
 }  // namespace
@@ -29,7 +30,7 @@ bool is_unknown_value(const ProjectModel& model, bool lacks_facts, const Node& t
   const std::string_view value = text.text();
   return value.find(']', value.find("ENC[")) != std::string_view::npos ||
          value.starts_with("-----BEGIN PGP MESSAGE-----") || text.tag() == vault_tag ||
-         model.is_template(text) || (lacks_facts && awaits_facts(text));
+         model.is_template(text) || (lacks_facts && awaits_facts(model, text));
 }
 
 bool allow_for_unseen_layer(std::vector<Violation>& violations, const std::string& note) {

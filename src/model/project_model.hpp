@@ -88,6 +88,8 @@ class ProjectModel {
   [[nodiscard]] virtual std::vector<KeyPath> mentions(const Node& /*text*/) const { return {}; }
   /// Whether a string is such a template, so that no schema can judge it.
   [[nodiscard]] virtual bool is_template(const Node& text) const { return !mentions(text).empty(); }
+  /// Whether a string of a host that lacks facts still has a placeholder for one.
+  [[nodiscard]] virtual bool needs_facts(const Node& /*text*/) const { return false; }
   /// What one placeholder, such as `{{ name }}`, stands for. It is secret if the placeholder's place is.
   [[nodiscard]] virtual std::optional<Reference> reads(const Node& placeholder) const;
   /// Whether Selection::unreadable may hold anything. A report that needs no other part can then skip it.

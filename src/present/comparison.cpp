@@ -48,7 +48,7 @@ std::string describe_side(const Compared& row, std::size_t at, Dialect dialect) 
 }
 
 std::string describe_source(const Comparison::Side& side, bool colour) {
-  std::string why = side.reason.empty() ? "" : ", because " + side.reason;
+  std::string why = side.reason.text().empty() ? "" : ", because " + side.reason.text();
   std::string inputs;
   for (const std::string& name : side.made_from) add_listed(inputs, name);
   if (!inputs.empty()) why += ", made from " + inputs;
@@ -79,7 +79,7 @@ std::string key_block(const Comparison& comparison, std::span<const Compared> ro
 const Node* compared_side_record(Arena& arena, const Comparison::Side& side) {
   Record record(arena);
   side.value != nullptr ? record.value("value", side.value) : record.flag("missing", true);
-  record.place(side.origin).text("reason", side.reason);
+  record.place(side.origin).text("reason", side.reason.text());
   if (!side.made_from.empty()) record.texts("made_from", side.made_from);
   return record.build();
 }

@@ -139,8 +139,8 @@ class ExplanationText {
   static std::string why(const Event& event) {
     std::string text;
     for (const Origin& origin : event.via) text += (text.empty() ? "via " : ", ") + place_of(origin);
-    if (event.reason.empty()) return text;
-    return format("{}{}because {}", text, text.empty() ? "" : "; ", printable(event.reason));
+    if (event.reason.text().empty()) return text;
+    return format("{}{}because {}", text, text.empty() ? "" : "; ", printable(event.reason.text()));
   }
 
   [[nodiscard]] bool is_in_doubt() const {
@@ -158,7 +158,8 @@ class ExplanationText {
       text_ += format(
           "  {}  {}{}\n", paint(may_override ? Ink::place : Ink::faint, padded(printable(file), width)),
           may_override ? paint(Ink::warning, say) : paint(Ink::faint, "lies below it"),
-          paint(Ink::faint, may_override && !reason.empty() ? format(" ({})", printable(reason)) : ""));
+          paint(Ink::faint,
+                may_override && !reason.text().empty() ? format(" ({})", printable(reason.text())) : ""));
     }
   }
 
@@ -176,9 +177,10 @@ class ExplanationText {
     if (explanation_.skipped.empty()) return;
     text_ += "\nSkipped layers:\n";
     const std::size_t width =
-        column_width(explanation_.skipped, [](const auto& layer) { return printable(layer.name); });
-    for (const auto& [name, reason, under, may_set] : explanation_.skipped) {
-      text_ += format("  {}  {}\n", padded(printable(name), width), paint(Ink::faint, printable(reason)));
+        column_width(explanation_.skipped, [](const auto& layer) { return printable(layer.name.text()); });
+    for (const auto& [name, reason] : explanation_.skipped) {
+      text_ += format("  {}  {}\n", padded(printable(name.text()), width),
+                      paint(Ink::faint, printable(reason.text())));
     }
   }
 

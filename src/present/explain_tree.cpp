@@ -13,7 +13,7 @@ std::string_view outcome_name(Explanation::Outcome outcome) {
 const Node* event_record(Arena& arena, const Explanation::Event& event) {
   Record record(arena);
   record.place(event.origin).text("action", to_string(event.action)).value("value", event.value);
-  record.text("reason", event.reason).text("outcome", outcome_name(event.outcome));
+  record.text("reason", event.reason.text()).text("outcome", outcome_name(event.outcome));
   record.list("via", event.via,
               [](Arena& in, const Origin& origin) { return Record(in).place(origin).build(); });
   if (event.parent) record.text("parent", *event.parent);
@@ -29,14 +29,14 @@ const Node* ingredient_record(Arena& arena, const Explanation::Ingredient& part)
       .build();
 }
 
-const Node* skipped_record(Arena& arena, const Selection::Skipped& layer) {
-  return Record(arena).text("layer", layer.name).text("reason", layer.reason).build();
+const Node* skipped_record(Arena& arena, const Explanation::Skipped& layer) {
+  return Record(arena).text("layer", layer.name.text()).text("reason", layer.reason.text()).build();
 }
 
 const Node* unreadable_layer_record(Arena& arena, const Explanation::Unreadable& layer) {
   return Record(arena)
       .text("file", layer.file)
-      .text("reason", layer.reason)
+      .text("reason", layer.reason.text())
       .flag("may_override", layer.may_override)
       .build();
 }

@@ -22,8 +22,8 @@ bool lists_item(const Event& event, const Node& item) {
 }
 
 /// The last step in the value's own file, or else the last that counts, which included or copied it.
-std::string reason_for(const Explanation& explanation, const Origin& origin) {
-  std::string reason;
+Reason reason_for(const Explanation& explanation, const Origin& origin) {
+  Reason reason;
   bool is_own = false;
   for (const Event& event : explanation.history) {
     const bool is_in_file = event.origin.source == origin.source && event.origin.line <= origin.line;
@@ -111,12 +111,14 @@ class KeyComparer {
 void add_unreadable_rows(const TwoResults& results, Comparison& comparison) {
   for (std::size_t at = 0; at < results.sides.size(); ++at) {
     const auto& others = results.sides.at(1 - at).selection.unreadable;
-    for (const Selection::Unreadable& file : results.sides.at(at).selection.unreadable) {
+    const TwoResults::Side& side = results.sides.at(at);
+    const ReasonRedactor reasons(side.host, side.selection, *results.secrets);
+    for (const Selection::Unreadable& file : side.selection.unreadable) {
       if (std::ranges::any_of(others, [&](auto& other) { return other.source->name == file.source->name; }))
         continue;
       comparison.arena->keep(file.source);
       Row& row = comparison.rows.emplace_back(Row{file.source->name, Row::Form::encrypted});
-      row.sides.at(at) = {nullptr, {file.source.get()}, file.reason};
+      row.sides.at(at) = {nullptr, {file.source.get()}, reasons.redact(file.reason)};
     }
   }
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/inputs.hpp"
-#include "secrets/shown.hpp"
+#include "report/reasons.hpp"
 #include "value/failure.hpp"
 
 namespace lamina {
@@ -17,7 +17,7 @@ struct Comparison {
   struct Side {
     Shown value;                         ///< null if it lacks the key, the item or the line
     Origin origin;                       ///< of the value, or of what took it away; may have no source
-    std::string reason;                  ///< why that layer applies; may be empty
+    Reason reason;                       ///< why that layer applies; may be empty
     std::vector<std::string> made_from;  ///< the keys and facts that a reference read
   };
   struct Row {

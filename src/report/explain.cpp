@@ -1,64 +1,15 @@
 #include "report/explain.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "fleet/map_hosts.hpp"
-#include "model/facts.hpp"
 #include "model/missing_key.hpp"
-#include "read/paths.hpp"
 #include "report/ingredients.hpp"
 #include "report/mentions.hpp"
 
 namespace lamina {
 namespace {
-
-/// Facts in which the one named `top` has its secrets hidden. The others may be missing.
-const Node& redacted_fact(const Node& facts, std::string_view top, const Redactor& secrets, Arena& arena) {
-  const Node* fact = facts.find(top);
-  if (fact == nullptr) return facts;
-  const KeyPath path{{std::string(top)}};
-  const Node* shown = secrets.redact(arena, Reference{path, true}, *fact, nullptr);
-  return shown != fact ? *nest_under(arena, path, shown, facts.origin) : facts;
-}
-
-/// The texts of the secret facts that chose a host's layers, which reasons must not give away.
-std::vector<std::string> secret_answers(const Host& host, const Selection& selection, const Redactor& secrets,
-                                        Arena& arena) {
-  std::vector<std::string> texts;
-  const auto add = [&](const Node* answer, const Node* shown) {
-    if (answer == nullptr || answer == shown) return;
-    for (const Node* item : items_of(answer)) {
-      if (!item->is_scalar() || item->size == 0) continue;
-      texts.emplace_back(item->text());
-      texts.push_back(escape_glob(item->text()));
-    }
-  };
-  std::set<std::string_view> asked;
-  for (const Selection::Question& question : selection.questions) {
-    if (!question.answered || host.facts.root == nullptr || !asked.insert(question.fact).second) continue;
-    // A lookup table names a fact with colons, and all else by its key path.
-    const Node& facts = *host.facts.root;
-    const std::string_view name = question.fact;
-    add(find_salt_fact(facts, name),
-        find_salt_fact(redacted_fact(facts, name.substr(0, name.find(':')), secrets, arena), name));
-    const KeyPath path = fact_path(question.fact);
-    if (path.empty()) continue;
-    add(find_path(facts, path), find_path(redacted_fact(facts, path.front().key, secrets, arena), path));
-  }
-  return texts;
-}
-
-std::string hide_texts(std::string_view text, const std::vector<std::string>& secrets) {
-  std::vector<TextSpan> spans;
-  for (const std::string_view secret : secrets) {
-    for (std::size_t at = text.find(secret); at != std::string_view::npos; at = text.find(secret, at + 1)) {
-      spans.push_back({at, at + secret.size()});
-    }
-  }
-  return hide_spans(text, std::move(spans));
-}
 
 /// All before the last step that starts afresh is overridden.
 void mark_outcomes(std::vector<Explanation::Event>& history) {
@@ -101,7 +52,7 @@ Explanation explain(const Fleet& fleet, const Host& host, const Selection& selec
     explanation.hint = why_key_is_missing(fleet.model(), host, *tree.root, key);
   }
 
-  const std::vector<std::string> answers = secret_answers(host, selection, secrets, arena);
+  const ReasonRedactor reasons(host, selection, secrets);
 
   std::size_t settled_layers = 0;  // what lies below these has no say
   for (Step& step : steps) {
@@ -114,13 +65,13 @@ Explanation explain(const Fleet& fleet, const Host& host, const Selection& selec
     Explanation::Event event{.origin = step.origin, .action = step.action, .via = std::move(step.via)};
     if (step.value != nullptr) {
       const bool is_final = value != nullptr && step.origin == value->origin;
-      event.value = is_final ? secrets.redact(arena, path, *step.value, tree.root)
-                             : secrets.redact_earlier(arena, path, *step.value, tree.root);
+      event.value = secrets.redact(arena, path, *step.value, tree.root,
+                                   is_final ? Redactor::Of::result : Redactor::Of::earlier);
     }
     if (step.layer < selection.layers.size())
-      event.reason = hide_texts(selection.layers[step.layer].reason, answers);
+      event.reason = reasons.redact(selection.layers[step.layer].reason);
     if (step.did_nothing) event.outcome = Explanation::Outcome::idle;
-    if (!step.reason.empty()) event.reason = hide_texts(step.reason, answers);
+    if (!step.reason.empty()) event.reason = reasons.redact(step.reason);
     if (step.parent) event.parent = to_string(path);
     const bool retains = step.value != nullptr && steering_of(*step.value).all.retain;
     event.replaces = step.replaces_parent || (step.action == Action::set && retains);
@@ -128,12 +79,12 @@ Explanation explain(const Fleet& fleet, const Host& host, const Selection& selec
   }
   mark_outcomes(explanation.history);
   for (const auto& [source, layers_below, reason] : selection.unreadable)
-    explanation.unreadable.push_back({source->name, reason, layers_below >= settled_layers});
+    explanation.unreadable.push_back({source->name, reasons.redact(reason), layers_below >= settled_layers});
   for (const auto& [name, reason, under, may_set] : selection.skipped) {
     const auto [on_key, on_layer] = std::ranges::mismatch(key, under);
     if (on_key != key.end() && on_layer != under.end()) continue;
     if (may_set && !key.empty() && !may_set(key.front().key)) continue;
-    explanation.skipped.push_back({hide_texts(name, answers), hide_texts(reason, answers)});
+    explanation.skipped.push_back({reasons.redact(name), reasons.redact(reason)});
   }
   return explanation;
 }

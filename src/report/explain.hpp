@@ -9,7 +9,7 @@
 #include "fleet/failures.hpp"
 #include "fleet/fleet.hpp"
 #include "fleet/parallel.hpp"
-#include "secrets/redactor.hpp"
+#include "report/reasons.hpp"
 
 namespace lamina {
 
@@ -22,7 +22,7 @@ struct Explanation {
     Origin origin;
     Action action = Action::set;
     Shown value;                        ///< as written; null for a deletion
-    std::string reason;                 ///< why its layer applies; may be empty
+    Reason reason;                      ///< why its layer applies; may be empty
     std::vector<Origin> via;            ///< the `<<` and `!include` lines that brought it, innermost first
     std::optional<std::string> parent;  ///< the key path that it acted on, if that is a parent of the key
     bool replaces = false;  ///< by `!retain` or, for a deletion, by giving that parent another value
@@ -40,8 +40,13 @@ struct Explanation {
   /// A layer that is encrypted as a whole.
   struct Unreadable {
     std::string file;
-    std::string reason;         ///< why it applies; may be empty
+    Reason reason;              ///< why it applies; may be empty
     bool may_override = false;  ///< or add to the value: no layer above it sets the value afresh
+  };
+
+  struct Skipped {
+    Reason name;  ///< facts may have filled it in
+    Reason reason;
   };
 
   std::string key;
@@ -52,7 +57,7 @@ struct Explanation {
   std::vector<Ingredient> made_from;
   std::vector<Ingredient> mentions;  ///< by a template that the host's program fills in
   std::vector<Unreadable> unreadable;
-  std::vector<Selection::Skipped> skipped;
+  std::vector<Skipped> skipped;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< keeps every node and origin here alive
 };
 

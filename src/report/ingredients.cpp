@@ -29,7 +29,7 @@ class IngredientSearch {
       return;
     const bool is_composed =
         !secrets_.hides_nothing() && value.kind == Kind::string && !copied_reference(value);
-    const std::vector<TextSpan> spans = is_composed ? find_secrets(value.text()) : std::vector<TextSpan>{};
+    const TextSpans spans = is_composed ? find_secrets(value.text()) : TextSpans{};
     std::size_t next = 0;
     for (const Expression::Part& part : parts) {
       if (!part.reference) continue;
@@ -40,7 +40,7 @@ class IngredientSearch {
 
  private:
   /// Whether an input's text is part of a password in the string that was made from it.
-  static bool overlaps(std::string_view text, const std::vector<TextSpan>& spans, const Node& input) {
+  static bool overlaps(std::string_view text, const TextSpans& spans, const Node& input) {
     return input.is_scalar() && std::any_of(spans.begin(), spans.end(), [&](TextSpan span) {
              const std::size_t begin = span.begin - std::min<std::size_t>(span.begin, input.size - 1);
              return text.substr(begin, span.end - begin + input.size - 1).find(input.text()) !=
@@ -66,7 +66,9 @@ class IngredientSearch {
     std::string name = to_string(source);
     if (explanation_.made_from.size() >= most_ingredients) return;
     Arena& arena = *explanation_.arena;
-    const Shown shown = is_secret ? Shown::hidden(arena) : secrets_.redact(arena, source, value, &root_);
+    const Redactor::Of of = source.is_fact ? Redactor::Of::facts : Redactor::Of::result;
+    const Shown shown =
+        is_secret ? Shown::hidden(arena) : secrets_.redact(arena, source.path, value, &root_, of);
     if (!listed_.insert(name).second) {
       for (Explanation::Ingredient& earlier : explanation_.made_from) {
         if (is_secret && earlier.name == name) earlier.value = shown;

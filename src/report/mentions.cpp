@@ -92,7 +92,7 @@ class MentionSearch {
     }
     Arena arena;
     const Node* probe = make_string(arena, filled, text.origin);
-    return secrets_.is_secret(path, *probe, &root_);
+    return secrets_.redact(arena, path, *probe, &root_, Redactor::Of::earlier) != probe;
   }
 
   const ProjectModel& model_;

@@ -1,112 +1,95 @@
 #pragma once
 
-#include <atomic>
 #include <map>
-#include <memory>
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "fleet/fleet.hpp"
 #include "secrets/guess.hpp"
-#include "secrets/sought_texts.hpp"
-#include "value/expression.hpp"
 #include "value/hash.hpp"
 
 namespace lamina {
 
-/// A key path at or under which some layer has a secret that its name does not give away.
-struct MarkedPath {
+/// A key path at or under which some layer has a secret that its name does not give away. Indexes shift as
+/// lists merge, so all items of a list share one path, and only their labels tell them apart.
+struct Marks {
+  static constexpr std::string_view item_key = "[]";
+  static constexpr std::uint64_t only_unlabelled = SIZE_MAX;
+
   Secrecy secrecy = Secrecy::none;
-  /// Some layer has a value here that is secret by its neighbour: a pair's `name`, or a `--password` before
-  /// it.
-  bool has_neighbours = false;
-  std::map<std::string, MarkedPath, std::less<>> keys;
-  /// Indexes shift as lists merge, so all items share one path. Its secrecy holds in an item that shares a
-  /// label with one that was marked: its index, its text, its `name`, or a field that the list is merged by.
-  std::unique_ptr<MarkedPath> item;
-  std::unordered_set<std::uint64_t> labels;
-  bool takes_any_item = false;
-  std::set<std::string, std::less<>> merge_fields;  ///< of a list
+  std::set<std::uint64_t>
+      labels;                  ///< of the items in which it holds, besides those without one. 0 is for all
+  bool labels_change = false;  ///< of a list that is merged by another field than its items' names
+  std::map<std::string, Marks, std::less<>> below;
 };
-
-/// Of an item's index, of a scalar item, or of a field with its value.
-inline std::uint64_t label_of(std::size_t index) { return index; }
-std::uint64_t label_of(const Node& value, std::string_view field = {});
-
-/// The key of a mapping that a neighbour makes secret, as in `{name: API_TOKEN, value: ...}` and a Kubernetes
-/// Secret, and how secret.
-std::pair<std::string_view, Secrecy> field_named_by_neighbour(const Node& mapping);
-/// `--password`.
-bool is_secret_flag(const Node& item);
-
-inline bool is_from_template(const Node& node) {
-  return node.origin.source != nullptr && node.origin.source->is_template;
-}
 
 /// What is known of one key path, on the way down a tree.
 struct Position {
-  struct Item {
-    const MarkedPath* list;
-    const Node* node;
-    std::optional<std::size_t> index;
-  };
-
   Secrecy guessed = Secrecy::none;  ///< which `show` lifts
   Secrecy certain = Secrecy::none;
   bool is_shown = false;
-  const MarkedPath* marks = nullptr;
-  std::vector<Item> items;  ///< on the way, while there are marks
-  std::string key;          ///< the nearest
+  const Marks* marks = nullptr;
+  std::uint64_t label = 0;  ///< of the nearest item
+  std::string_view key;     ///< the nearest
   std::string arguments;    ///< that stand before this item, if it may be one of a command
   KeyPath path;             ///< only if a project has patterns
   std::vector<Position> copied_from;
 
   [[nodiscard]] Secrecy secrecy() const;
-  /// Equal where all below is judged alike, if it is in no marked item and nothing was copied.
+  /// Equal where all below is judged alike, if nothing was copied.
   [[nodiscard]] std::uint64_t hash() const;
   /// What to hide of a scalar or a `!format` here.
-  [[nodiscard]] std::vector<TextSpan> secrets_of(const Node& scalar) const;
+  [[nodiscard]] TextSpans secrets_of(const Node& scalar) const;
+  /// Than its own shape would.
+  [[nodiscard]] bool hides_more_of(const Node& scalar) const {
+    if (secrecy() == Secrecy::none && arguments.empty()) return false;
+    const TextSpans spans = secrets_of(scalar);
+    return !spans.empty() && spans != find_secrets(scalar.text());
+  }
 };
 
-/// Where the secrets of some projects are. Nodes do not last, as a host's own files are read again when they
-/// are next needed, so it holds paths, names and hashes.
+/// Where the secrets of some projects are. Nodes do not last, so it holds paths, names and hashes.
 struct Knowledge {
-  /// A host that has a file among its layers or its facts.
-  struct Reader {
-    const Fleet* fleet;
-    std::size_t host;
-    bool is_of_facts;
-    auto operator<=>(const Reader&) const = default;  // NOLINT(modernize-use-nullptr): clang 14 errs
-  };
+  using Reader = std::pair<const Fleet*, std::size_t>;
 
   static inline std::atomic<std::uint32_t> made = 0;
   std::uint32_t serial = ++made;  ///< tells it from others in a thread's memory
   std::vector<const Fleet*> fleets;
   bool has_patterns = false;
-  MarkedPath configuration;
-  MarkedPath facts;
-  /// Keys that are secret at any path: those tagged in a file that did not load, and those that are
-  /// interpolated into a secret name.
-  std::set<std::string, std::less<>> stray_keys;
+  Marks configuration;
+  Marks facts;
   std::set<std::string, std::less<>> tagged_keys;  ///< the last key of each tagged path
-  std::unordered_set<std::uint64_t> anchored_secrets;
+  std::set<std::string, std::less<>> stray_keys;   ///< secret at any path, as their own is not known
+  std::unordered_set<std::uint64_t> aliased_secrets;
   SoughtTexts in_templates;                                      ///< which may have copied them anywhere
-  std::unordered_map<std::string, std::vector<Reader>> readers;  ///< by the file's name
+  std::unordered_map<std::string, std::vector<Reader>> readers;  ///< hosts that have a file, by its name
+
+  std::size_t revision = 0;  ///< rises with each secret that is learnt
+  std::size_t paths = 0;
+  bool is_complete = true;  ///< else all is taken for secret
+
+  Marks& below(Marks& marks, std::string_view key);
+  void mark(Marks& marks, Secrecy secrecy, std::uint64_t label = 0);
+  /// Makes a scalar secret behind each of its aliases.
+  void mark_aliases(const Node& scalar);
 
   [[nodiscard]] Position top(bool is_fact) const;
-  /// One step down. The parent and the item may be null; they make the answer more exact.
+  /// One step down. The nodes may be null; they make the answer more exact.
   [[nodiscard]] Position at_key(const Position& above, std::string_view key, const Node* mapping) const;
-  [[nodiscard]] Position at_item(const Position& above, std::optional<std::size_t> index, const Node* item,
+  [[nodiscard]] Position at_item(const Position& above, std::size_t index, const Node* item,
                                  const Node* list) const;
-  [[nodiscard]] Position at_step(const Position& above, const PathStep& step, const Node* parent) const;
   /// Adds what a node says of itself: its tag, or that an alias shares it with a secret.
   void notice(Position& position, const Node& node) const;
-  /// Makes a scalar secret behind each of its aliases.
-  void add_anchored_secret(const Node& scalar);
 
  private:
-  void enter(Position& position, const Position& above, const PathStep& step, const MarkedPath* marks) const;
+  void enter(Position& position, const Position& above, std::string_view key,
+             std::optional<std::size_t> index) const;
 };
+
+/// A mapping's name or kind. Scalars are all alike, but for bare options such as `-v` and `--pin`. 0 if it
+/// has none.
+std::uint64_t label_of(const Node& item);
+/// What one entry says of the value that it names, as in `{name: API_TOKEN, value: ...}`.
+Secrecy judge_neighbour(const Node& mapping, std::string_view key);
 
 }  // namespace lamina

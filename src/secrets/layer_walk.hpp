@@ -1,8 +1,7 @@
 #pragma once
 
-#include <functional>
-
 #include "secrets/knowledge.hpp"
+#include "value/steering.hpp"
 
 namespace lamina {
 
@@ -10,36 +9,74 @@ namespace lamina {
 /// What several hosts share is visited once at each key path.
 class LayerWalk {
  public:
-  /// One node, with the way to it. A merge's source has its mapping above it, and neither key nor item.
+  /// One node, with the way to it. A merge's source has its mapping above it, and neither key nor index.
   struct Stop {
     const Node& node;
+    bool is_fact;
     const Stop* above = nullptr;
     const Node* key = nullptr;
-    bool is_item = false;
-    std::optional<std::size_t> index;  ///< none for an `!omit`
-    std::uint64_t path_hash = 0;
+    std::optional<std::size_t> index;  ///< past its list's end for an `!omit`
+    std::uint64_t path_hash = is_fact ? 1 : 0;
     std::size_t depth = 0;
-    bool is_in_list = false;
+    const Stop* outer_item = nullptr;  ///< the nearest above it
     mutable std::optional<Position> position;
-    mutable MarkedPath* marks = nullptr;
+
+    [[nodiscard]] bool is_source() const { return key == nullptr && !index; }
+    [[nodiscard]] const Stop* item() const { return index ? this : outer_item; }
   };
-  using Visitor = std::function<void(const Stop&)>;
 
   explicit LayerWalk(const Knowledge& knowledge) : knowledge_(knowledge) {}
 
   /// False if it gave up: overridden values count, so a small result may hide a vast walk.
-  [[nodiscard]] bool run(const Node& root, bool is_fact, const Visitor& visit);
+  template <typename Visit>
+  [[nodiscard]] bool run(const Node& root, bool is_fact, const Visit& visit) {
+    visits_ = 0;
+    if (!seen_in_tree_.empty()) seen_in_tree_ = {};
+    return descend({root, is_fact}, visit);
+  }
+
   /// Worked out when it is first asked for, which for most stops is never.
-  const Position& position_of(const Stop& stop) const;
+  const Position& position_of(const Stop& stop) const {
+    if (stop.position) return *stop.position;
+    Position position = stop.above == nullptr ? knowledge_.top(stop.is_fact) : position_of(*stop.above);
+    if (stop.key != nullptr) position = knowledge_.at_key(position, stop.key->text(), &stop.above->node);
+    if (stop.index) position = knowledge_.at_item(position, *stop.index, &stop.node, &stop.above->node);
+    knowledge_.notice(position, stop.node);
+    return stop.position.emplace(std::move(position));
+  }
 
  private:
-  bool descend(const Stop& stop, const Visitor& visit);
+  template <typename Visit>
+  bool descend(const Stop& stop, const Visit& visit) {
+    const Node& node = stop.node;
+    if (++visits_ > 4 * limits::values || stop.depth > 4 * limits::nesting) return false;
+    const bool is_shared = node.arena != 0 && stop.item() == nullptr;
+    if (node.is_collection() && (is_shared || (stop.is_source() && stop.depth > 0))) {
+      const std::uint64_t use =
+          mixed_hash(mixed_hash(stop.path_hash, node.arena), std::hash<const Node*>{}(&node));
+      if (!(is_shared ? seen_ : seen_in_tree_).insert(use).second) return true;
+    }
+    visit(stop);
+    if (!node.is_collection()) return true;
+    const auto go = [&](const Node* child, const Node* key, std::optional<std::size_t> index) {
+      const std::uint64_t hash =
+          key != nullptr || index ? mixed_hash(stop.path_hash, index ? *index : key->hash) : stop.path_hash;
+      return descend({*child, stop.is_fact, &stop, key, index, hash, stop.depth + 1, stop.item()}, visit);
+    };
+    bool goes_on = true;
+    for (std::size_t at = 0; at < node.size && goes_on; ++at)
+      goes_on =
+          node.is_list() ? go(node.child(at), nullptr, at) : go(node.child(at), node.entries()[at].key, {});
+    for (const Node* omit : steering_of(node).all.omits) goes_on = goes_on && go(omit, nullptr, SIZE_MAX);
+    if (node.sources() == nullptr) return goes_on;
+    for (const Operand& source : node.sources()->operands) goes_on = goes_on && go(source.value, nullptr, {});
+    return goes_on;
+  }
 
   const Knowledge& knowledge_;
-  bool is_fact_ = false;
   std::size_t visits_ = 0;
-  std::unordered_set<std::uint64_t> shared_seen_;
-  std::unordered_set<std::uint64_t> sources_seen_;  ///< in this tree
+  std::unordered_set<std::uint64_t> seen_;
+  std::unordered_set<std::uint64_t> seen_in_tree_;
 };
 
 }  // namespace lamina

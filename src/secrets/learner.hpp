@@ -11,8 +11,6 @@ class SecretLearner {
  public:
   /// A null fleet is passed over. `show` is `--show-secrets`.
   SecretLearner(std::vector<const Fleet*> fleets, bool show);
-  SecretLearner(const SecretLearner&) = delete;
-  SecretLearner& operator=(const SecretLearner&) = delete;
   ~SecretLearner();
 
   /// For a caller that has selected a picked host's layers anyway. Any thread may call it.

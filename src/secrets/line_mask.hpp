@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-
 #include "secrets/guess.hpp"
 
 namespace lamina {
@@ -16,9 +13,8 @@ struct LineFacts {
   std::function<bool(std::string_view scalar)> is_open;
 };
 
-/// What to hide of one line of a text: all but keys, tags, punctuation, the names of includes, and the open
-/// scalars. So where this misreads a line, it hides too much. It reads no further than `until`.
-std::vector<TextSpan> mask_line(std::string_view text, TextSpan line, std::size_t until,
-                                const LineFacts& facts);
+/// What to hide of a line, given the text above it: all but keys, tags, punctuation, the names of includes,
+/// and the open scalars. So where this misreads a line, it hides too much. It reads no further than `until`.
+TextSpans mask_line(std::string_view above, std::string_view line, std::size_t until, const LineFacts& facts);
 
 }  // namespace lamina

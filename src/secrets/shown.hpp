@@ -1,11 +1,10 @@
 #pragma once
 
-#include <string>
-
-#include "secrets/guess.hpp"
 #include "value/build.hpp"
 #include "value/detach.hpp"
+#include "value/excerpt.hpp"
 #include "value/key_path.hpp"
+#include "write/spelled_tags.hpp"
 
 namespace lamina {
 
@@ -40,8 +39,6 @@ class Shown {
   [[nodiscard]] Shown detached(Arena& arena, DetachedCopies& copies) const {
     return Shown(node_ != nullptr ? detach(arena, *node_, copies) : nullptr);
   }
-
-  static constexpr std::string_view spelled_tag = "!";
 
  private:
   friend class Redactor;

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "value/node.hpp"
 
@@ -23,6 +24,26 @@ Node* shallow_copy(Arena& arena, const Node& node);
 const Node* without_key(Arena& arena, const Node& mapping, std::string_view key);
 /// Gives the node an Extra of its own, starting from the one that it had.
 Extra& edit_extra(Arena& arena, Node& node);
+
+/// A plain list or mapping with `child_at(position)` for each item or value. The same node, if none differs.
+template <typename ChildAt>
+const Node* with_children(Arena& arena, const Node& node, const ChildAt& child_at) {
+  std::vector<const Node*> items;
+  std::vector<Entry> entries;
+  for (std::size_t at = 0; at < node.size; ++at) {
+    const Node* child = child_at(at);
+    if (child == node.child(at)) continue;
+    if (node.is_list()) {
+      if (items.empty()) items.assign(node.items().begin(), node.items().end());
+      items[at] = child;
+    } else {
+      if (entries.empty()) entries.assign(node.entries().begin(), node.entries().end());
+      entries[at].value = child;
+    }
+  }
+  if (!items.empty()) return make_list(arena, items, node.origin);
+  return entries.empty() ? &node : make_mapping(arena, entries, node.origin);
+}
 
 /// A list or mapping that is changed in place until it is sealed.
 ///

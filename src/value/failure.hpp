@@ -7,25 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "value/origin.hpp"
+#include "value/excerpt.hpp"
 
 namespace lamina {
-
-/// A source line that may be printed, its secrets being hidden. Only secrets/redactor.hpp makes one.
-class Excerpt {
- public:
-  Excerpt() = default;
-
-  [[nodiscard]] const std::string& text() const { return text_; }
-  [[nodiscard]] std::size_t caret() const { return caret_; }  ///< a byte offset
-
- private:
-  friend class Redactor;
-  Excerpt(std::string text, std::size_t caret) : text_(std::move(text)), caret_(caret) {}
-
-  std::string text_;
-  std::size_t caret_ = 0;
-};
 
 /// An origin that keeps its source alive, with what to say about it.
 struct Place {

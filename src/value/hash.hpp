@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string_view>
 
 namespace lamina {
 
@@ -8,6 +10,9 @@ namespace lamina {
 constexpr std::uint64_t mixed_hash(std::uint64_t hash, std::uint64_t part) {
   hash = (hash ^ (hash >> 29U)) * 0xBF58476D1CE4E5B9U;
   return (hash + part + 1) * 0x9E3779B97F4A7C15U;
+}
+inline std::uint64_t mixed_hash(std::uint64_t hash, std::string_view part) {
+  return mixed_hash(hash, std::hash<std::string_view>{}(part));
 }
 
 }  // namespace lamina

@@ -90,6 +90,10 @@ class HieraProject final : public ProjectModel {
     return {result.seal(), arena};
   }
 
+  [[nodiscard]] bool needs_facts(const Node& text) const override {
+    return text.text().find("%{") != std::string_view::npos;
+  }
+
   [[nodiscard]] std::optional<Reference> reads(const Node& placeholder) const override {
     std::string_view text = placeholder.text();
     const FunctionCall call = parse_call(take_piece(text).expression.value_or(""));

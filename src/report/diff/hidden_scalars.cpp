@@ -1,8 +1,5 @@
 #include "report/diff/hidden_scalars.hpp"
 
-#include <algorithm>
-#include <vector>
-
 #include "secrets/guess.hpp"
 #include "value/build.hpp"
 
@@ -26,8 +23,7 @@ void HiddenScalars::add(const Node& value, const Node& shown) {
   } else if (is_telling(value) && shown.is_scalar() && shown.text() != value.text()) {
     shown_texts_.try_emplace(value.text(), shown.text());
     if (shown.text() == hidden_text) add_secret(value.text());
-    for (const auto [begin, end] : find_secrets(value.text()))
-      add_secret(value.text().substr(begin, end - begin));
+    for (const TextSpan span : find_secrets(value.text())) add_secret(span.of(value.text()));
   }
 }
 
@@ -40,16 +36,8 @@ const Node* HiddenScalars::hide_in(const Node& value, const Node& shown) const {
   if (shown_texts_.empty()) return &shown;
   if (!value.is_collection()) return hide_scalar(value, shown);
   if (shown.kind != value.kind) return &shown;
-  if (value.is_list()) {
-    std::vector<const Node*> items(shown.items().begin(), shown.items().end());
-    for (std::size_t at = 0; at < value.size; ++at) items[at] = hide_in(*value.child(at), *items[at]);
-    return std::ranges::equal(items, shown.items()) ? &shown : make_list(arena_, items, shown.origin);
-  }
-  std::vector<Entry> entries(shown.entries().begin(), shown.entries().end());
-  for (std::size_t at = 0; at < value.size; ++at)
-    entries[at].value = hide_in(*value.child(at), *entries[at].value);
-  const bool is_same = std::ranges::equal(entries, shown.entries(), {}, &Entry::value, &Entry::value);
-  return is_same ? &shown : make_mapping(arena_, entries, shown.origin);
+  return with_children(arena_, shown,
+                       [&](std::size_t at) { return hide_in(*value.child(at), *shown.child(at)); });
 }
 
 const Node* HiddenScalars::hide_scalar(const Node& value, const Node& shown) const {
@@ -58,10 +46,10 @@ const Node* HiddenScalars::hide_scalar(const Node& value, const Node& shown) con
   if (const auto known = shown_texts_.find(value.text());
       known != shown_texts_.end() && known->second != text)
     text = text == value.text() ? known->second : hidden_text;  // if each hides a part, neither part may show
-  std::vector<TextSpan> spans;
+  TextSpans spans;
   if (value.kind == Kind::string) spans = sought_in_strings_.find_in(text);
   if (spans.empty() && text == shown.text()) return &shown;
-  return make_string(arena_, hide_spans(text, std::move(spans)), shown.origin);
+  return make_string(arena_, replace_spans(text, std::move(spans), hidden_text), shown.origin);
 }
 
 }  // namespace lamina

@@ -3,8 +3,8 @@
 #include <map>
 #include <string_view>
 
-#include "secrets/sought_texts.hpp"
 #include "value/node.hpp"
+#include "value/text_spans.hpp"
 
 namespace lamina {
 

@@ -95,7 +95,8 @@ void find_ambiguous_scalars(const Document& document, bool knows_reader,
 }
 
 Diagnostic to_finding(const AmbiguousScalar& scalar, const Redactor& secrets) {
-  const bool is_shown = secrets.may_quote(scalar.place, scalar.text);
+  const bool is_shown =
+      secrets.hides_nothing() || (!secrets.may_be_secret(scalar.place) && find_secrets(scalar.text).empty());
   return make_finding(rule::ambiguous_scalar, scalar.place,
                       is_shown && scalar.text.size() <= longest_quoted_scalar
                           ? explain_scalar(scalar.text)
