@@ -41,7 +41,7 @@ Secrecy first_fit(std::span<const secret_rules::NameRule> table, std::string_vie
   return recently_answered(question, [&] {
     const std::string words = words_of(name);
     const auto fit = std::ranges::find_if(
-        table, [&](auto& rule) { return rule.name.matches(words) && rule.parent.matches(words_of(parent)); });
+        table, [&](auto& rule) { return rule.name.matches(words) && rule.parent.matches(words_of(parent)) && rule.spelling.matches(name); });
     return fit != table.end() ? fit->secrecy : Secrecy::none;
   });
 }
@@ -144,7 +144,7 @@ bool describes_secret(std::string_view name, std::string_view parent) {
 
 TextSpans find_secrets(std::string_view text, Secrecy place) {
   if (place >= Secrecy::listed) return {{0, text.size()}};
-  if (place <= Secrecy::none && !may_have_shape(text)) return {};
+  if (place <= Secrecy::faint && !may_have_shape(text)) return {};
   std::optional<TextSpans> spans;
   const auto [count, first] = recently_answered(mixed_hash(static_cast<std::uint64_t>(place), text), [&] {
     spans = TextScan(text, place).secrets;

@@ -11,6 +11,7 @@ namespace lamina {
 enum class Secrecy : std::uint8_t {
   harmless,   ///< its name describes a secret and is none: `token_ttl`
   none,       ///< nothing is known
+  faint,      ///< `key1`: only what is long and looks random is hidden
   maybe,      ///< `key`, `auth`: only what looks random is hidden
   suspect,    ///< `stripe_key`, `password_prod`
   link,       ///< `ping_url`: the path of a URL is hidden

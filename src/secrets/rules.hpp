@@ -10,7 +10,7 @@ using enum Secrecy;
 
 // NOLINTBEGIN(*-avoid-c-arrays,cert-err58-cpp): a pattern cannot be moved, and costs nothing until it is used
 // clang-format off
-struct NameRule { Secrecy secrecy; SecretPattern name; SecretPattern parent; };
+struct NameRule { Secrecy secrecy; SecretPattern name; SecretPattern parent; SecretPattern spelling; };
 struct Pair { std::string_view name; std::string_view value; };
 struct ValueRule { Secrecy up_to; SecretPattern value; };
 struct PartRule {
@@ -109,6 +109,7 @@ inline const NameRule names[]{
   {named, R"(^(?:communit(?:y|ies)|cookie|routing_key)$)", "snmp|erlang|pagerduty"},
   {named, "^md$", "bgp|ospf|vrrp|neighbou?r|peer|auth"},
   {named, "<W>(?:bgp|ospf|vrrp|tcp|auth)_md$"},
+  {faint, "^key$", "", R"(\d$)"},
   {maybe, R"(<W>(?:routing|hash|data|project|config|registry|source|target|search)_?keys?$|^keys?$)"},
   {suspect, R"([a-z]_?keys?$|\w(?<!by)_salt$|<W>(?:<SECRET>)_|password|passwd|passphrase|secret(?!ar))"},
   {maybe, R"(<W>(?:auth|salt|seed|pin|community|cookie|licen[cs]e|jwt|t?otp|encrypt|sig|signature|pat|sk|private|keyring|key_\w+)$)"},
