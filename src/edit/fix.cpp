@@ -42,6 +42,7 @@ void apply_deletions(FixedFile& file, const std::vector<TextEdit>& edits) {
 class Fixer {
  public:
   Fixer(const Inputs& inputs, const LintOptions& options) : inputs_(inputs), options_(options) {
+    options_.lists_dead_lines = true;
     inputs_.all_by_default = true;
     inputs_.file_system = files_of(inputs);
   }
@@ -49,6 +50,7 @@ class Fixer {
   Fixes run() {
     do {
       fixes_.remaining = lint(seeing(files_), options_);
+      fixes_.remaining.workings.reset();
     } while (fix_some());
     for (auto& [path, file] : files_) {
       if (std::find(file.is_kept.begin(), file.is_kept.end(), false) != file.is_kept.end())
@@ -175,7 +177,7 @@ class Fixer {
   }
 
   Inputs inputs_;
-  const LintOptions& options_;
+  LintOptions options_;
   Fixes fixes_;
   Files files_;
   std::optional<Inputs> usual_;  ///< the run without the options that replace its project's settings

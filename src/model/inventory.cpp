@@ -25,8 +25,30 @@ FileName Inventory::file_of(const Record& host) const {
   return loader_->workspace().locate_in(file_, host.name + std::string(host.extension));
 }
 
+// To start the parser costs more than a few facts do, so a small file is parsed whole for a run that reads
+// many of its hosts.
+DocumentPtr Inventory::whole_document() const {
+  constexpr std::size_t many_hosts = 100;
+  constexpr std::size_t bytes_of_few_facts = 100;
+  if (has_whole_) return whole_;
+  if (index_->source->text.size() > std::min(limits::mebibyte, bytes_of_few_facts * size()) ||
+      ++hosts_read_ != many_hosts)
+    return nullptr;
+  try {
+    whole_ = loader_->load(index_->source, format_.syntax);
+    has_whole_ = whole_->root == whole_->written && !whole_->root->has(holds_steering | holds_marks);
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): only the hosts that are at fault fail
+  }
+  return nullptr;
+}
+
 DocumentPtr Inventory::document_of(const Record& host) const {
-  if (index_->form == Form::yaml_members) return loader_->load(index_->source, format_.syntax, host.part);
+  if (index_->form == Form::yaml_members) {
+    DocumentPtr whole = whole_document();
+    return whole != nullptr && whole->root->find(host.name) != nullptr
+               ? whole
+               : loader_->load(index_->source, format_.syntax, host.part);
+  }
   if (index_->form != Form::folder) return index_->document;
   const FileName file = file_of(host);
   DocumentPtr document = loader_->load(file, format_.syntax, {}, Arena::Use::once);
@@ -37,7 +59,8 @@ DocumentPtr Inventory::document_of(const Record& host) const {
 const Node* Inventory::read_facts(Arena& arena, const Record& host, const Document* document) const {
   if (index_->form == Form::parsed_whole) return host.facts;
   if (index_->form == Form::folder) return document->root;
-  if (index_->form == Form::yaml_members) return document->root->child(0);
+  if (index_->form == Form::yaml_members)
+    return document->root->size == 1 ? document->root->child(0) : document->root->find(host.name);
   arena.keep(index_->source);
   Node* facts = shallow_copy(arena, *parse_json_member(arena, host.origin, host.part.offset, format_.syntax));
   facts->origin = host.origin;

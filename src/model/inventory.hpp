@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,17 @@ class Inventory final : public HostSource {
   [[nodiscard]] FileName file_of(const Record& host) const;
   /// Null for a member of a JSON inventory.
   [[nodiscard]] DocumentPtr document_of(const Record& host) const;
+  /// Null until it is worth having.
+  [[nodiscard]] DocumentPtr whole_document() const;
   [[nodiscard]] const Node* read_facts(Arena& arena, const Record& host, const Document* document) const;
 
   const Loader* loader_;
   FileName file_;
   FactsFormat format_;
   std::shared_ptr<const InventoryIndex> index_;
+  mutable std::atomic<std::size_t> hosts_read_ = 0;
+  mutable std::atomic<bool> has_whole_ = false;
+  mutable DocumentPtr whole_;
 };
 
 }  // namespace lamina

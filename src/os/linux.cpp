@@ -54,6 +54,8 @@ void expect_writes(void* start, std::size_t size) {
   if (std::align(page, 16 * page, start, size) != nullptr) madvise(start, size, populate_write);
 }
 
+void prefer_large_pages(void* start, std::size_t size) { madvise(start, size, MADV_HUGEPAGE); }
+
 char** environment() { return environ; }
 
 // Not getpwnam: a static program cannot load the name service's modules. musl has no fgetpwent_r.

@@ -37,6 +37,8 @@ std::size_t free_stack_bytes() {
 
 void expect_writes(void* /*start*/, std::size_t /*size*/) {}
 
+void prefer_large_pages(void* /*start*/, std::size_t /*size*/) {}
+
 char** environment() { return *_NSGetEnviron(); }
 
 std::optional<std::string> home_folder(const std::string& user) {

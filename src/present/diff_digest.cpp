@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <unordered_map>
 
 #include "value/format.hpp"
 
@@ -136,7 +137,8 @@ class Digester {
 
   [[nodiscard]] std::vector<Variant> find_variants(std::span<const Happening> changes) const {
     std::vector<Variant> variants;
-    std::map<std::string, std::size_t> by_text;
+    std::unordered_map<std::string, std::size_t> by_text(changes.size());
+    variants.reserve(changes.size());
     for (const auto& [change, hosts] : changes) {
       DiffDigest::Entry entry = describe_change(*change, report_.dialect);
       std::string text = entry.sign + entry.brief;
@@ -147,8 +149,9 @@ class Digester {
       variant.changes.push_back(change);
       variant.hosts.insert(variant.hosts.end(), hosts->begin(), hosts->end());
     }
-    std::stable_sort(variants.begin(), variants.end(),
-                     [](auto& left, auto& right) { return left.hosts.size() > right.hosts.size(); });
+    const auto reach = [](const Variant& variant) { return variant.hosts.size(); };
+    if (!std::ranges::is_sorted(variants, std::greater(), reach))
+      std::ranges::stable_sort(variants, std::greater(), reach);
     return variants;
   }
 

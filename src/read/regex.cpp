@@ -61,27 +61,31 @@ Regex::Regex(std::string_view source, const Origin& origin, unsigned options) {
       pcre2_compile(pcre_bytes(source), source.size(), pcre_options(options), &error, &offset, nullptr);
   if (code == nullptr) fail_regex("is not valid", error, origin);
   code_.reset(code, pcre2_code_free);
-  if ((options & machine_code) != 0) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+  is_ready_machine_code_ = (options & machine_code) != 0 &&
+                           pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) == 0 && (options & bytes) != 0;
+}
+
+int Regex::match(std::string_view text, std::size_t from, pcre2_match_data* data) const {
+  return (is_ready_machine_code_ && from <= text.size() ? pcre2_jit_match : pcre2_match)(
+      code_.get(), pcre_bytes(text), text.size(), from, 0, data, limits_for(text));
 }
 
 bool Regex::matches(std::string_view text, const Origin& origin) const {
-  thread_local const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
+  thread_local const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> data(
       pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
-  const int result =
-      pcre2_match(code_.get(), pcre_bytes(text), text.size(), 0, 0, match.get(), limits_for(text));
+  const int result = match(text, 0, data.get());
   if (result < PCRE2_ERROR_NOMATCH) fail_regex("cannot be matched", result, origin);
   return result >= 0;
 }
 
 bool Regex::search(std::string_view text, std::size_t from, std::vector<std::string_view>& groups) const {
   constexpr std::uint32_t most_groups = 10;
-  thread_local const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
+  thread_local const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> data(
       pcre2_match_data_create(most_groups, nullptr), pcre2_match_data_free);
-  const int count =
-      pcre2_match(code_.get(), pcre_bytes(text), text.size(), from, 0, match.get(), limits_for(text));
+  const int count = match(text, from, data.get());
   if (count < PCRE2_ERROR_NOMATCH) fail_regex("cannot be matched", count, {});
   groups.clear();
-  const PCRE2_SIZE* ends = pcre2_get_ovector_pointer(match.get());
+  const PCRE2_SIZE* ends = pcre2_get_ovector_pointer(data.get());
   for (int group = 0; group < count; ++group, ends += 2)
     groups.push_back(ends[0] == PCRE2_UNSET ? std::string_view() : text.substr(ends[0], ends[1] - ends[0]));
   return count > 0;

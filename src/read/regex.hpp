@@ -8,6 +8,7 @@
 #include "value/origin.hpp"
 
 struct pcre2_real_code_8;
+struct pcre2_real_match_data_8;
 
 namespace lamina {
 
@@ -44,7 +45,10 @@ class Regex {
                                        std::size_t most_bytes, const Origin& origin) const;
 
  private:
+  int match(std::string_view text, std::size_t from, pcre2_real_match_data_8* data) const;
+
   std::shared_ptr<const pcre2_real_code_8> code_;
+  bool is_ready_machine_code_ = false;  ///< over bytes, so that nothing need be checked before a match
 };
 
 /// Valid UTF-8 with the letters of every script in lower case. PCRE2 has the tables.

@@ -196,12 +196,14 @@ std::shared_ptr<const Source> Workspace::read(const FileName& file, const Origin
   if (file.path.find('\0') != std::string::npos) fail("a file name cannot hold a NUL character", {asked_at});
   std::error_code error;
   std::string bytes;
+  bool has_real_path = false;
   if (file.named_by_user) {
     bytes = files_->read(file.path, limit, FileSystem::Access::anything, error);
   } else {
     const bool is_inside = allows(file.path);
     if (!is_inside && files_->kind(file.path) == FileKind::missing) return nullptr;
     if (is_inside) bytes = files_->read(file.path, limit, FileSystem::Access::strict, error);
+    has_real_path = is_inside && !error;
     if (!is_inside || error == std::errc::too_many_symbolic_link_levels) {
       error.clear();
       bytes = files_->read(follow_link(file, asked_at), limit, FileSystem::Access::strict, error);
@@ -213,6 +215,7 @@ std::shared_ptr<const Source> Workspace::read(const FileName& file, const Origin
     fail(format("cannot read {}: it is encrypted with git-crypt", file.name), {asked_at},
          "run `git-crypt unlock`");
   std::shared_ptr<Source> source = make_source(file.name, std::move(bytes), file.path);
+  source->has_real_path = has_real_path;
   source->is_secret = is_secret_ && is_secret_(files_->real_path(file.path, error));
   return source;
 }

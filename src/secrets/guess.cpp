@@ -40,8 +40,9 @@ Secrecy first_fit(std::span<const secret_rules::NameRule> table, std::string_vie
   }
   return recently_answered(question, [&] {
     const std::string words = words_of(name);
-    const auto fit = std::ranges::find_if(
-        table, [&](auto& rule) { return rule.name.matches(words) && rule.parent.matches(words_of(parent)) && rule.spelling.matches(name); });
+    const auto fit = std::ranges::find_if(table, [&](auto& rule) {
+      return rule.name.matches(words) && rule.parent.matches(words_of(parent)) && rule.spelling.matches(name);
+    });
     return fit != table.end() ? fit->secrecy : Secrecy::none;
   });
 }
@@ -65,8 +66,9 @@ class TextScan {
       if (text.find_first_of("{(") != std::string_view::npos) blank_placeholders();
       if ((place && add(text_, *place)) || !may_have_shape(text)) return;
       for (const auto& rule : secret_rules::encrypted_parts) apply(rule);
+      const bool may_name = secret_rules::any_name.matches(text_);
       for (const auto& rule : secret_rules::parts) {
-        if (place >= rule.only_from) apply(rule);
+        if (place >= rule.only_from && (may_name || !rule.pattern.has_name)) apply(rule);
       }
       secrets = join_spans(std::move(secrets));
     } catch (const Failure&) {
@@ -132,7 +134,8 @@ std::string expand_words(std::string pattern) {
 }  // namespace
 
 SecretPattern::SecretPattern(const char* source)
-    : LazyRegex([source] { return "(?x)" + expand_words(source); }) {}
+    : LazyRegex([source] { return "(?x)" + expand_words(source); }),
+      has_name(std::string_view(source).find("<NAME>") != std::string_view::npos) {}
 
 Secrecy judge_name(std::string_view name, std::string_view parent) {
   return first_fit(secret_rules::names, name, parent);

@@ -25,6 +25,7 @@ enum class Secrecy : std::uint8_t {
 /// `<WORD>` in it stands for a row of the table of words, and white space only lays it out: a space is `[ ]`.
 struct SecretPattern : LazyRegex {
   SecretPattern(const char* source = "");  // NOLINT(google-explicit-constructor)
+  bool has_name;                           ///< `<NAME>`
 };
 
 /// What a key's name says. `parent` is the nearest key above it, or empty.

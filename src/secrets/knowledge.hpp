@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "fleet/fleet.hpp"
@@ -61,8 +60,8 @@ struct Knowledge {
   std::set<std::string, std::less<>> tagged_keys;  ///< the last key of each tagged path
   std::set<std::string, std::less<>> stray_keys;   ///< secret at any path, as their own is not known
   std::unordered_set<std::uint64_t> aliased_secrets;
-  SoughtTexts in_templates;                                      ///< which may have copied them anywhere
-  std::unordered_map<std::string, std::vector<Reader>> readers;  ///< hosts that have a file, by its name
+  SoughtTexts in_templates;                               ///< which may have copied them anywhere
+  std::vector<std::pair<std::uint64_t, Reader>> readers;  ///< hosts that have a file, by the hash of its name
 
   std::size_t revision = 0;  ///< rises with each secret that is learnt
   std::size_t paths = 0;

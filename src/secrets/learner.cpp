@@ -24,7 +24,8 @@ class SecretLearner::Study {
   void add(const Knowledge::Reader& reader, const Host& host, const Selection& selection) {
     reader_ = reader;
     if (const Node* facts = host.facts.root) {
-      if (facts->origin.source != nullptr) known->readers[facts->origin.source->name].push_back(reader);
+      if (facts->origin.source != nullptr)
+        known->readers.emplace_back(mixed_hash(0, facts->origin.source->name), reader);
       if (facts->has(Flag::holds_marks)) {
         add_tree(*facts, true, host.facts.arena);
         for (const Node* merged : host.merged_facts) add_tree(*merged, true, host.facts.arena);
@@ -82,8 +83,8 @@ class SecretLearner::Study {
     const bool is_done = walk_.run(root, is_fact, [&](const Stop& stop) {
       const Node& node = stop.node;
       if (std::exchange(file, node.origin.source) != file && file != nullptr && !is_fact &&
-          is_new(reader_.first, file->name, stop.path_hash + node.origin.line))
-        known->readers[file->name].push_back(reader_);
+          (node.arena == 0 || is_new(reader_.first, file->name, stop.path_hash + node.origin.line)))
+        known->readers.emplace_back(mixed_hash(0, file->name), reader_);
       if (file != nullptr && file->is_template && node.is_scalar())
         seek_copies(node.text(), walk_.position_of(stop).secrets_of(node));
       has_links |= node.has(Flag::anchored);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_map>
 
 #include "fleet/project_search.hpp"
 #include "read/glob.hpp"
@@ -30,20 +31,20 @@ class Redactor::Lines {
   }
 
   Verdicts& study(const Source& source) {
-    const auto readers = known_.readers.find(source.name);
-    if (readers == known_.readers.end()) return unknown_;
-    for (std::size_t at = studied_.insert(source.name).second ? 0 : SIZE_MAX; at < readers->second.size();
-         ++at) {
-      if (is_complete_ && walked_.insert(readers->second[at]).second) judge_host(readers->second[at]);
+    const auto readers = readers_of(source);
+    if (studied_.insert(source.name).second) {
+      for (const auto& [name, reader] : readers) {
+        if (is_complete_ && walked_.insert(reader).second) judge_host(reader);
+      }
     }
-    return is_complete_ ? verdicts_of(source) : unknown_;
+    return is_complete_ && !readers.empty() ? verdicts_of(source) : unknown_;
   }
 
-  [[nodiscard]] bool holds_no_data(const Source& source, bool is_plain) const {
+  bool holds_no_data(const Source& source, bool is_plain) {
     const auto fits = [&](auto glob) {
       return glob == source.name || matches_text(glob, base_name(source.name));
     };
-    return !source.is_secret && !known_.readers.contains(source.name) &&
+    return !source.is_secret && readers_of(source).empty() &&
            (is_plain || std::ranges::any_of(plain_files, fits));
   }
 
@@ -78,6 +79,14 @@ class Redactor::Lines {
   // An error must come quickly.
   static constexpr std::size_t most_values_of_a_layer = 300'000;
   static constexpr std::size_t most_searched_bytes_of_a_host = limits::mebibyte;
+
+  std::span<const decltype(Knowledge::readers)::value_type> readers_of(const Source& source) {
+    if (readers_.empty()) std::ranges::sort(readers_ = known_.readers);
+    const auto [first, last] = std::equal_range(
+        readers_.begin(), readers_.end(), std::pair(mixed_hash(0, source.name), Knowledge::Reader()),
+        [](auto& one, auto& other) { return one.first < other.first; });
+    return {first, last};
+  }
 
   /// By name and text, since a file may be read again, and the sides of a diff share names.
   Verdicts& verdicts_of(const Source& source) {
@@ -127,6 +136,7 @@ class Redactor::Lines {
 
   const Knowledge& known_;
   LayerWalk walk_{known_};
+  decltype(Knowledge::readers) readers_;  ///< sorted
   std::set<Knowledge::Reader> walked_;
   std::set<std::string> studied_;
   bool is_complete_ = true;

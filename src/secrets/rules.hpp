@@ -168,6 +168,9 @@ inline const ValueRule values[]{
   {maybe, R"(^(?!\d{4,8}$|[a-z]+:[^\s:/]+$)(?:[\d.:]{1,12}$|(?:(?:<PIECE>)(?![A-Za-z0-9])|[^A-Za-z0-9])++$)|^\S+[ ]\S+[ ])"},
 };
 
+/// Without this, no rule with a <NAME> is tried.
+inline const SecretPattern any_name = R"((?i:<STEM>|\x01))";
+
 /// The last group is the secret. If there is one before it, that is its name, which must be a secret's.
 inline const PartRule parts[]{
   // NAME=value, by what stands before it. One that starts a line takes all of it, unless a command follows.

@@ -62,7 +62,11 @@ Status preview_fixes(Session& session, const Fixes& fixes) {
 Status run_lint(Session& session) {
   const Request& request = session.request;
   const LintOptions options{request.ignored_rules, request.show_secrets, request.schedule};
-  if (!request.fix) return give_findings(session, lint(request.inputs, options));
+  if (!request.fix) {
+    const auto report = std::make_shared<const LintReport>(lint(request.inputs, options));
+    session.workings = report;
+    return give_findings(session, *report);
+  }
   const Fixes fixes = plan_fixes(request.inputs, options);
   if (request.dry_run) return preview_fixes(session, fixes);
   write_fixes(fixes);

@@ -5,7 +5,10 @@
 namespace lamina {
 
 const Node* detach(Arena& arena, const Node& node, DetachedCopies& copies) {
-  const auto known = node.arena != 0 ? copies.find({node.arena, &node}) : copies.end();
+  // A short scalar is quicker to copy than to find.
+  constexpr std::size_t longest_unshared_text = 64;
+  const bool is_shared = node.arena != 0 && (node.is_collection() || node.size > longest_unshared_text);
+  const auto known = is_shared ? copies.find({node.arena, &node}) : copies.end();
   if (known != copies.end()) return known->second;
 
   Node* copy = nullptr;
@@ -26,7 +29,7 @@ const Node* detach(Arena& arena, const Node& node, DetachedCopies& copies) {
     copy->flags |= node.flags & unsettled;
   }
   if (!node.tag().empty()) edit_extra(arena, *copy).tag = arena.copy(node.tag());
-  if (node.arena != 0) copies.emplace(std::pair(node.arena, &node), copy);
+  if (is_shared) copies.emplace(std::pair(node.arena, &node), copy);
   return copy;
 }
 

@@ -24,10 +24,9 @@ std::string_view to_string(Severity severity) {
 }
 
 Diagnostic make_finding(std::string_view rule, Place place, std::string message) {
-  return {.title = std::move(message),
-          .places = {std::move(place)},
-          .severity = Severity::finding,
-          .rule = std::string(rule)};
+  Diagnostic finding{.title = std::move(message), .severity = Severity::finding, .rule = std::string(rule)};
+  finding.places.push_back(std::move(place));
+  return finding;
 }
 
 void fail(Diagnostic diagnostic) {

@@ -14,6 +14,7 @@ struct Source : std::enable_shared_from_this<Source> {
   std::string text;              ///< UTF-8, without a byte order mark
   std::size_t value_offset = 0;  ///< in an option, where the YAML of `KEY=YAML` starts
   bool had_byte_order_mark = false;
+  bool has_real_path = false;  ///< its file is known to be no link
   /// It is not what its file holds: a template's output, or decrypted text. Nothing in it may be edited.
   bool is_generated = false;
   bool is_template = false;  ///< a program has made its values, or has read it to make some

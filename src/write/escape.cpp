@@ -29,6 +29,7 @@ void put_escape(Buffer& out, unsigned code) {
 }  // namespace
 
 bool is_printable(std::string_view text, std::string_view allowed) {
+  while (!text.empty() && text[0] >= ' ' && text[0] <= '~') text.remove_prefix(1);
   while (!text.empty()) {
     const auto [code, bytes] = first_character(text);
     if (!is_printable_code(code.value_or(0)) && allowed.find(text[0]) == std::string_view::npos) return false;

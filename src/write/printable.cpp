@@ -83,7 +83,9 @@ std::string inked(std::string_view text, Ink ink, bool colour) {
 }
 
 std::size_t display_width(std::string_view text) {
-  std::size_t width = 0;
+  std::size_t width = static_cast<std::size_t>(
+      std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; }) - text.begin());
+  text.remove_prefix(width);
   while (!text.empty()) {
     const auto [code, bytes] = first_character(text);
     if (!is_among(code.value_or(0), narrowest_codes)) width += is_among(code.value_or(0), wide_codes) ? 2 : 1;

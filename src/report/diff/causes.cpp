@@ -4,9 +4,11 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <unordered_map>
 
 #include "read/equality.hpp"
 #include "value/expression.hpp"
+#include "value/hash.hpp"
 
 namespace lamina {
 namespace {
@@ -23,8 +25,8 @@ struct Contribution {
   bool counts;  ///< not replaced by a later step
 
   /// Without the line, which any edit above it moves.
-  [[nodiscard]] auto identity() const {
-    return std::tuple(std::string_view(origin.source->name), omits, value);
+  [[nodiscard]] std::uint64_t identity() const {
+    return mixed_hash(mixed_hash(value, omits ? 1 : 0), origin.source->name);
   }
 };
 
@@ -103,12 +105,12 @@ class TracedHost {
 /// The places of what counts on one side and is not written on the other.
 std::vector<ChangeSite> unmatched_sites(const std::vector<Contribution>& own,
                                         const std::vector<Contribution>& other, bool on_old_side) {
-  std::multiset<std::tuple<std::string_view, bool, std::uint64_t>> written;
-  for (const Contribution& one : other) written.insert(one.identity());
+  std::unordered_map<std::uint64_t, std::size_t> written(other.size());
+  for (const Contribution& one : other) ++written[one.identity()];
   std::vector<ChangeSite> sites;
   for (const Contribution& one : own) {
-    if (const auto match = written.find(one.identity()); match != written.end()) {
-      written.erase(match);
+    if (const auto match = written.find(one.identity()); match != written.end() && match->second > 0) {
+      --match->second;
     } else if (one.counts) {
       sites.push_back({one.origin.source->name, one.origin.line, on_old_side});
     }

@@ -243,7 +243,11 @@ std::unique_ptr<DiffRun> screen_hosts(const DiffSides& sides, ChangedLayers& cha
 
 struct DiffWorkings {
   DiffWorkings(const Inputs& inputs, const DiffOptions& options)
-      : sides(inputs, options), changed_layers(sides), run(screen_hosts(sides, changed_layers, options)) {}
+      : sides(inputs, options),
+        changed_layers(sides, options.schedule.jobs),
+        run(screen_hosts(sides, changed_layers, options)) {
+    if (changed_layers.finds_more(options.schedule.jobs)) run = screen_hosts(sides, changed_layers, options);
+  }
 
   DiffSides sides;
   ChangedLayers changed_layers;

@@ -17,7 +17,7 @@ bool veiled_alike(const Veiled& left, const Veiled& right) {
 }
 
 void drop_repeated_places(std::vector<ChangeSite>& places) {
-  if (places.empty()) return;
+  if (places.size() < 2) return;
   const ChangeSite first = places.front();
   std::sort(places.begin(), places.end(), [&](const ChangeSite& left, const ChangeSite& right) {
     return std::tuple(left != first, std::string_view(left.file), left.line) <
@@ -135,14 +135,18 @@ void ChangeGroups::find_moved_values() {
 void ChangeGroups::finish(DiffReport& report) {
   find_moved_values();
   report.arena = arena_;
-  for (Group& group : groups_) {
-    drop_repeated_places(group.change.places);
-    for (Detail& detail : group.change.details) drop_repeated_places(detail.places);
-    report.changes.push_back(std::move(group.change));
-  }
-  std::stable_sort(report.changes.begin(), report.changes.end(), [](const Change& left, const Change& right) {
-    return left.key != right.key ? left.key < right.key : left.hosts.size() > right.hosts.size();
+  std::vector<Change*> changes;
+  changes.reserve(groups_.size());
+  for (Group& group : groups_) changes.push_back(&group.change);
+  std::ranges::stable_sort(changes, [](const Change* left, const Change* right) {
+    return left->key != right->key ? left->key < right->key : left->hosts.size() > right->hosts.size();
   });
+  report.changes.reserve(changes.size());
+  for (Change* change : changes) {
+    drop_repeated_places(change->places);
+    for (Detail& detail : change->details) drop_repeated_places(detail.places);
+    report.changes.push_back(std::move(*change));
+  }
 }
 
 }  // namespace lamina

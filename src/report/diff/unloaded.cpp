@@ -61,7 +61,7 @@ bool have_same_bytes(const Workspace& before, const Workspace& after, const std:
 
 }  // namespace
 
-ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
+ChangedLayers::ChangedLayers(const DiffSides& sides, unsigned jobs) : sides_(sides) {
   if (!sides.before.fleet) return;
   std::vector<std::string> old_names;
   std::vector<bool> is_shared;
@@ -72,20 +72,25 @@ ChangedLayers::ChangedLayers(const DiffSides& sides) : sides_(sides) {
   });
   const std::vector<std::string> new_names = names_of_layers(*sides.after.fleet);
   listing.join();
+  const bool may_postpone = !sides.watch && !sides.after.fleet->model().has_side_effects();
+  Candidates candidates;
   for (std::size_t x = 0, y = 0; x < old_names.size() || y < new_names.size();) {
     const int order = x == old_names.size()   ? 1
                       : y == new_names.size() ? -1
                                               : old_names[x].compare(new_names[y]);
     if (order != 0 || !is_shared[x])
-      add_if_changed(order <= 0 ? old_names[x] : new_names[y], {order <= 0, order >= 0});
+      (order == 0 && may_postpone ? postponed_ : candidates)
+          .push_back({order <= 0 ? old_names[x] : new_names[y], {order <= 0, order >= 0}});
     x += order <= 0 ? 1 : 0;
     y += order >= 0 ? 1 : 0;
   }
+  is_postponed_loaded_ = std::vector<std::atomic<bool>>(postponed_.size());
+  add_changed(std::move(candidates), jobs);
   add_includers();
-  add_unseen();
+  add_unseen(jobs);
 }
 
-void ChangedLayers::add_unseen() {
+void ChangedLayers::add_unseen(unsigned jobs) {
   std::map<std::string, std::array<bool, 2>> sides_by_name;
   for (const bool is_new : {false, true}) {
     for (UnseenLayer& layer : (is_new ? sides_.after : sides_.before).fleet->model().unseen_layers()) {
@@ -94,9 +99,8 @@ void ChangedLayers::add_unseen() {
       unseen_[name] = std::move(layer);
     }
   }
-  for (const auto& [name, is_on_side] : sides_by_name) {
-    if (!files_.contains(name)) add_if_changed(name, is_on_side);
-  }
+  std::erase_if(sides_by_name, [&](const auto& file) { return files_.contains(file.first); });
+  add_changed({sides_by_name.begin(), sides_by_name.end()}, jobs);
 }
 
 bool ChangedLayers::may_reach_picked_host(const std::string& name) const {
@@ -156,10 +160,39 @@ bool ChangedLayers::has_changed_include(const std::string& name) const {
   return !differing_keys(then->root, now->root).empty();
 }
 
-void ChangedLayers::add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side) {
-  const std::array workspaces{&sides_.before.fleet->workspace(), &sides_.after.fleet->workspace()};
+bool ChangedLayers::finds_more(unsigned jobs) {
+  Candidates all = std::exchange(postponed_, {});
+  Candidates unloaded;
+  for (std::size_t at = 0; at < all.size(); ++at) {
+    if (!is_postponed_loaded_[at]) unloaded.push_back(all[at]);
+  }
+  if (changed_among(std::move(unloaded), jobs).empty()) return false;
+  // A link may have loaded one under another name.
+  add_changed(std::move(all), jobs);
+  return true;
+}
+
+ChangedLayers::Candidates ChangedLayers::changed_among(Candidates candidates, unsigned jobs) const {
+  std::vector<char> is_same(candidates.size());
   // Where a pattern has changed, a file may fit on one side only, and be the same on both.
-  if (!have_same_bytes(*workspaces[0], *workspaces[1], name)) add(name, is_on_side);
+  for_each_index(candidates.size(), {jobs}, [&](std::size_t at) {
+    is_same[at] = have_same_bytes(sides_.before.fleet->workspace(), sides_.after.fleet->workspace(),
+                                  candidates[at].first)
+                      ? 1
+                      : 0;
+  });
+  Candidates changed;
+  for (std::size_t at = 0; at < candidates.size(); ++at) {
+    if (is_same[at] == 0) changed.push_back(std::move(candidates[at]));
+  }
+  return changed;
+}
+
+void ChangedLayers::add_changed(Candidates candidates, unsigned jobs) {
+  for (const auto& [name, is_on_side] : changed_among(std::move(candidates), jobs)) {
+    add(name, is_on_side);
+    includers_.erase(fold_path(name));
+  }
 }
 
 void ChangedLayers::add(const std::string& name, const std::array<bool, 2>& is_on_side) {
@@ -179,7 +212,7 @@ void ChangedLayers::add(const std::string& name, const std::array<bool, 2>& is_o
 }
 
 void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Selection& selection) {
-  if (files_.empty()) return;
+  if (files_.empty() && postponed_.empty()) return;
   const std::size_t index = &side == &sides_.before ? 0 : 1;
   if (index == 1 && !selection.errors.empty()) {
     const std::lock_guard lock(mutex_);
@@ -193,6 +226,12 @@ void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Se
            });
   };
   for_each_file(host, selection, [&](const Source& file) {
+    if (index == 1 && !asks_unknown(file)) {
+      const auto same = std::ranges::lower_bound(postponed_, file.name, {}, &Candidates::value_type::first);
+      if (same != postponed_.end() && same->first == file.name &&
+          !is_postponed_loaded_[same - postponed_.begin()])
+        is_postponed_loaded_[same - postponed_.begin()] = true;
+    }
     const auto found = real_paths_.at(index).find(file.path);
     if (found == real_paths_.at(index).end()) return;
     Use& use = uses_.at(index).at(found->second);

@@ -13,10 +13,13 @@ namespace lamina {
 /// The files that fit a layer's pattern and differ between the sides, to find those that no host loads.
 class ChangedLayers {
  public:
-  explicit ChangedLayers(const DiffSides& sides);
+  ChangedLayers(const DiffSides& sides, unsigned jobs);
 
   /// Any thread may call this.
   void note_loaded(const DiffSide& side, const Host& host, const Selection& selection);
+  /// Two folders' files are compared only once no host has been seen to load them. True if one of those has
+  /// changed, and all hosts must be noted again.
+  [[nodiscard]] bool finds_more(unsigned jobs);
   /// After the last `note_loaded`: if some hosts were picked, forgets the files that cannot reach them.
   void keep_to_picked_hosts();
   /// Adds them to the report, and gives the faults of those that no host could load.
@@ -36,15 +39,21 @@ class ChangedLayers {
   /// Old, then new.
   using Versions = std::array<Version, 2>;
 
-  void add_if_changed(const std::string& name, const std::array<bool, 2>& is_on_side);
+  /// Names, each with the sides on which it fits.
+  using Candidates = std::vector<std::pair<std::string, std::array<bool, 2>>>;
+
+  [[nodiscard]] Candidates changed_among(Candidates candidates, unsigned jobs) const;
+  void add_changed(Candidates candidates, unsigned jobs);
   void add(const std::string& name, const std::array<bool, 2>& is_on_side);
   void add_includers();
-  void add_unseen();
+  void add_unseen(unsigned jobs);
   [[nodiscard]] bool may_reach_picked_host(const std::string& name) const;
   [[nodiscard]] bool has_changed_include(const std::string& name) const;
   [[nodiscard]] bool is_loaded(const Version& version, std::size_t side) const;
 
   const DiffSides& sides_;
+  Candidates postponed_;  ///< in byte order
+  std::vector<std::atomic<bool>> is_postponed_loaded_;
   std::map<std::string, Versions> files_;  ///< by name
   std::array<std::map<std::string, std::string>, 2> real_paths_;
   std::array<std::map<std::string, Use>, 2> uses_;  ///< by real path

@@ -74,9 +74,9 @@ const Tally* Tallies::find(std::uint64_t place) const {
 }
 
 Tally& Tallies::operator[](std::uint64_t place) {
-  constexpr std::size_t fewest_slots = 64;
+  constexpr std::size_t fewest_slots = 8;
   if (2 * rows_.size() >= slots_.size()) {
-    slots_.assign(std::max(fewest_slots, 2 * slots_.size()), 0);
+    slots_.assign(std::max(fewest_slots, (slots_.size() < 1024 ? 4 : 2) * slots_.size()), 0);
     rows_.reserve(slots_.size() / 2);
     for (std::uint32_t row = 0; row < rows_.size(); ++row) slots_[slot_for(rows_[row].place)] = row + 1;
   }
@@ -108,12 +108,14 @@ std::string Ledger::real_path(const FileName& file) const {
 }
 
 FileRecord& Ledger::record_at(const std::string& key) {
-  return records_.try_emplace(key, FileRecord{.key = key}).first->second;
+  const auto [record, is_new] = records_.try_emplace(key);
+  if (is_new) record->second.key = key;
+  return record->second;
 }
 
-FileRecord& Ledger::record(const FileName& file) {
+FileRecord& Ledger::record(const FileName& file, bool has_real_path) {
   FileRecord*& known = by_path_[file.path];
-  if (known == nullptr) known = &record_at(real_path(file));
+  if (known == nullptr) known = &record_at(has_real_path ? file.path : real_path(file));
   // The name must not depend on which link was seen first.
   if (known->name.empty() || file.name < known->name) known->name = file.name;
   return *known;
@@ -127,7 +129,7 @@ FileRecord& Ledger::record(const Source& source) {
     known = &record_at(source.name + '\0' + source.text);
     known->name = source.name;
   } else if (known == nullptr) {
-    known = &record(FileName{source.name, source.path});
+    known = &record(FileName{source.name, source.path}, source.has_real_path);
   }
   last = &source;
   return *(its_record = known);

@@ -122,7 +122,7 @@ class Ledger {
  public:
   explicit Ledger(const Workspace& workspace) : workspace_(workspace) {}
 
-  FileRecord& record(const FileName& file);
+  FileRecord& record(const FileName& file, bool has_real_path = false);
   FileRecord& record(const Source& source);
   [[nodiscard]] bool has_record(const FileName& file) const {
     return records_.contains(file.path) || records_.contains(real_path(file));

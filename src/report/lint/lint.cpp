@@ -29,8 +29,7 @@ void sort_findings(std::vector<Diagnostic>& findings) {
     const Place& at = finding.places.front();
     return std::tie(at.source->name, at.origin.line, at.origin.column, finding.rule, finding.title);
   };
-  std::sort(findings.begin(), findings.end(),
-            [&](auto& one, auto& other) { return fields(one) < fields(other); });
+  if (!std::ranges::is_sorted(findings, {}, fields)) std::ranges::sort(findings, {}, fields);
   findings.erase(std::unique(findings.begin(), findings.end(),
                              [&](auto& one, auto& other) { return fields(one) == fields(other); }),
                  findings.end());
@@ -57,7 +56,7 @@ class Linting {
   }
 
   LintReport run() {
-    audit::Survey survey = audit::survey(all(), *picked_, options_.schedule);
+    audit::Survey& survey = survey_.emplace(audit::survey(all(), *picked_, options_.schedule));
     audit::Evidence& evidence = survey.shares.front();
     report_.folder = all().workspace().folder();
     // Other layers may lie over a stack, and other hosts' facts may choose from its tables.
@@ -106,7 +105,8 @@ class Linting {
   }
 
   void judge_inventory(const audit::Evidence& evidence) {
-    audit::Verdicts verdicts = audit::judge(evidence.ledger, all().has_named_hosts());
+    audit::Verdicts verdicts =
+        audit::judge(evidence.ledger, all().has_named_hosts(), options_.lists_dead_lines);
     add(std::move(verdicts.findings));
     for (DeadLine& line : verdicts.dead_lines) {
       if (wants(line.rule, line.reported_at)) report_.dead_lines.push_back(std::move(line));
@@ -127,9 +127,11 @@ class Linting {
   bool wants(std::string_view rule, const Place& place) { return rules_.has(rule, place, all().workspace()); }
 
   void add(std::vector<Diagnostic> findings) {
-    for (Diagnostic& finding : findings) {
-      if (wants(finding.rule, finding.places.front())) report_.findings.push_back(std::move(finding));
-    }
+    std::erase_if(findings,
+                  [&](const Diagnostic& finding) { return !wants(finding.rule, finding.places.front()); });
+    // They are sorted later, so the fewer are moved.
+    if (findings.size() > report_.findings.size()) findings.swap(report_.findings);
+    std::ranges::move(findings, std::back_inserter(report_.findings));
   }
 
   void add_scalars(std::vector<audit::AmbiguousScalar>& scalars) {
@@ -148,12 +150,13 @@ class Linting {
     }
   }
 
-  const Inputs& inputs_;
-  const LintOptions& options_;
+  Inputs inputs_;
+  LintOptions options_;
   audit::ActiveRules rules_;
   std::unique_ptr<const Redactor> secrets_;
   std::optional<Fleet> picked_;
   std::optional<Fleet> whole_;  ///< if only some hosts were picked
+  std::optional<audit::Survey> survey_;
   LintReport report_;
 };
 
@@ -162,7 +165,10 @@ class Linting {
 LintReport lint(const Inputs& inputs, const LintOptions& options) {
   Inputs by_default = inputs;
   by_default.all_by_default = true;
-  return Linting(by_default, options).run();
+  const auto linting = std::make_shared<Linting>(by_default, options);
+  LintReport report = linting->run();
+  report.workings = linting;
+  return report;
 }
 
 }  // namespace lamina

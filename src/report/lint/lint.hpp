@@ -16,6 +16,7 @@ struct LintOptions {
   std::vector<std::string> ignored;  ///< names of rules, besides those that the project ignores
   bool show_secrets = false;
   Schedule schedule;
+  bool lists_dead_lines = false;
 };
 
 /// What a finding says can be deleted.
@@ -36,8 +37,9 @@ struct LintReport {
   std::vector<Diagnostic> errors;         ///< of the hosts that failed
   std::vector<std::string_view> skipped;  ///< because a host failed
   std::vector<Diagnostic> warnings;
-  std::vector<DeadLine> dead_lines;
-  std::string folder;  ///< the absolute path that file names start from
+  std::vector<DeadLine> dead_lines;      ///< if they were asked for
+  std::string folder;                    ///< the absolute path that file names start from
+  std::shared_ptr<const void> workings;  ///< all that was read, which takes a while to free
 };
 
 /// Finds dead and doubtful configuration. A false finding is worse than a missed one: deleting what any one

@@ -208,12 +208,19 @@ class FileJudge {
   [[nodiscard]] const char* everywhere() const { return has_hosts_ ? " on every host that loads it" : ""; }
   [[nodiscard]] const char* anywhere() const { return has_hosts_ ? " on any host" : ""; }
 
+  /// A link may have given the file another name than the one that it was read by.
+  [[nodiscard]] Place place_at(const Origin& at) const {
+    const Source& read = *file_.document->source;
+    return read.name == file_.name ? Origin{&read, at.line, at.column}
+                                   : place_in(file_.name, at.line, at.column);
+  }
+
   void add(std::string_view rule, const Origin& at, std::string message) {
-    verdicts_.findings.push_back(
-        make_finding(rule, place_in(file_.name, at.line, at.column), std::move(message)));
+    verdicts_.findings.push_back(make_finding(rule, place_at(at), std::move(message)));
   }
   /// For the finding that was added last.
   void note_dead(const Origin& member, const Culprit& culprit = {}, bool moves_key = false) {
+    if (!verdicts_.lists_dead_lines) return;
     const Diagnostic& finding = verdicts_.findings.back();
     std::string because_of;
     if (culprit.file != nullptr && !culprit.has_others) {
@@ -225,9 +232,8 @@ class FileJudge {
                                     std::move(because_of), moves_key});
   }
   void doubt(const Origin& at, std::string message) {
-    verdicts_.doubts.push_back({.title = std::move(message),
-                                .places = {place_in(file_.name, at.line, at.column)},
-                                .severity = Severity::warning});
+    verdicts_.doubts.push_back(
+        {.title = std::move(message), .places = {place_at(at)}, .severity = Severity::warning});
   }
 
   const Ledger& ledger_;
@@ -245,8 +251,8 @@ class FileJudge {
 
 }  // namespace
 
-Verdicts judge(const Ledger& ledger, bool has_hosts) {
-  Verdicts verdicts;
+Verdicts judge(const Ledger& ledger, bool has_hosts, bool lists_dead_lines) {
+  Verdicts verdicts{.lists_dead_lines = lists_dead_lines};
   for (const auto& [path, file] : ledger.records()) {
     if (file.document == nullptr) continue;
     FileJudge(ledger, file, has_hosts, verdicts).visit(*file.document->written, {.matter = file.is_value});
