@@ -19,7 +19,7 @@ LazyRegex::Groups LazyRegex::find_all(std::string_view text, std::size_t from) c
 const Regex& LazyRegex::regex_for(std::string_view text) const {
   // Neither kind meets its limits in so short a text, so both give the same answer.
   constexpr std::size_t longest_for_machine_code = 200;
-  constexpr unsigned uses_that_repay_it = 200;
+  constexpr unsigned uses_that_repay_it = 20;
   const bool is_hot =
       text.size() <= longest_for_machine_code &&
       (uses_.load(std::memory_order_relaxed) >= uses_that_repay_it || ++uses_ >= uses_that_repay_it);

@@ -110,10 +110,13 @@ class SecretLearner::Study {
     }
     if (node.is_mapping()) {
       // Another layer may give the pair its value. In a list, that has the same name or none.
-      for (const auto& [name, value] : secret_rules::pairs) {
-        if (const Secrecy secrecy = judge_neighbour(node, name); secrecy != Secrecy::none)
-          known->mark(known->below(marks_of(stop), value), secrecy,
-                      stop.index && label() == 0 ? Marks::only_unlabelled : label());
+      for (const Entry& entry : node.entries()) {
+        for (const auto& [name, value] : secret_rules::pairs) {
+          if (const Secrecy secrecy = entry.key->text() == name ? judge_neighbour(node, name) : Secrecy::none;
+              secrecy != Secrecy::none)
+            known->mark(known->below(marks_of(stop), value), secrecy,
+                        stop.index && label() == 0 ? Marks::only_unlabelled : label());
+        }
       }
     } else if (const std::string_view field = steering_of(node).all.field;
                !field.empty() && field != "name") {

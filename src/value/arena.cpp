@@ -11,8 +11,9 @@
 namespace lamina {
 namespace {
 
-// Small at first, since most files are; then growing with the arena, to keep the blocks few.
-constexpr std::size_t smallest_block = 4096;
+// Small at first, since most files are, and allocators keep such blocks at hand; then growing with the arena,
+// to keep the blocks few.
+constexpr std::size_t smallest_block = 1024;
 constexpr std::size_t largest_block = os::large_page;
 constexpr auto large_page_alignment = std::align_val_t{os::large_page};
 
