@@ -41,6 +41,9 @@ void Chooser::note_read(const DocumentPtr& file) {
 
 Selection Layered::choose_all(const Host& host, bool explains) const {
   Chooser chooser(host, layering_.rules, explains);
+  constexpr std::size_t usual_layers = 6;
+  chooser.selection.layers.reserve(usual_layers);
+  chooser.selection.files.reserve(usual_layers);
   chooser.selection.arena->keep(host.facts.arena);
   choose(chooser);
   for (const DocumentPtr& assignment : layering_.assignments) chooser.add_file(assignment);

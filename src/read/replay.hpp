@@ -11,8 +11,8 @@ namespace lamina {
 bool is_read_once(const std::string& path);
 
 /// The same file systems, except that standard input and pipes, which can be read only once, give their
-/// bytes to each.
-std::vector<std::shared_ptr<const FileSystem>> replaying_pipes(
-    const std::vector<std::shared_ptr<const FileSystem>>& file_systems);
+/// bytes to each. Files of up to `small_file` bytes are not opened a second time, either.
+std::vector<std::shared_ptr<const FileSystem>> replaying(
+    const std::vector<std::shared_ptr<const FileSystem>>& file_systems, std::size_t small_file = 0);
 
 }  // namespace lamina

@@ -54,7 +54,10 @@ class Arena {
 
   std::string_view copy(std::string_view text);
 
-  void keep(std::shared_ptr<const void> owner) { kept_.push_back(std::move(owner)); }
+  void keep(std::shared_ptr<const void> owner) {
+    if (kept_.empty()) kept_.reserve(4);
+    kept_.push_back(std::move(owner));
+  }
 
   /// Unique among shared arenas, and 0 for the others.
   [[nodiscard]] std::uint32_t id() const { return id_; }

@@ -15,6 +15,7 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t most_paths_in_a_notice = 3;
+constexpr std::size_t small_file = 512;
 
 bool has_no_layers(const Fleet& fleet) {
   const auto has_file = [&](const std::string& glob) {
@@ -55,7 +56,9 @@ DiffSides::DiffSides(const Inputs& inputs, const DiffOptions& options) {
     before.inputs.other_folder = find_project(after.inputs).folder;
     after.inputs.other_folder = find_project(before.inputs).folder;
   }
-  const auto files = replaying_pipes({after.inputs.file_system, before.inputs.file_system});
+  // Hosts that differ are read twice, and opening a small file costs more than parsing it.
+  const auto files =
+      replaying({after.inputs.file_system, before.inputs.file_system}, before.revision ? 0 : small_file);
   after.inputs.file_system = files[0];
   before.inputs.file_system = files[1];
   open_fleets(options.schedule.jobs);

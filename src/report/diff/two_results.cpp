@@ -8,7 +8,7 @@
 namespace lamina {
 
 TwoResults::TwoResults(std::array<Inputs, 2> inputs, bool show_secrets) {
-  const auto files = replaying_pipes({files_of(inputs[0]), files_of(inputs[1])});
+  const auto files = replaying({files_of(inputs[0]), files_of(inputs[1])});
   std::vector<Diagnostic> faults;
   Warnings of_both;
   for (std::size_t at = 0; at < sides.size(); ++at) {
