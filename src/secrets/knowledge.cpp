@@ -11,7 +11,8 @@ constexpr std::size_t longest_argument = 200;
 constexpr std::size_t most_marked_paths = 250'000;
 
 bool is_unresolved(const Node& name) {
-  return name.is_deferred() || name.text().find('{') != std::string_view::npos;
+  return name.is_deferred() ||
+         (name.text().find('{') != std::string_view::npos && !name.text().starts_with("{$"));
 }
 
 /// The same each time that its file is read. An alias has a place of its own, so there the text alone counts.

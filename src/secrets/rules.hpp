@@ -55,7 +55,7 @@ inline constexpr std::pair<std::string_view, std::string_view> words[]{
   {"<QUOTED>", R"("(?:[^"\\]|\\.)*+"|'[^']*+')"},
   {"<ARGUMENT>", R"((?:<QUOTED>|[^\s"']|["'](?=\w))++)"},
   {"<CODE>", R"((?:[=>~]|(?:await[ ]|new[ ])?[A-Za-z_][A-Za-z_.:]{2,60}(?:\((?:\)|["'a-z_]{2})|\[["':])
-    |(?:self|this|os|settings|config|var|local|request|args|process|[a-z]{2,10}\.[a-z]{2,10})\.[A-Za-z_.]+\b(?!\d)))"},
+    |[a-z_]*(?:token|password|secret|key)[,)]|(?:self|this|os|settings|config|var|local|request|args|process|[a-z]{2,10}\.[a-z]{2,10})\.[A-Za-z_.]+\b(?!\d)))"},
   {"<BARE_LINE>", R"((?![\w.-]++:(?:\s|$))[^\r\n]++)"},
   {"<LOGIN>", R"((?:-[ ])?["']?[\w.\x01-]++:\S[^\r\n]*+)"},
   {"<ECHO>", R"((?:echo(?:[ ]-[ne]+)?|printf(?:[ ]["']?%s(?:\\n)?["']?)?)[ ]++)"},
@@ -63,7 +63,7 @@ inline constexpr std::pair<std::string_view, std::string_view> words[]{
     |git|docker|aws|vault|python3?|java|node|npm|make|sshpass|rsync|\.?/[\w.]+/[\w./-]+|\./\w+)"},
   {"<THEN>", R"((?:[^\n|;&\\]{0,300}+\\\n)*?[^\n|;&]{0,300}?[ \t])"},
   {"<USUAL_STEP>", R"((?i:api|v\d+|(?:web)?hooks?|webhookb2|services|workflows|triggers?|ping|push|alerts?|alertmanager|notify|notifications?
-    |events?|enqueue|health[a-z]*|heartbeats?|status|ready|metrics|callback|messages?|incoming|slack|github|gitlab|oauth2?|auth|token
+    |events?|enqueue|health[a-z]*|actuator|live[a-z]*|heartbeats?|status|ready|metrics|callback|messages?|incoming|slack|github|gitlab|oauth2?|auth|token
     |login|start|fail|realms|protocol|openid-connect|chat\.postMessage|\x01+)(?=[/?\#\s"']|$))"},
   {"<SECRET_PATH>", R"([^\s/?\#]*+(?:/<USUAL_STEP>)*+/([^\s?\#"']++)(?<!\.asc|\.gpg|\.pub|/gpg))"},
 };
@@ -77,6 +77,7 @@ inline const NameRule names[]{
   {harmless, R"(<W>(?:(?:first|second|single|two|multi|low|high|render|fsck|must)_?pass|pass_(?:no|num|number|rate|ratio)
     |(?:max|min|num|total|input|output|prompt|completion|context|initial|server|stop|pad|eos|bos)_?(?:\w+_)?tokens|(?:pad|eos|bos|page)_token)$)"},
   {maybe, R"(<W>(?:proxy|fastcgi|uwsgi|scgi|grpc|memcached)_?pass(?:_reverse|_match)?$)"},
+  {harmless, R"(^checksum_|<W>(?:cert|certificate|ca)_hash(?:es)?$|<W>initial_cluster_token$)"},
   {harmless, "^passwd$", "nsswitch|<W>nss$"},
   {harmless, R"(nsswitch\w*_passwd$)"},
   // Secrets, though their names end like descriptions.
@@ -101,7 +102,7 @@ inline const NameRule names[]{
   // Secrets.
   {contents, R"(^(?:dockerconfigjson|dockercfg)$)"},
   {inherited, R"(^(?:extra_)?secrets$|<W>(?:basic_?auth|htpasswd)_users$)"},
-  {named, R"(<SECRET>$|<W>(?:authorization|basic_?auth|master_?auth|http_?auth|bearer|mnemonic|pepper|keytab|hmac|id_(?:rsa|dsa|ecdsa|ed))$
+  {named, R"(<SECRET>$|<W>(?:authorization|basic_?auth|master_?auth|http_?auth|bearer|mnemonic|pepper|keytab|hmac|honeycomb_team|id_(?:rsa|dsa|ecdsa|ed))$
     |<W>(?:snmp\w*|ro|rw|read|write|trap)_?communit(?:y|ies)(?:_string)?$|<W>community_string$|<W>(?:erlang|auth|session|secret)_cookie$
     |<W>(?:sim|hsm|so|user|card|token|pkcs|admin|unlock)_pin$|<W>(?:pin|access|auth|recovery|backup|activation|registration|unlock)_?codes?$
     |<W>(?:t?otp|mfa|wallet)_seed$|<W>(?:seed|recovery|secret)_phrase$|<W>(?:github|gitlab|gh|git|azure|devops)_pat$)"},
@@ -117,7 +118,8 @@ inline const NameRule names[]{
 
 /// Keys that name the value beside them.
 inline constexpr Pair pairs[]{{"name", "value"}, {"key", "value"}, {"option", "value"}, {"setting", "value"}, {"variable", "value"},
-  {"property", "value"}, {"question", "value"}, {"Name", "Value"}, {"Key", "Value"}, {"ParameterKey", "ParameterValue"}, {"kind", "data"}};
+  {"property", "value"}, {"question", "value"}, {"macro", "value"}, {"option_name", "value"}, {"parameter", "value"}, {"param", "value"},
+  {"header", "value"}, {"name", "val"}, {"key", "val"}, {"Name", "Value"}, {"Key", "Value"}, {"ParameterKey", "ParameterValue"}, {"kind", "data"}};
 
 /// Keys that only a chart's or a service's own settings have, whatever it is called.
 inline constexpr std::string_view component_keys[]{"image", "replicaCount", "replicas", "resources", "chart", "installCRDs",
@@ -145,16 +147,16 @@ inline const ValueRule values[]{
   {contents, R"(^["']?(?:\$[A-Z_]+\d?|\$\d|\$[a-z_]+|\{credential[ ][^{}]+\}|<[A-Za-z _:/\#.-]+>|%\(\w+\)s|%[A-Z_]+%|__[A-Z_]+__|@[A-Z_]+@
     |\$__(?:env|file)\{[^{}]+\}|\{(?:env|file)[.:][^{}]+\}|<%=?[^"'%]+%>)["']?$)"},
   {named, R"(^(?i:[01]|-1|[!*x]{1,2}|\*+|enabled?|disabled?|auto|always|never|on_create|required|optional|absent|present|unset|prompt|ask
-    |(?:prohibit|without)-password|forced-commands-only)$)"},
+    |\d{1,3}[smhd]|(?:prohibit|without)-password|forced-commands-only)$)"},
   // Where a secret is kept.
   {named, R"(^(?:file:/*|~|\.\.?|\x01+|[A-Z]:)?[/\\](?:etc|var|run|home|root|opt|srv|usr|mnt|tmp|dev|proc|data|app|config|conf|certs?|secrets?|keys?|vault|ssl|tls|\.\w+)
-    (?:[/\\][\w.@%\x01-]*+)*+$|^[\w.~/\\:\x01-]{1,200}\.(?:<FILE_TYPE>)$|^(?:[~.\x01]+(?:/(?:<PIECE>|[._\x01-])++)+|id_(?:rsa|ecdsa|ed25519)\w*)$)"},
+    (?:[/\\][\w.@%\x01-]*+)*+(?:,[a-z_]++(?:=[\w.-]++)?)*+$|^[\w.~/\\:\x01-]{1,200}\.(?:<FILE_TYPE>)$|^(?:[~.\x01]+(?:/(?:<PIECE>|[._\x01-])++)+|id_(?:rsa|ecdsa|ed25519)\w*)$)"},
   {named, R"(^(?:(?:puppet|salt|op|sdb|ref\+\w+|secretref\+\w+|gcpkms|awskms)://|arn:aws|vault:\w+/|env:[A-Z_]+$|os\.environ/|projects/[\w-]+/|alias/)\S*+$
     |^[a-z][a-z-]*-(?:tls|certs?|credentials|creds)$)"},
   // What is public, and what a part rule hides better.
-  {named, R"(^(?:(?:ssh-(?:rsa|dss|ed25519)|ecdsa-sha2-\w+|sk-\S+\.com)[ ]AAAA|AAAA(?:B3Nza|C3Nza|E2VjZH)|age1[a-z0-9]{58}$|pk_(?:live|test)_
+  {named, R"(^(?:(?:ssh-(?:rsa|dss|ed25519)|ecdsa-sha2-\w+|sk-\S+\.com)[ ]AAAA|AAAA(?:B3Nza|C3Nza|E2VjZH)|age1[a-z0-9]{58}$|pk_(?:live|test)_|RW[\w+/]{54}$
     |-----BEGIN[ ](?:CERTIFICATE|[A-Z ]*PUBLIC[ ]KEY)))"},
-  {named, R"(^(?:https?://\S++|(?:Bearer|Basic|Token|Digest|ApiKey)[ ]\S++)$)"},
+  {named, R"(^(?:(?:/\S*+[ ])?https?://\S++|(?:Bearer|Basic|Token|Digest|ApiKey)[ ]\S++)$)"},
   {named, R"(\A\#!/|(?m:^(?:import[ ][a-z_.]+|from[ ][a-z_.]+[ ]import[ ].+|def[ ]\w+\(.*\):)$))"},
   // The sources of a line of nsswitch.conf, and a command that fetches a secret.
   {named, R"(^(?:files|compat|sss)(?:[ ]++(?:files|compat|sss|ldap|systemd|nis|nisplus|winbind|db|cache|extrausers|altfiles|\[!?[A-Za-z]++=[a-z]++\]))++$)"},
@@ -177,7 +179,7 @@ inline const PartRule parts[]{
   {"=", R"((?m)^[ \t]*+(?:export[ ]|set[ ]|ENV[ ]|-[ ])?<NAME>[ \t]*+=[ \t]*+(?!<CODE>)
     ((?:<ARGUMENT>)(?=[ ]+(?:[\w.]+=|\\$|&&|(?:<COMMAND>)(?:\s|$)|\S+[ ]--?[a-z]))|(?:<QUOTED>)?(?:[^\r\n;]|;(?![ ]?[\w ]+=))*+(?:\n[\w+/]{8,}+=*+$)*+))", maybe},
   {"=", R"([?&]<NAME>=([^&\s"']++))", maybe},
-  {"=", R"((?i)[?&](?:key|sig|code|auth|jwt)=([^&\s"']++))", suspect},
+  {"=", R"((?i)[?&](?:key|sig|code|auth|jwt|u=[^&\s]++&p)=([^&\s"']++))", suspect},
   {"=", R"(;[ ]?<NAME>=(<QUOTED>|[^;\r\n]++))", maybe},
   {"=", R"("<NAME>=(?!["\\])([^"\n]++)["])", maybe},
   {"=", R"('<NAME>=([^'\n]++)')", maybe},
@@ -187,6 +189,7 @@ inline const PartRule parts[]{
   {":", R"((?m)^([ \t]*+)<NAME>:[ ]+[|>][+-]?\n((?:\1[ \t]++.*+\n?)++))", suspect},
   {":", R"((?m)^([ \t]*+)(?:-[ ])?<NAME>:[ \t]*+\r?\n(?=\1(?:[ \t]|-[ ]))[ \t]*+(?:-[ ])?+
     (<BARE_LINE>(?:\r?\n\1(?:[ \t]++(?:-[ ])?+|-[ ])<BARE_LINE>)*+))", suspect},
+  {"kind: Secret", R"((?m)^([ \t]*+)(?:data|stringData):[ \t]*+\r?\n()((?:\1[ \t]++.*+\n?)++))", contents},
   {"chpasswd:", R"((?m)\bchpasswd:\s++(?:expire:[ ]\w++\s++)?list:[ ]*+(?:[|>][+-]?)?\s++(<LOGIN>(?:\s++<LOGIN>)*+))"},
   {":", R"((?m)^[ \t]*+(?:-[ ])?["']?<NAME>["']?:[ \t]++(?![|>][+-]?$|<CODE>|files\b|compat\b|(?:Bearer|Basic|Token)[ ]|[{\[]$)(<QUOTED>|[^\r\n]++))", maybe},
   {":", R"((?:[{,][ ]?|(?:-H|--header)[ =]?["']?)<NAME>:[ ]?(?!(?:Bearer|Basic|Token)[ ]|[:/])(<QUOTED>|[^\s,}"']++))", maybe},
@@ -209,9 +212,10 @@ inline const PartRule parts[]{
   {"-p", R"(\b(?:mysql\w*|mariadb[\w-]*|7za?|xtrabackup)\b<THEN>-p(<ARGUMENT>))"},
   {"-p", R"(\b(?:sshpass(?=[ ]-p)|mongo\w*|login|useradd|usermod|rabbitmqadmin|cqlsh|mydumper)\b<THEN>-p[ ]?(<ARGUMENT>))"},
   {"-P", R"(\b(?:ipmitool|sqlcmd|mosquitto_\w+|zip|unzip)\b<THEN>-P[ ]?(<ARGUMENT>))"},
-  {" -", R"(\b(?|(?:redis|valkey)-cli\b<THEN>-a|ldap[a-z]+\b<THEN>-w|snmp[a-z]+\b<THEN>-[cAX]|openssl\b<THEN>-[kK]|slappasswd\b<THEN>-s)[ ](<ARGUMENT>))"},
+  {" -", R"(\b(?|(?:redis|valkey)-cli\b<THEN>-a|ldap[a-z]+\b<THEN>-w|openssl\b<THEN>-[kK]|slappasswd\b<THEN>-s)[ ](<ARGUMENT>))"},
+  {"snmp", R"((?:\bsnmp[a-z]+\b|\G(?!\A))<THEN>-[cAX][ ](<ARGUMENT>))"},
   {" -", R"(\b(?:curl|lftp|smbclient|http|etcdctl)\b<THEN>(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user|--auth)[ =]?["']?[^\s:,%"']*+[:,%]([^\s"']++))"},
-  {" ", R"((?:\bhtpasswd[ ]-\w*b\w*(?:[ ]\S+){1,2}|\brabbitmqctl[ ](?:add_user|change_password)[ ]\S+|\bvault[ ](?:login|operator[ ]unseal))[ ](?!-)(<ARGUMENT>)(?=[ ]*(?:$|[\n|;&>])))"},
+  {" ", R"((?:\bhtpasswd[ ]-\w*b\w*(?:[ ]\S+){1,2}|\brabbitmqctl[ ](?:add_user|change_password)[ ]\S+|\bmc[ ](?:alias[ ]set|config[ ]host[ ]add)(?:[ ]\S+){3}|\bvault[ ](?:login|operator[ ]unseal))[ ](?!-)(<ARGUMENT>)(?=[ ]*(?:$|[\n|;&>])))"},
   {"pass:", R"((?<=[ =])pass:(<ARGUMENT>))"},
   {"echo ", R"(\becho[ ](?:-n[ ])?(<ARGUMENT>)[ ]*\|[^\n|]{0,200}?(?:chpasswd|passwd|--password-stdin|--passphrase-fd|sudo[ ]-S|kinit|cryptsetup))"},
   {" ", R"(^<ECHO>(.++))", named, maybe},
@@ -226,6 +230,8 @@ inline const PartRule parts[]{
   {"://", R"(\bhttps?://(?=(?:hooks?|ping|hc|hc-ping|hchk|nosnch|cronitor|cronhub|ntfy|[\w-]+\.webhook|heartbeat)\.
     |[^\s/]*+(?:/api|/v\d)*/(?:webhooks?|webhookb2|hooks|ping|push|heartbeat)/[\w/-]*\d)<SECRET_PATH>)"},
   {"://", R"(\bhttps?://[^\s?]{0,300}?/(?:key|apikey|token)/([\w-]{16,}+))", maybe},
+  {"://", R"(\bhttps?://[^\s?]{0,200}?(?:hook|integration|alert|notif|trigger|heartbeat|check-?in)[^\s?]{0,100}?/(?![0-9a-f]{40}\b)
+    ((?=[\w-]*?\d[A-Za-z][\w-]*?\d[A-Za-z])[\w-]{20,}+)(?!\.))"},
   {"://", R"(^https?://<SECRET_PATH>)", named, link},
   {"://", R"(\b(?:(?:slack|discord|tgram|telegram|pover|pushover|pbul|msteams|teams|pagerduty|opsgenie|twilio|ifttt|prowl|join|pushed|gchat)://
     |(?:gotify|mmost|ntfy|bark|hassio|apprise)s?://(?:[^\s/]++/)?)([^\s?"']++))"},

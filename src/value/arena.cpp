@@ -31,7 +31,11 @@ Arena::Arena(Use use) : id_(use == Use::shared ? ++last_shared_id : 0) {}
 Arena::~Arena() {
   while (blocks_ != nullptr) {
     Block* block = std::exchange(blocks_, blocks_->previous);
-    block->is_large_page ? ::operator delete(block, large_page_alignment) : ::operator delete(block);
+    if (block->is_large_page) {
+      ::operator delete(block, large_page_alignment);
+    } else {
+      ::operator delete(block);
+    }
   }
 }
 
