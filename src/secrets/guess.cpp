@@ -18,15 +18,10 @@ constexpr char blanked_byte = '\x01';
 
 /// `api_token` for `APIToken2`.
 std::string words_of(std::string_view name) {
-  static const Regex word_start(R"((?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))", {}, Regex::bytes);
-  std::string spaced = word_start.replace_in(name, "_", 2 * name.size(), {});
-  std::erase_if(spaced, [](char c) { return c >= '0' && c <= '9'; });
-  static const LazyRegex word([] { return "[a-z]+"; });
-  spaced = in_lower_case(spaced);
+  static const SecretPattern word = R"([A-Z]?[a-z]++|(?:[A-Z](?![a-z]))++)";
   std::string words;
-  for (const std::string_view each : word.find_all(spaced))
-    words.append(words.empty() ? "" : "_").append(each);
-  return words;
+  for (const std::string_view each : word.find_all(name)) words.append(words.empty() ? "" : "_").append(each);
+  return in_lower_case(words);
 }
 
 Secrecy first_fit(std::span<const secret_rules::NameRule> table, std::string_view name,

@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t longest_argument = 200;
 constexpr std::size_t most_marked_paths = 250'000;
 
+/// `{$NAME}` is no placeholder, but the name of a Zabbix macro.
 bool is_unresolved(const Node& name) {
   return name.is_deferred() ||
          (name.text().find('{') != std::string_view::npos && !name.text().starts_with("{$"));
@@ -39,14 +40,17 @@ std::string arguments_before(const Node& list, std::size_t index) {
 }  // namespace
 
 std::uint64_t label_of(const Node& item) {
+  constexpr std::uint64_t any_option = 1;
+  constexpr std::uint64_t any_other_scalar = 2;
   static const SecretPattern option = R"(^-(?:\w|-[a-z-]++)$)";
-  if (item.kind == Kind::string && item.text().starts_with('-') && option.matches(item.text())) return 1;
+  if (item.kind == Kind::string && item.text().starts_with('-') && option.matches(item.text()))
+    return any_option;
   if (item.has(Flag::omitted) || item.is_list()) return 0;
   for (const auto& pair : secret_rules::pairs) {
     if (const Node* name = item.find(pair.name); name != nullptr && !name->is_collection())
       return is_unresolved(*name) ? 0 : mixed_hash(0, name->text());
   }
-  return item.is_mapping() ? 0 : 2;
+  return item.is_mapping() ? 0 : any_other_scalar;
 }
 
 Secrecy judge_neighbour(const Node& mapping, std::string_view key) {

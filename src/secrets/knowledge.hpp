@@ -16,8 +16,8 @@ struct Marks {
   static constexpr std::uint64_t only_unlabelled = SIZE_MAX;
 
   Secrecy secrecy = Secrecy::none;
-  std::set<std::uint64_t>
-      labels;                  ///< of the items in which it holds, besides those without one. 0 is for all
+  /// Of the items in which it holds, besides those without one. 0 stands for all.
+  std::set<std::uint64_t> labels;
   bool labels_change = false;  ///< of a list that is merged by another field than its items' names
   std::map<std::string, Marks, std::less<>> below;
 };
@@ -85,8 +85,7 @@ struct Knowledge {
              std::optional<std::size_t> index) const;
 };
 
-/// A mapping's name or kind. Scalars are all alike, but for bare options such as `-v` and `--pin`. 0 if it
-/// has none.
+/// A mapping's name or kind, or 0. Scalars are all alike, but for bare options such as `-v` and `--pin`.
 std::uint64_t label_of(const Node& item);
 /// What one entry says of the value that it names, as in `{name: API_TOKEN, value: ...}`.
 Secrecy judge_neighbour(const Node& mapping, std::string_view key);

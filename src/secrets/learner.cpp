@@ -30,8 +30,8 @@ class SecretLearner::Study {
         add_tree(*facts, true, host.facts.arena);
         for (const Node* merged : host.merged_facts) add_tree(*merged, true, host.facts.arena);
         // The anchor of an alias may stand among the facts of a host that is not picked.
-        if (host.inventory != nullptr && is_new(host.inventory))
-          for (const Entry& other : host.inventory->entries()) link(*other.value, true, host.facts.arena);
+        if (const Node* all = host.inventory; all != nullptr && all->is_collection() && is_new(all))
+          for (std::size_t at = 0; at < all->size; ++at) link(*all->child(at), true, host.facts.arena);
       }
     }
     for (const std::string_view key : selection.secret_keys) {
@@ -112,10 +112,11 @@ class SecretLearner::Study {
       // Another layer may give the pair its value. In a list, that has the same name or none.
       for (const Entry& entry : node.entries()) {
         for (const auto& [name, value] : secret_rules::pairs) {
-          if (const Secrecy secrecy = entry.key->text() == name ? judge_neighbour(node, name) : Secrecy::none;
-              secrecy != Secrecy::none)
-            known->mark(known->below(marks_of(stop), value), secrecy,
-                        stop.index && label() == 0 ? Marks::only_unlabelled : label());
+          const Secrecy secrecy = entry.key->text() == name ? judge_neighbour(node, name) : Secrecy::none;
+          if (secrecy == Secrecy::none) continue;
+          const bool is_unlabelled_item = stop.index && label() == 0;
+          known->mark(known->below(marks_of(stop), value), secrecy,
+                      is_unlabelled_item ? Marks::only_unlabelled : label());
         }
       }
     } else if (const std::string_view field = steering_of(node).all.field;
@@ -149,7 +150,8 @@ class SecretLearner::Study {
     if (file->text.find("!secret") != std::string::npos)
       for (const std::string_view key : tagged.find_all(file->text)) known->stray_keys.emplace(key);
     const Workspace& files = reader_.first->workspace();
-    for (const std::string_view name : included.find_all(file->text, file->text.find("!include"))) {
+    const LazyRegex::Groups names = included.find_all(file->text, file->text.find("!include"));
+    for (const std::string_view name : std::set(names.begin(), names.end())) {
       // Both places where a dialect might look are tried.
       for (const FileName& beside : {FileName{file->name, file->path}, FileName{}}) {
         try {

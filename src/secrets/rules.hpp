@@ -23,7 +23,7 @@ struct PartRule {
 inline constexpr std::pair<std::string_view, std::string_view> words[]{
   // In names.
   {"<STEM>", R"(pass|pw|psw|secret|token|key|cred|psk|auth|salt|pepper|seed|pin|communit|cookie|licen[cs]e|jwt|bearer|hmac
-    |otp|crypt|mnemonic|sig|hash|hook|url|uri|endpoint|dockerc|private|code|pat\b|_sk\b|id_[red]|phrase|session|kennwort|<W>md$)"},
+    |otp|crypt|mnemonic|honeycomb|sig|hash|hook|url|uri|endpoint|dockerc|private|code|pat\b|_sk\b|id_[red]|phrase|session|kennwort|<W>md$)"},
   {"<W>", R"((?<![a-z]))"},
   {"<PASSWORD>", R"(pass_?(?:word|wd|wort|phrase|code)|kennwort|authtok|pwd|pswd?|pass|pw)"},
   {"<SECRET>", R"((?:<PASSWORD>|secret|token|credential|cred|psk|<KEY_KIND>_?key)(?:e?s)?)"},
@@ -32,7 +32,7 @@ inline constexpr std::pair<std::string_view, std::string_view> words[]{
     |root|secret|security|server|service|session|shared|sign|signing|ssl|storage|subscription|tls|tsig|unseal|write|wpa)"},
   {"<FORM>", R"(hash|hashed|crypt|crypted|enc|encrypted|encoded|plain|plaintext|clear|b|base|hex|pem|json|raw|value|data|content
     |contents|string|str|text|material|salt|seed|md|sha|bcrypt|old|new|confirm|confirmation|override|default)"},
-  {"<ABOUT>", R"(name|namespace|id|uid|arn|ref|reference|selector|label|annotation|file|filename|path|dir|directory|folder|location
+  {"<ABOUT>", R"(name|namespace|id|uid|uuid|arn|live|chat|ref|reference|selector|label|annotation|file|filename|path|dir|directory|folder|location
     |mount|volume|url|uri|endpoint|host|hostname|server|service|address|addr|port|domain|region|bucket|ttl|timeout|expiry
     |expire|expiration|lifetime|lifespan|life|age|duration|interval|period|validity|valid|window|leeway|skew|time|date|at
     |second|sec|ms|minute|hour|day|week|length|len|size|bit|byte|count|limit|max|min|maximum|minimum|threshold|attempt
@@ -97,7 +97,7 @@ inline const NameRule names[]{
   {harmless, R"((?:<SECRET>\w*_|key_\w+_|<SECRET>|key_?)(?:<ABOUT>)s?$|<W>pass_(?:max|min|warn)_)"},
   {harmless, R"(<W>(?:pub|public|authorized|known|trusted|host_public|publishable|site|sort|sorting|primary|foreign|unique|partition|shard|sharding
     |range|row|cache|lookup|index|group|grouping|order|topology|label|annotation|tag|taint|selector|map|configmap|field|id|name
-    |message|time|log|level|object|meta|metadata|translation|prefix|lock|dedup|idempotency|hot|short|shortcut|modifier
+    |message|time|log|level|object|meta|metadata|translation|prefix|lock|dedup|idempotency|dns|hot|short|shortcut|modifier
     |compose|escape|leader|kms|apt|repo|rpm|merge|match|parent|path|file|toleration|affinity|allowed|required|max)_?keys?$)"},
   // Secrets.
   {contents, R"(^(?:dockerconfigjson|dockercfg)$)"},
@@ -119,7 +119,7 @@ inline const NameRule names[]{
 /// Keys that name the value beside them.
 inline constexpr Pair pairs[]{{"name", "value"}, {"key", "value"}, {"option", "value"}, {"setting", "value"}, {"variable", "value"},
   {"property", "value"}, {"question", "value"}, {"macro", "value"}, {"option_name", "value"}, {"parameter", "value"}, {"param", "value"},
-  {"header", "value"}, {"name", "val"}, {"key", "val"}, {"Name", "Value"}, {"Key", "Value"}, {"ParameterKey", "ParameterValue"}, {"kind", "data"}};
+  {"header", "value"}, {"attribute", "value"}, {"name", "values"}, {"name", "val"}, {"key", "val"}, {"Name", "Value"}, {"Key", "Value"}, {"ParameterKey", "ParameterValue"}, {"kind", "data"}};
 
 /// Keys that only a chart's or a service's own settings have, whatever it is called.
 inline constexpr std::string_view component_keys[]{"image", "replicaCount", "replicas", "resources", "chart", "installCRDs",
@@ -156,7 +156,7 @@ inline const ValueRule values[]{
   // What is public, and what a part rule hides better.
   {named, R"(^(?:(?:ssh-(?:rsa|dss|ed25519)|ecdsa-sha2-\w+|sk-\S+\.com)[ ]AAAA|AAAA(?:B3Nza|C3Nza|E2VjZH)|age1[a-z0-9]{58}$|pk_(?:live|test)_|RW[\w+/]{54}$
     |-----BEGIN[ ](?:CERTIFICATE|[A-Z ]*PUBLIC[ ]KEY)))"},
-  {named, R"(^(?:(?:/\S*+[ ])?https?://\S++|(?:Bearer|Basic|Token|Digest|ApiKey)[ ]\S++)$)"},
+  {named, R"(^(?:https?://\S++|/\S*+[ ]\w++://\S++|(?:Bearer|Basic|Token|Digest|ApiKey)[ ]\S*+)$)"},
   {named, R"(\A\#!/|(?m:^(?:import[ ][a-z_.]+|from[ ][a-z_.]+[ ]import[ ].+|def[ ]\w+\(.*\):)$))"},
   // The sources of a line of nsswitch.conf, and a command that fetches a secret.
   {named, R"(^(?:files|compat|sss)(?:[ ]++(?:files|compat|sss|ldap|systemd|nis|nisplus|winbind|db|cache|extrausers|altfiles|\[!?[A-Za-z]++=[a-z]++\]))++$)"},
@@ -179,7 +179,7 @@ inline const PartRule parts[]{
   {"=", R"((?m)^[ \t]*+(?:export[ ]|set[ ]|ENV[ ]|-[ ])?<NAME>[ \t]*+=[ \t]*+(?!<CODE>)
     ((?:<ARGUMENT>)(?=[ ]+(?:[\w.]+=|\\$|&&|(?:<COMMAND>)(?:\s|$)|\S+[ ]--?[a-z]))|(?:<QUOTED>)?(?:[^\r\n;]|;(?![ ]?[\w ]+=))*+(?:\n[\w+/]{8,}+=*+$)*+))", maybe},
   {"=", R"([?&]<NAME>=([^&\s"']++))", maybe},
-  {"=", R"((?i)[?&](?:key|sig|code|auth|jwt|u=[^&\s]++&p)=([^&\s"']++))", suspect},
+  {"=", R"((?i)[?&](?:key|sig|code|auth|jwt|appid|u=[^&\s]++&p)=([^&\s"']++))", suspect},
   {"=", R"(;[ ]?<NAME>=(<QUOTED>|[^;\r\n]++))", maybe},
   {"=", R"("<NAME>=(?!["\\])([^"\n]++)["])", maybe},
   {"=", R"('<NAME>=([^'\n]++)')", maybe},
@@ -194,6 +194,7 @@ inline const PartRule parts[]{
   {":", R"((?m)^[ \t]*+(?:-[ ])?["']?<NAME>["']?:[ \t]++(?![|>][+-]?$|<CODE>|files\b|compat\b|(?:Bearer|Basic|Token)[ ]|[{\[]$)(<QUOTED>|[^\r\n]++))", maybe},
   {":", R"((?:[{,][ ]?|(?:-H|--header)[ =]?["']?)<NAME>:[ ]?(?!(?:Bearer|Basic|Token)[ ]|[:/])(<QUOTED>|[^\s,}"']++))", maybe},
   {":", R"(["']<NAME>\\?["'][ ]*+:\s*+\[?(<QUOTED>|\\"[^"]*+"|\d++))", maybe},
+  {":", R"(["](?i:tokens|passwords|secrets)["]:\s*+\{((?:\s*+["][\w-]++["]:\s*+(?:<QUOTED>),?)++))"},
   {"=>", R"(<NAME>["']?[ ]*+=>\s*+(<QUOTED>))", maybe},
   {"(", R"((?:define|set\w*|put)\([ ]?["']<NAME>["'],[ ]*+(<QUOTED>))", suspect},
   {"</", R"(<(?:\w+:)?<NAME>(?:[ ][^<>]{0,200}+)?>\s*+(<!\[CDATA\[.*?\]\]>|[^<]++)\s*+</)", maybe},

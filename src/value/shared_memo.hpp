@@ -47,7 +47,7 @@ class SharedMemo {
 /// it has a table of its own, of a fixed size.
 template <typename Ask>
 auto recently_answered(std::uint64_t question, const Ask& ask) {
-  constexpr unsigned bits = 12;
+  constexpr unsigned bits = 14;
   thread_local std::vector<std::pair<std::uint64_t, decltype(ask())>> answers(std::size_t{1} << bits);
   auto& slot = answers[question >> (64U - bits)];
   if (slot.first != question) slot = {question, ask()};
