@@ -130,7 +130,7 @@ inline const NameRule descriptions[]{
   {harmless, R"(^(?:name|namespace|kind|type|api_version|version|enabled?|create|optional|external|ensure|state|description|comment|labels
     |annotations|metadata|file|path|mount_path|sub_path|source|target|mode|default_mode|owner|uid|gid|items|provider|backend|driver|engine
     |image|tag|repository|chart|replicas|replica_count|resources|ttl|timeout|length|algorithm|method|format|region|endpoint|url|scopes?
-    |user_?name|client_id|tenant_id|access_key_id|refresh_interval|remote_ref|property|environment)$)"},
+    |user_?name|client_id|tenant_id|access_key_id|refresh_interval|remote_ref|property|environment|audience|expiration_seconds)$)"},
   {harmless, R"(^(?:user|host|hostname|server|port|database|db_?name|email|id|role|group|domain|project|bucket)$)", R"((?:credential|cred)s?$|secret$|^key$)"},
   {harmless, R"(^(?:host|port)$|_(?:interval|timeout|period|ttl|level|policy|class|name|namespace|selector|size|length|count|version|mode|type|path)s?$)", R"(\w_secrets?(?:$|_))"},
 };
@@ -144,7 +144,7 @@ inline const SecretPattern placeholder = R"re(\{[a-z_]++\}|\{%[^%"'\n]++%\}|\(\(
 inline const ValueRule values[]{
   // Nothing, a switch, or a placeholder.
   {contents, R"(^[\s\x01:/@_.,"'-]*+$|^(?i:yes|no|true|false|on|off|none|null|nil|undef|<hidden>)$)"},
-  {contents, R"(^["']?(?:\$[A-Z_]+\d?|\$\d|\$[a-z_]+|\{credential[ ][^{}]+\}|<[A-Za-z _:/\#.-]+>|%\(\w+\)s|%[A-Z_]+%|__[A-Z_]+__|@[A-Z_]+@
+  {contents, R"(^["']?(?:\$[A-Z_]+\d?|\$\d|\$[a-z_]+|\$[a-z]+(?:\.[A-Za-z]+)+|\{credential[ ][^{}]+\}|<[A-Za-z _:/\#.-]+>|%\(\w+\)s|%[A-Z_]+%|__[A-Z_]+__|@[A-Z_]+@
     |\$__(?:env|file)\{[^{}]+\}|\{(?:env|file)[.:][^{}]+\}|<%=?[^"'%]+%>)["']?$)"},
   {named, R"(^(?i:[01]|-1|[!*x]{1,2}|\*+|enabled?|disabled?|auto|always|never|on_create|required|optional|absent|present|unset|prompt|ask
     |\d{1,3}[smhd]|(?:prohibit|without)-password|forced-commands-only)$)"},
@@ -204,6 +204,7 @@ inline const PartRule parts[]{
     |\b(?:tacacs|radius)-server[ ](?:host[ ]\S+[ ])?key(?:[ ]\d(?=[ ]))?
     |\br[ow]community6?|\bstats[ ]auth[ ][^\s:]+:|\binsecure-password|:[ ]PSK|(?i:identified[ ](?:with[ ]\w+[ ])?by|password)(?=[ ]'))[ ]*+(<QUOTED>|[^\s;]++))"},
   {"uthorization", R"((?i)\bauthorization["']?[ ]*[:= ][ ]*["']?(?:bearer|basic|token|apikey|digest|bot|splunk)[ ]([^\s"']++))"},
+  {"SSWS ", R"(\bSSWS[ ]([^\s"']++))"},
   {"Bearer ", R"(\bBearer[ ]([^\s"']++))", maybe},
   {" ", R"(^(?:Bearer|Basic|Token|Digest|ApiKey)[ ](\S++)$)", named, maybe},
   // Command lines.

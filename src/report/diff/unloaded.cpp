@@ -167,7 +167,7 @@ bool ChangedLayers::finds_more(unsigned jobs) {
     if (!is_postponed_loaded_[at]) unloaded.push_back(all[at]);
   }
   if (changed_among(std::move(unloaded), jobs).empty()) return false;
-  // A link may have loaded one under another name.
+  // Hosts may have loaded it in part, or only on the old side.
   add_changed(std::move(all), jobs);
   return true;
 }
@@ -204,8 +204,6 @@ void ChangedLayers::add(const std::string& name, const std::array<bool, 2>& is_o
     std::error_code error;
     version.real_path = workspaces.at(side)->files().real_path(version.file.path, error);
     if (error && is_on_side.at(side)) version.real_path = version.file.path;
-    real_paths_.at(side).insert(
-        {{version.file.path, version.real_path}, {version.real_path, version.real_path}});
     uses_.at(side).try_emplace(version.real_path);
   }
   if (sides_.watch) sides_.watch->has_changed(versions[1].file.path);
@@ -218,6 +216,7 @@ void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Se
     const std::lock_guard lock(mutex_);
     for (const Diagnostic& fault : selection.errors) hosts_faults_.insert(identity(fault));
   }
+  const Workspace& workspace = side.fleet->workspace();
   const auto asks_unknown = [&](const Source& file) {
     return host.lacks_facts &&
            std::ranges::any_of(selection.questions, [&](const Selection::Question& question) {
@@ -226,15 +225,19 @@ void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Se
            });
   };
   for_each_file(host, selection, [&](const Source& file) {
-    if (index == 1 && !asks_unknown(file)) {
+    std::error_code error;
+    const std::string target =
+        file.has_real_path || file.path.empty() ? "" : workspace.files().real_path(file.path, error);
+    const std::string& real_path = target.empty() ? file.path : target;
+    if (index == 1 && !postponed_.empty() && !asks_unknown(file) &&
+        real_path == join_path(workspace.folder(), file.name)) {
       const auto same = std::ranges::lower_bound(postponed_, file.name, {}, &Candidates::value_type::first);
-      if (same != postponed_.end() && same->first == file.name &&
-          !is_postponed_loaded_[same - postponed_.begin()])
+      if (same != postponed_.end() && same->first == file.name)
         is_postponed_loaded_[same - postponed_.begin()] = true;
     }
-    const auto found = real_paths_.at(index).find(file.path);
-    if (found == real_paths_.at(index).end()) return;
-    Use& use = uses_.at(index).at(found->second);
+    const auto found = uses_.at(index).find(real_path);
+    if (file.path.empty() || found == uses_.at(index).end()) return;
+    Use& use = found->second;
     (asks_unknown(file) ? use.is_read_in_part : use.is_loaded) = true;
   });
 }

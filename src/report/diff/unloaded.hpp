@@ -54,8 +54,7 @@ class ChangedLayers {
   const DiffSides& sides_;
   Candidates postponed_;  ///< in byte order
   std::vector<std::atomic<bool>> is_postponed_loaded_;
-  std::map<std::string, Versions> files_;  ///< by name
-  std::array<std::map<std::string, std::string>, 2> real_paths_;
+  std::map<std::string, Versions> files_;           ///< by name
   std::array<std::map<std::string, Use>, 2> uses_;  ///< by real path
   std::set<std::string> includers_;            ///< of `files_`, those that change only through an include
   std::map<std::string, UnseenLayer> unseen_;  ///< of either side, by name

@@ -36,7 +36,7 @@ void Culprit::join(const Culprit& other) {
   if (other.file == nullptr) return;
   has_others = has_others || other.has_others;
   if (file != nullptr) {
-    const int order = file == other.file ? 0 : file->name.compare(other.file->name);
+    const int order = file == other.file ? 0 : file->key.compare(other.file->key);
     if (order == 0 && line == other.line) return;
     has_others = true;
     if (order != 0 ? order < 0 : line < other.line) return;

@@ -21,7 +21,7 @@ struct FileRecord;
 /// Adds, and stays at the highest value: includes can multiply uses without bound.
 void add_uses(std::uint64_t& count, std::uint64_t more);
 
-/// The line that makes another one dead. Of several it keeps the first by name, whatever the threads did.
+/// The line that makes another one dead. Of several it keeps the first by path, whatever the threads did.
 struct Culprit {
   const FileRecord* file = nullptr;
   std::uint32_t line = 0;
