@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "secrets/rules.hpp"
+#include "value/steering.hpp"
 
 namespace lamina {
 namespace {
@@ -40,24 +41,19 @@ std::string arguments_before(const Node& list, std::size_t index) {
 }  // namespace
 
 std::uint64_t label_of(const Node& item) {
-  constexpr std::uint64_t any_option = 1;
-  constexpr std::uint64_t any_other_scalar = 2;
   static const SecretPattern option = R"(^-(?:\w|-[a-z-]++)$)";
-  if (item.kind == Kind::string && item.text().starts_with('-') && option.matches(item.text()))
-    return any_option;
-  if (item.has(Flag::omitted) || item.is_list()) return 0;
-  for (const auto& pair : secret_rules::pairs) {
-    if (const Node* name = item.find(pair.name); name != nullptr && !name->is_collection())
-      return is_unresolved(*name) ? 0 : mixed_hash(0, name->text());
-  }
-  return item.is_mapping() ? 0 : any_other_scalar;
+  if (item.kind == Kind::string)
+    return item.text().starts_with('-') && option.matches(item.text()) ? Marks::bare_option : 0;
+  const Node* name = item.find("name");
+  const bool is_known =
+      name != nullptr && name->kind == Kind::string && !name->has(Flag::secret) && !is_unresolved(*name);
+  return is_known ? mixed_hash(0, name->text()) : 0;
 }
 
-Secrecy judge_neighbour(const Node& mapping, std::string_view key) {
-  const Node* name = mapping.find(key);
-  if (name == nullptr || name->is_collection()) return Secrecy::none;
-  if (key == "kind") return name->text() == "Secret" ? Secrecy::contents : Secrecy::none;
-  const Secrecy secrecy = is_unresolved(*name) ? Secrecy::named : judge_name(name->text());
+Secrecy judge_neighbour(std::string_view key, const Node& name) {
+  if (name.is_collection()) return Secrecy::none;
+  if (key == "kind") return name.text() == "Secret" ? Secrecy::contents : Secrecy::none;
+  const Secrecy secrecy = is_unresolved(name) ? Secrecy::named : judge_name(name.text());
   return secrecy >= Secrecy::suspect ? secrecy : Secrecy::none;
 }
 
@@ -69,7 +65,8 @@ Secrecy Position::secrecy() const {
 
 std::uint64_t Position::hash() const {
   std::uint64_t hash = mixed_hash(mixed_hash(std::hash<const Marks*>{}(marks), label), key);
-  for (const int part : {int(guessed), int(certain), int(is_shown)}) hash = mixed_hash(hash, part);
+  for (const int part : {int(guessed), int(certain), int(is_shown), int(may_change)})
+    hash = mixed_hash(hash, part);
   for (const PathStep& step : path) hash = mixed_hash(mixed_hash(hash, step.key), step.index.value_or(0));
   return hash;
 }
@@ -114,14 +111,18 @@ Position Knowledge::top(bool is_fact) const {
 }
 
 void Knowledge::enter(Position& position, const Position& above, std::string_view key,
-                      std::optional<std::size_t> index) const {
+                      std::optional<std::size_t> index, bool has_neighbour) const {
   position.certain = stray_keys.contains(key) ? Secrecy::tagged : above.certain;
   if (above.marks != nullptr && !above.marks->below.empty()) {
     if (const auto found = above.marks->below.find(key); found != above.marks->below.end()) {
       const Marks& marks = *(position.marks = &found->second);
       Secrecy& known = marks.secrecy >= Secrecy::listed ? position.certain : position.guessed;
-      if (position.label == 0 || marks.labels.contains(0) || marks.labels.contains(position.label))
+      const bool is_option = position.label == Marks::bare_option;
+      if (marks.labels.contains(position.label) ||
+          (!is_option && (position.label == 0 || position.may_change || marks.labels.contains(0))))
         known = std::max(known, marks.secrecy);
+      if (!is_option && (!has_neighbour || position.may_change))
+        position.guessed = std::max(position.guessed, marks.by_neighbour);
     }
   }
   if (!has_patterns) return;
@@ -142,14 +143,20 @@ Position Knowledge::at_key(const Position& above, std::string_view key, const No
   if (guessed != Secrecy::harmless && above.guessed >= Secrecy::suspect && above.guessed != Secrecy::link &&
       !describes_secret(key, above.key) && std::ranges::none_of(secret_rules::component_keys, find))
     guessed = std::max(guessed, Secrecy::inherited);
+  bool has_name = false;
   for (const auto& [name, value] : secret_rules::pairs) {
-    if (key == value && mapping != nullptr) guessed = std::max(guessed, judge_neighbour(*mapping, name));
+    if (key != value || find(name) == nullptr) continue;
+    has_name = true;
+    guessed = std::max(guessed, judge_neighbour(name, *find(name)));
   }
   // Only a Kubernetes Secret has a mapping of this name.
   if (above.guessed == Secrecy::contents || (key == "stringData" && (!find(key) || find(key)->is_mapping())))
     guessed = Secrecy::contents;
-  Position position{.guessed = std::max(guessed, Secrecy::none), .label = above.label, .key = key};
-  enter(position, above, key, std::nullopt);
+  Position position{.guessed = std::max(guessed, Secrecy::none),
+                    .label = above.label,
+                    .may_change = above.may_change,
+                    .key = key};
+  enter(position, above, key, std::nullopt, has_name);
   for (const Position& source : above.copied_from)
     position.copied_from.push_back(at_key(source, key, mapping));
   return position;
@@ -158,10 +165,13 @@ Position Knowledge::at_key(const Position& above, std::string_view key, const No
 Position Knowledge::at_item(const Position& above, std::size_t index, const Node* item,
                             const Node* list) const {
   Position position{.guessed = above.guessed, .key = above.key};
-  if (item != nullptr && above.marks != nullptr && !above.marks->labels_change)
-    position.label = label_of(*item);
-  if (list != nullptr && index < list->size) position.arguments = arguments_before(*list, index);
-  enter(position, above, Marks::item_key, index);
+  if (item != nullptr && above.marks != nullptr) position.label = label_of(*item);
+  position.may_change = above.marks != nullptr && above.marks->items_change;
+  const bool is_in_place = list != nullptr && index < list->size;
+  if (is_in_place) position.arguments = arguments_before(*list, index);
+  // What stands before an item that is added to others is not in its list.
+  enter(position, above, Marks::item_key, index,
+        is_in_place && (index > 0 || !steering_of(*list).all.adds()));
   for (const Position& source : above.copied_from)
     position.copied_from.push_back(at_item(source, index, item, list));
   return position;

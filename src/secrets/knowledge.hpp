@@ -13,12 +13,15 @@ namespace lamina {
 /// lists merge, so all items of a list share one path, and only their labels tell them apart.
 struct Marks {
   static constexpr std::string_view item_key = "[]";
-  static constexpr std::uint64_t only_unlabelled = SIZE_MAX;
+  static constexpr std::uint64_t bare_option = 1;  ///< the label of `-v` and `--pin`
 
   Secrecy secrecy = Secrecy::none;
-  /// Of the items in which it holds, besides those without one. 0 stands for all.
+  /// Of the items in which that holds, besides those without one. 0 stands for all but bare options.
   std::set<std::uint64_t> labels;
-  bool labels_change = false;  ///< of a list that is merged by another field than its items' names
+  /// In some item a pair's name, or a `--password` before it, says this. It holds where they cannot be seen.
+  Secrecy by_neighbour = Secrecy::none;
+  bool items_change = false;  ///< of a list whose items are patched by index, or by a field that is no name
+  unsigned hops = 0;          ///< the references that made this path longer
   std::map<std::string, Marks, std::less<>> below;
 };
 
@@ -29,6 +32,7 @@ struct Position {
   bool is_shown = false;
   const Marks* marks = nullptr;
   std::uint64_t label = 0;  ///< of the nearest item
+  bool may_change = false;  ///< that item, with its neighbours
   std::string_view key;     ///< the nearest
   std::string arguments;    ///< that stand before this item, if it may be one of a command
   KeyPath path;             ///< only if a project has patterns
@@ -82,12 +86,12 @@ struct Knowledge {
 
  private:
   void enter(Position& position, const Position& above, std::string_view key,
-             std::optional<std::size_t> index) const;
+             std::optional<std::size_t> index, bool has_neighbour) const;
 };
 
-/// A mapping's name or kind, or 0. Scalars are all alike, but for bare options such as `-v` and `--pin`.
+/// The hash of its `name`, or Marks::bare_option, or 0.
 std::uint64_t label_of(const Node& item);
 /// What one entry says of the value that it names, as in `{name: API_TOKEN, value: ...}`.
-Secrecy judge_neighbour(const Node& mapping, std::string_view key);
+Secrecy judge_neighbour(std::string_view key, const Node& name);
 
 }  // namespace lamina

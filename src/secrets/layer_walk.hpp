@@ -18,11 +18,13 @@ class LayerWalk {
     std::optional<std::size_t> index;  ///< past its list's end for an `!omit`
     std::uint64_t path_hash = is_fact ? 1 : 0;
     std::size_t depth = 0;
+    std::size_t steps = 0;             ///< of its key path
     const Stop* outer_item = nullptr;  ///< the nearest above it
     mutable std::optional<Position> position;
 
     [[nodiscard]] bool is_source() const { return key == nullptr && !index; }
     [[nodiscard]] const Stop* item() const { return index ? this : outer_item; }
+    [[nodiscard]] std::uint64_t label() const { return item() != nullptr ? label_of(item()->node) : 0; }
   };
 
   explicit LayerWalk(const Knowledge& knowledge) : knowledge_(knowledge) {}
@@ -59,9 +61,12 @@ class LayerWalk {
     visit(stop);
     if (!node.is_collection()) return true;
     const auto go = [&](const Node* child, const Node* key, std::optional<std::size_t> index) {
+      const bool is_step = key != nullptr || index;
       const std::uint64_t hash =
-          key != nullptr || index ? mixed_hash(stop.path_hash, index ? *index : key->hash) : stop.path_hash;
-      return descend({*child, stop.is_fact, &stop, key, index, hash, stop.depth + 1, stop.item()}, visit);
+          is_step ? mixed_hash(stop.path_hash, index ? *index : key->hash) : stop.path_hash;
+      return descend({*child, stop.is_fact, &stop, key, index, hash, stop.depth + 1,
+                      stop.steps + (is_step ? 1 : 0), stop.item()},
+                     visit);
     };
     bool goes_on = true;
     for (std::size_t at = 0; at < node.size && goes_on; ++at)

@@ -89,8 +89,9 @@ class SecretLearner::Study {
         seek_copies(node.text(), walk_.position_of(stop).secrets_of(node));
       has_links |= node.has(Flag::anchored);
       if (may_refer(stop)) {
-        const std::uint64_t label = stop.item() != nullptr ? label_of(stop.item()->node) : 0;
-        has_links |= is_new(nullptr, node.text(), stop.path_hash + label + walk_.position_of(stop).hash());
+        const Position& position = walk_.position_of(stop);
+        has_links |= is_new(nullptr, node.text(),
+                            mixed_hash(stop.path_hash + stop.label() + position.hash(), position.arguments));
       }
       if (known->is_complete) mark_place(stop);
     });
@@ -100,32 +101,32 @@ class SecretLearner::Study {
 
   void mark_place(const Stop& stop) {
     const Node& node = stop.node;
-    const auto label = [&] { return stop.item() != nullptr ? label_of(stop.item()->node) : 0; };
     // A `<<` source that is tagged makes its own keys secret, not those of the mapping that takes it in.
     const bool is_in_source = stop.depth > 1 && stop.above->is_source();
     if ((stop.depth == 0 || !stop.is_source()) &&
         (node.has(Flag::secret) || (is_in_source && stop.above->node.has(Flag::secret)))) {
-      known->mark(marks_of(stop), Secrecy::tagged, label());
+      known->mark(marks_of(stop), Secrecy::tagged, stop.label());
       if (stop.key != nullptr) known->tagged_keys.emplace(stop.key->text());
     }
     if (node.is_mapping()) {
-      // Another layer may give the pair its value. In a list, that has the same name or none.
-      for (const Entry& entry : node.entries()) {
-        for (const auto& [name, value] : secret_rules::pairs) {
-          const Secrecy secrecy = entry.key->text() == name ? judge_neighbour(node, name) : Secrecy::none;
-          if (secrecy == Secrecy::none) continue;
-          const bool is_unlabelled_item = stop.index && label() == 0;
-          known->mark(known->below(marks_of(stop), value), secrecy,
-                      is_unlabelled_item ? Marks::only_unlabelled : label());
-        }
-      }
-    } else if (const std::string_view field = steering_of(node).all.field;
-               !field.empty() && field != "name") {
-      marks_of(stop).labels_change = true;
+      for (const Entry& entry : node.entries()) mark_pair(stop, entry);
+    } else if (const Directive& tags = steering_of(node).all;
+               tags.list_tag >= ListTag::merge && tags.field != "name") {
+      marks_of(stop).items_change = true;
     } else if (stop.index && node.kind == Kind::string && node.text().starts_with('-') &&
                judge_name(node.text()) >= Secrecy::suspect) {
-      // An `!omit` has no label, and may name the argument of this option.
-      known->mark(marks_of(stop), Secrecy::named, Marks::only_unlabelled);
+      marks_of(stop).by_neighbour = Secrecy::named;
+    }
+  }
+
+  /// Another layer may give the pair its value. One that is no item may have had another name there.
+  void mark_pair(const Stop& stop, const Entry& entry) {
+    for (const auto& [name, value] : secret_rules::pairs) {
+      const Secrecy secrecy = entry.key->text() == name ? judge_neighbour(name, *entry.value) : Secrecy::none;
+      if (secrecy == Secrecy::none) continue;
+      Marks& marks = known->below(marks_of(stop), value);
+      marks.by_neighbour = std::max(marks.by_neighbour, secrecy);
+      if (stop.item() == nullptr) known->mark(marks, secrecy);
     }
   }
 

@@ -6,7 +6,8 @@ namespace lamina {
 namespace {
 
 constexpr std::size_t longest_template = 2000;
-constexpr std::size_t most_rounds_of_links = 32;
+constexpr unsigned most_hops = 4;
+constexpr std::size_t most_followed_values = 10 * limits::values;
 
 /// Shared defaults do not become secret by being used somewhere below a secret name.
 void follow_aliases(Knowledge& known, const LayerWalk& walk, const LayerWalk::Stop& stop) {
@@ -14,24 +15,34 @@ void follow_aliases(Knowledge& known, const LayerWalk& walk, const LayerWalk::St
   for (const LayerWalk::Stop* at = &stop; at != nullptr && !is_shared; at = at->above) {
     if (!at->node.has(Flag::anchored)) continue;
     const Secrecy secrecy = walk.position_of(*at).secrecy();
-    is_shared = !at->node.has(Flag::aliased) || secrecy > Secrecy::inherited || at->above == nullptr ||
-                at->index || secrecy > walk.position_of(*at->above).secrecy();
+    is_shared = !at->node.has(Flag::aliased) ||
+                std::max(secrecy, walk.position_of(stop).secrecy()) > Secrecy::inherited ||
+                at->above == nullptr || at->index || secrecy > walk.position_of(*at->above).secrecy();
   }
   if (is_shared && walk.position_of(stop).hides_more_of(stop.node)) known.mark_aliases(stop.node);
 }
 
-/// What is secret in a part of a copy is secret in that part of its source.
-void graft(Knowledge& known, const Marks& copy, Marks& source) {
+/// What is secret in a part of a copy is secret in that part of its source. A source inside its own copy
+/// would make paths longer without end, so after a few such hops all below is secret.
+void graft(Knowledge& known, const Marks& copy, Marks& source, unsigned hop) {
   for (const auto& [key, marks] : copy.below) {
-    if (!known.is_complete) return;
-    for (const std::uint64_t label : marks.labels) known.mark(known.below(source, key), marks.secrecy, label);
-    graft(known, marks, known.below(source, key));
+    if (!known.is_complete || marks.hops + hop > most_hops) return known.mark(source, Secrecy::contents);
+    const bool is_new = !source.below.contains(key);
+    Marks& part = known.below(source, key);
+    if (is_new) part.hops = marks.hops + hop;
+    if (marks.secrecy != Secrecy::none) known.mark(part, marks.secrecy);
+    graft(known, marks, part, hop);
   }
 }
 
-void follow_reference(Knowledge& known, const Node& node, const Position& position,
+void follow_reference(Knowledge& known, const LayerWalk::Stop& stop, const Position& position,
                       const ProjectModel& model) {
-  const Secrecy place = std::min(position.secrecy(), Secrecy::contents);
+  const Node& node = stop.node;
+  Arena arena;
+  const bool is_argument =
+      !position.arguments.empty() && position.hides_more_of(*make_string(arena, "hunter2"));
+  const Secrecy place =
+      std::clamp(position.secrecy(), is_argument ? Secrecy::named : Secrecy::none, Secrecy::contents);
   const bool is_secret = place >= Secrecy::suspect;
   const bool has_marks = position.marks != nullptr && !position.marks->below.empty();
   const auto follow = [&](const std::optional<Reference>& source, bool is_whole) {
@@ -40,7 +51,8 @@ void follow_reference(Knowledge& known, const Node& node, const Position& positi
     Marks* marks = source->is_fact ? &known.facts : &known.configuration;
     for (const PathStep& step : source->path)
       marks = &known.below(*marks, step.index ? Marks::item_key : step.key);
-    if (is_whole && has_marks) graft(known, Marks(*position.marks), *marks);
+    if (is_whole && has_marks)
+      graft(known, *position.marks, *marks, source->path.size() > stop.steps ? 1 : 0);
     if (!is_whole || is_secret) known.mark(*marks, is_secret ? place : Secrecy::named);
   };
   if (position.is_shown && place == Secrecy::none) return;
@@ -50,7 +62,6 @@ void follow_reference(Knowledge& known, const Node& node, const Position& positi
   for (const TextSpan span :
        find_secret_placeholders(text, has_marks ? Secrecy::named : std::min(place, Secrecy::named))) {
     try {
-      Arena arena;
       follow(node.kind == Kind::format ? parse_format(span.of(text), {}).parts.at(0).reference
                                        : model.reads(*make_string(arena, span.of(text))),
              span.of(text) == text);
@@ -69,15 +80,15 @@ bool may_refer(const LayerWalk::Stop& stop) {
 }
 
 void follow_links(Knowledge& known, std::span<const LinkedTree> trees) {
-  for (std::size_t round = 0, before = SIZE_MAX; known.is_complete && before != known.revision; ++round) {
+  for (std::size_t values = 0, before = SIZE_MAX; known.is_complete && before != known.revision;) {
     before = known.revision;
     LayerWalk walk(known);
     for (const LinkedTree& tree : trees) {
       const bool is_done = walk.run(*tree.root, tree.is_fact, [&](const LayerWalk::Stop& stop) {
         if (!stop.node.is_collection()) follow_aliases(known, walk, stop);
-        if (may_refer(stop)) follow_reference(known, stop.node, walk.position_of(stop), *tree.model);
+        if (may_refer(stop)) follow_reference(known, stop, walk.position_of(stop), *tree.model);
       });
-      known.is_complete &= is_done && round < most_rounds_of_links;
+      known.is_complete &= is_done && (values += tree.root->values) < most_followed_values;
     }
   }
 }

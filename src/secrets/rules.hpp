@@ -32,7 +32,7 @@ inline constexpr std::pair<std::string_view, std::string_view> words[]{
     |root|secret|security|server|service|session|shared|sign|signing|ssl|storage|subscription|tls|tsig|unseal|write|wpa)"},
   {"<FORM>", R"(hash|hashed|crypt|crypted|enc|encrypted|encoded|plain|plaintext|clear|b|base|hex|pem|json|raw|value|data|content
     |contents|string|str|text|material|salt|seed|md|sha|bcrypt|old|new|confirm|confirmation|override|default)"},
-  {"<ABOUT>", R"(name|namespace|id|uid|uuid|arn|live|chat|ref|reference|selector|label|annotation|file|filename|path|dir|directory|folder|location
+  {"<ABOUT>", R"(name|namespace|id|uid|arn|ref|reference|selector|label|annotation|file|filename|path|dir|directory|folder|location
     |mount|volume|url|uri|endpoint|host|hostname|server|service|address|addr|port|domain|region|bucket|ttl|timeout|expiry
     |expire|expiration|lifetime|lifespan|life|age|duration|interval|period|validity|valid|window|leeway|skew|time|date|at
     |second|sec|ms|minute|hour|day|week|length|len|size|bit|byte|count|limit|max|min|maximum|minimum|threshold|attempt
@@ -55,7 +55,7 @@ inline constexpr std::pair<std::string_view, std::string_view> words[]{
   {"<QUOTED>", R"("(?:[^"\\]|\\.)*+"|'[^']*+')"},
   {"<ARGUMENT>", R"((?:<QUOTED>|[^\s"']|["'](?=\w))++)"},
   {"<CODE>", R"((?:[=>~]|(?:await[ ]|new[ ])?[A-Za-z_][A-Za-z_.:]{2,60}(?:\((?:\)|["'a-z_]{2})|\[["':])
-    |[a-z_]*(?:token|password|secret|key)[,)]|(?:self|this|os|settings|config|var|local|request|args|process|[a-z]{2,10}\.[a-z]{2,10})\.[A-Za-z_.]+\b(?!\d)))"},
+    |(?:token|password|secret|(?:api_)?key)\)|(?:self|this|os|settings|config|var|local|request|args|process|[a-z]{2,10}\.[a-z]{2,10})\.[A-Za-z_.]+\b(?!\d)))"},
   {"<BARE_LINE>", R"((?![\w.-]++:(?:\s|$))[^\r\n]++)"},
   {"<LOGIN>", R"((?:-[ ])?["']?[\w.\x01-]++:\S[^\r\n]*+)"},
   {"<ECHO>", R"((?:echo(?:[ ]-[ne]+)?|printf(?:[ ]["']?%s(?:\\n)?["']?)?)[ ]++)"},
@@ -63,7 +63,7 @@ inline constexpr std::pair<std::string_view, std::string_view> words[]{
     |git|docker|aws|vault|python3?|java|node|npm|make|sshpass|rsync|\.?/[\w.]+/[\w./-]+|\./\w+)"},
   {"<THEN>", R"((?:[^\n|;&\\]{0,300}+\\\n)*?[^\n|;&]{0,300}?[ \t])"},
   {"<USUAL_STEP>", R"((?i:api|v\d+|(?:web)?hooks?|webhookb2|services|workflows|triggers?|ping|push|alerts?|alertmanager|notify|notifications?
-    |events?|enqueue|health[a-z]*|actuator|live[a-z]*|heartbeats?|status|ready|metrics|callback|messages?|incoming|slack|github|gitlab|oauth2?|auth|token
+    |events?|enqueue|health[a-z]*|actuator|live(?:ness|z)?|heartbeats?|status|ready|metrics|callback|messages?|incoming|slack|github|gitlab|oauth2?|auth|token
     |login|start|fail|realms|protocol|openid-connect|chat\.postMessage|\x01+)(?=[/?\#\s"']|$))"},
   {"<SECRET_PATH>", R"([^\s/?\#]*+(?:/<USUAL_STEP>)*+/([^\s?\#"']++)(?<!\.asc|\.gpg|\.pub|/gpg))"},
 };
@@ -77,7 +77,7 @@ inline const NameRule names[]{
   {harmless, R"(<W>(?:(?:first|second|single|two|multi|low|high|render|fsck|must)_?pass|pass_(?:no|num|number|rate|ratio)
     |(?:max|min|num|total|input|output|prompt|completion|context|initial|server|stop|pad|eos|bos)_?(?:\w+_)?tokens|(?:pad|eos|bos|page)_token)$)"},
   {maybe, R"(<W>(?:proxy|fastcgi|uwsgi|scgi|grpc|memcached)_?pass(?:_reverse|_match)?$)"},
-  {harmless, R"(^checksum_|<W>(?:cert|certificate|ca)_hash(?:es)?$|<W>initial_cluster_token$)"},
+  {harmless, R"(^checksum_|<W>(?:cert|certificate|ca)_hash(?:es)?$|<W>(?:initial_cluster_token|to_live|passwd_chat|secret_uuid|dnskey)$)"},
   {harmless, "^passwd$", "nsswitch|<W>nss$"},
   {harmless, R"(nsswitch\w*_passwd$)"},
   // Secrets, though their names end like descriptions.
@@ -97,7 +97,7 @@ inline const NameRule names[]{
   {harmless, R"((?:<SECRET>\w*_|key_\w+_|<SECRET>|key_?)(?:<ABOUT>)s?$|<W>pass_(?:max|min|warn)_)"},
   {harmless, R"(<W>(?:pub|public|authorized|known|trusted|host_public|publishable|site|sort|sorting|primary|foreign|unique|partition|shard|sharding
     |range|row|cache|lookup|index|group|grouping|order|topology|label|annotation|tag|taint|selector|map|configmap|field|id|name
-    |message|time|log|level|object|meta|metadata|translation|prefix|lock|dedup|idempotency|dns|hot|short|shortcut|modifier
+    |message|time|log|level|object|meta|metadata|translation|prefix|lock|dedup|idempotency|hot|short|shortcut|modifier
     |compose|escape|leader|kms|apt|repo|rpm|merge|match|parent|path|file|toleration|affinity|allowed|required|max)_?keys?$)"},
   // Secrets.
   {contents, R"(^(?:dockerconfigjson|dockercfg)$)"},
@@ -147,7 +147,7 @@ inline const ValueRule values[]{
   {contents, R"(^["']?(?:\$[A-Z_]+\d?|\$\d|\$[a-z_]+|\$[a-z]+(?:\.[A-Za-z]+)+|\{credential[ ][^{}]+\}|<[A-Za-z _:/\#.-]+>|%\(\w+\)s|%[A-Z_]+%|__[A-Z_]+__|@[A-Z_]+@
     |\$__(?:env|file)\{[^{}]+\}|\{(?:env|file)[.:][^{}]+\}|<%=?[^"'%]+%>)["']?$)"},
   {named, R"(^(?i:[01]|-1|[!*x]{1,2}|\*+|enabled?|disabled?|auto|always|never|on_create|required|optional|absent|present|unset|prompt|ask
-    |\d{1,3}[smhd]|(?:prohibit|without)-password|forced-commands-only)$)"},
+    |(?:[1-9]0?|12|24|48|72)[mhd]|(?:prohibit|without)-password|forced-commands-only)$)"},
   // Where a secret is kept.
   {named, R"(^(?:file:/*|~|\.\.?|\x01+|[A-Z]:)?[/\\](?:etc|var|run|home|root|opt|srv|usr|mnt|tmp|dev|proc|data|app|config|conf|certs?|secrets?|keys?|vault|ssl|tls|\.\w+)
     (?:[/\\][\w.@%\x01-]*+)*+(?:,[a-z_]++(?:=[\w.-]++)?)*+$|^[\w.~/\\:\x01-]{1,200}\.(?:<FILE_TYPE>)$|^(?:[~.\x01]+(?:/(?:<PIECE>|[._\x01-])++)+|id_(?:rsa|ecdsa|ed25519)\w*)$)"},
