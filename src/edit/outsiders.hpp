@@ -25,11 +25,14 @@ class Outsiders {
     bool is_own = true;  ///< only a host's own layers lead to it
   };
 
+  [[nodiscard]] std::string path_of(const Document& document) const;
   void add_host(const Host& host, const Selection& selection);
   void add_unloaded(const Fleet& fleet);
   [[nodiscard]] bool may_come_between(const Use& other, const Use& file, const DeadLine& line) const;
 
-  std::map<std::string, Use> uses_;  ///< by path
+  const Workspace& workspace_;
+  std::set<std::string> loaded_;  ///< paths, with links as they are. All below are real paths
+  std::map<std::string, Use> uses_;
   std::set<std::string> universal_;  ///< the paths that a host without facts loads
   std::set<std::string> branching_;  ///< the paths whose parts are chosen by facts
   /// Some host has a layer from the first folder below one from the second.

@@ -220,6 +220,13 @@ std::shared_ptr<const Source> Workspace::read(const FileName& file, const Origin
   return source;
 }
 
+std::string Workspace::real_path_of(const Source& source) const {
+  if (source.has_real_path || source.path.empty()) return source.path;
+  std::error_code error;
+  std::string real = files_->real_path(source.path, error);
+  return error ? source.path : real;
+}
+
 std::string Workspace::follow_link(const FileName& file, const Origin& asked_at) const {
   std::error_code error;
   std::string target = files_->real_path(file.path, error);

@@ -75,6 +75,8 @@ class Workspace {
     }));
   }
 
+  /// Its own path, if it is no file or has gone.
+  [[nodiscard]] std::string real_path_of(const Source& source) const;
   /// Whether there is anything by this name. A broken link counts, so that reading it can say what is wrong.
   [[nodiscard]] bool exists(const FileName& file) const;
   /// For a file or a glob that found nothing: fails if that is because a folder on its way is a broken link.

@@ -225,10 +225,7 @@ void ChangedLayers::note_loaded(const DiffSide& side, const Host& host, const Se
            });
   };
   for_each_file(host, selection, [&](const Source& file) {
-    std::error_code error;
-    const std::string target =
-        file.has_real_path || file.path.empty() ? "" : workspace.files().real_path(file.path, error);
-    const std::string& real_path = target.empty() ? file.path : target;
+    const std::string real_path = workspace.real_path_of(file);
     if (index == 1 && !postponed_.empty() && !asks_unknown(file) &&
         real_path == join_path(workspace.folder(), file.name)) {
       const auto same = std::ranges::lower_bound(postponed_, file.name, {}, &Candidates::value_type::first);

@@ -27,7 +27,7 @@ struct DeadLine {
   Origin member;  ///< the entry or the item that can go
   KeyPath key;    ///< in the file
   const Node* value;
-  std::string because_of;      ///< the path of the one file that repeats or overrides it; may be empty
+  std::string because_of;      ///< the real path of the one file that repeats or overrides it; may be empty
   bool moves_key = false;      ///< without it a key would move, and templates would see that
   bool has_other_use = false;  ///< the repository puts its file in a stack that lint cannot judge
 };

@@ -127,7 +127,7 @@ class HostAuditor final : public Worker, private MergeAudit {
     const Source& source = *document->source;
     FileRecord& record = ledger_.record(source);
     const bool is_vendored = plan_.all.model().is_vendored(source.path);
-    if (is_vendored) record.vendored_path = source.path.empty() ? source.name : source.path;
+    if (is_vendored) record.vendored_path = source.path.empty() ? source.name : record.key;
     if (document->written->kind == Kind::string || source.is_generated || is_vendored) {
       record.is_pinned = true;  // a string was read by `!text`
     } else if (document->arena->id() == 0 && !record.has_suspects()) {

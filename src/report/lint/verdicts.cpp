@@ -225,7 +225,9 @@ class FileJudge {
     std::string because_of;
     if (culprit.file != nullptr && !culprit.has_others) {
       const FileRecord& file = ledger_.record_of(culprit);
-      because_of = file.document != nullptr ? file.document->source->path : file.vendored_path;
+      because_of = file.document == nullptr              ? file.vendored_path
+                   : file.document->source->path.empty() ? ""
+                                                         : file.key;
     }
     verdicts_.dead_lines.push_back({finding.rule, finding.places.front(), file_.document, member, path_,
                                     entry_.written != nullptr ? entry_.written->value : nullptr,
