@@ -111,7 +111,7 @@ Position Knowledge::top(bool is_fact) const {
 }
 
 void Knowledge::enter(Position& position, const Position& above, std::string_view key,
-                      std::optional<std::size_t> index, bool has_neighbour) const {
+                      std::optional<std::size_t> index, Marks::Neighbours seen) const {
   position.certain = stray_keys.contains(key) ? Secrecy::tagged : above.certain;
   if (above.marks != nullptr && !above.marks->below.empty()) {
     if (const auto found = above.marks->below.find(key); found != above.marks->below.end()) {
@@ -121,7 +121,7 @@ void Knowledge::enter(Position& position, const Position& above, std::string_vie
       if (marks.labels.contains(position.label) ||
           (!is_option && (position.label == 0 || position.may_change || marks.labels.contains(0))))
         known = std::max(known, marks.secrecy);
-      if (!is_option && (!has_neighbour || position.may_change))
+      if (!is_option && ((marks.neighbours & ~seen).any() || position.may_change))
         position.guessed = std::max(position.guessed, marks.by_neighbour);
     }
   }
@@ -143,10 +143,11 @@ Position Knowledge::at_key(const Position& above, std::string_view key, const No
   if (guessed != Secrecy::harmless && above.guessed >= Secrecy::suspect && above.guessed != Secrecy::link &&
       !describes_secret(key, above.key) && std::ranges::none_of(secret_rules::component_keys, find))
     guessed = std::max(guessed, Secrecy::inherited);
-  bool has_name = false;
-  for (const auto& [name, value] : secret_rules::pairs) {
+  Marks::Neighbours seen;
+  for (std::size_t at = 0; at < std::size(secret_rules::pairs); ++at) {
+    const auto& [name, value] = secret_rules::pairs[at];
     if (key != value || find(name) == nullptr) continue;
-    has_name = true;
+    seen.set(at);
     guessed = std::max(guessed, judge_neighbour(name, *find(name)));
   }
   // Only a Kubernetes Secret has a mapping of this name.
@@ -156,7 +157,7 @@ Position Knowledge::at_key(const Position& above, std::string_view key, const No
                     .label = above.label,
                     .may_change = above.may_change,
                     .key = key};
-  enter(position, above, key, std::nullopt, has_name);
+  enter(position, above, key, std::nullopt, seen);
   for (const Position& source : above.copied_from)
     position.copied_from.push_back(at_key(source, key, mapping));
   return position;
@@ -167,11 +168,11 @@ Position Knowledge::at_item(const Position& above, std::size_t index, const Node
   Position position{.guessed = above.guessed, .key = above.key};
   if (item != nullptr && above.marks != nullptr) position.label = label_of(*item);
   position.may_change = above.marks != nullptr && above.marks->items_change;
-  const bool is_in_place = list != nullptr && index < list->size;
+  const bool is_in_place = list != nullptr && index < list->size && !list->child(index)->has(Flag::omitted);
   if (is_in_place) position.arguments = arguments_before(*list, index);
   // What stands before an item that is added to others is not in its list.
-  enter(position, above, Marks::item_key, index,
-        is_in_place && (index > 0 || !steering_of(*list).all.adds()));
+  const bool follows_others = is_in_place && (index > 0 || !steering_of(*list).all.adds());
+  enter(position, above, Marks::item_key, index, follows_others ? 1 : 0);
   for (const Position& source : above.copied_from)
     position.copied_from.push_back(at_item(source, index, item, list));
   return position;

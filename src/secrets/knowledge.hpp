@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <map>
 #include <unordered_set>
 
@@ -12,6 +13,7 @@ namespace lamina {
 /// A key path at or under which some layer has a secret that its name does not give away. Indexes shift as
 /// lists merge, so all items of a list share one path, and only their labels tell them apart.
 struct Marks {
+  using Neighbours = std::bitset<64>;  ///< rows of the table of pairs; for an item, 0 is the one before it
   static constexpr std::string_view item_key = "[]";
   static constexpr std::uint64_t bare_option = 1;  ///< the label of `-v` and `--pin`
 
@@ -20,6 +22,7 @@ struct Marks {
   std::set<std::uint64_t> labels;
   /// In some item a pair's name, or a `--password` before it, says this. It holds where they cannot be seen.
   Secrecy by_neighbour = Secrecy::none;
+  Neighbours neighbours;
   bool items_change = false;  ///< of a list whose items are patched by index, or by a field that is no name
   unsigned hops = 0;          ///< the references that made this path longer
   std::map<std::string, Marks, std::less<>> below;
@@ -86,7 +89,7 @@ struct Knowledge {
 
  private:
   void enter(Position& position, const Position& above, std::string_view key,
-             std::optional<std::size_t> index, bool has_neighbour) const;
+             std::optional<std::size_t> index, Marks::Neighbours seen) const;
 };
 
 /// The hash of its `name`, or Marks::bare_option, or 0.

@@ -116,16 +116,19 @@ class SecretLearner::Study {
     } else if (stop.index && node.kind == Kind::string && node.text().starts_with('-') &&
                judge_name(node.text()) >= Secrecy::suspect) {
       marks_of(stop).by_neighbour = Secrecy::named;
+      marks_of(stop).neighbours.set(0);
     }
   }
 
   /// Another layer may give the pair its value. One that is no item may have had another name there.
   void mark_pair(const Stop& stop, const Entry& entry) {
-    for (const auto& [name, value] : secret_rules::pairs) {
+    for (std::size_t at = 0; at < std::size(secret_rules::pairs); ++at) {
+      const auto& [name, value] = secret_rules::pairs[at];
       const Secrecy secrecy = entry.key->text() == name ? judge_neighbour(name, *entry.value) : Secrecy::none;
       if (secrecy == Secrecy::none) continue;
       Marks& marks = known->below(marks_of(stop), value);
       marks.by_neighbour = std::max(marks.by_neighbour, secrecy);
+      marks.neighbours.set(at);
       if (stop.item() == nullptr) known->mark(marks, secrecy);
     }
   }

@@ -130,8 +130,8 @@ class HostAuditor final : public Worker, private MergeAudit {
     if (is_vendored) record.vendored_path = source.path.empty() ? source.name : record.key;
     if (document->written->kind == Kind::string || source.is_generated || is_vendored) {
       record.is_pinned = true;  // a string was read by `!text`
-    } else if (document->arena->id() == 0 && !record.has_suspects()) {
-      // Most hosts' own files are all alive, and need not be kept.
+    } else if (document->arena->id() == 0 && source.has_real_path && !record.has_suspects()) {
+      // Most hosts' own files are all alive, and need not be kept. A link shares its record with others.
       record.is_pinned = true;
       record.tallies = {};
     } else {
