@@ -54,7 +54,11 @@ void expect_writes(void* start, std::size_t size) {
   if (std::align(page, 16 * page, start, size) != nullptr) madvise(start, size, populate_write);
 }
 
-void prefer_large_pages(void* start, std::size_t size) { madvise(start, size, MADV_HUGEPAGE); }
+void prefer_large_pages(void* start, std::size_t size) {
+  constexpr std::size_t large_page = std::size_t{2} << 20;
+  if (std::align(large_page, large_page, start, size) != nullptr)
+    madvise(start, size - size % large_page, MADV_HUGEPAGE);
+}
 
 char** environment() { return environ; }
 

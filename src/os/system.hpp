@@ -21,8 +21,8 @@ unsigned available_cores();
 std::size_t free_stack_bytes();
 /// A hint that all this memory is about to be written.
 void expect_writes(void* start, std::size_t size);
-inline constexpr std::size_t large_page = std::size_t{2} << 20;
-/// A hint that this memory, which starts at a multiple of `large_page`, will be filled.
+/// A hint that this memory will be filled. Faulting in small pages takes a tenth of the time for a large
+/// file.
 void prefer_large_pages(void* start, std::size_t size);
 
 /// The process's variables, as `NAME=value`, up to a null pointer.

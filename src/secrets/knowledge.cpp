@@ -156,7 +156,7 @@ Position Knowledge::at_key(const Position& above, std::string_view key, const No
   Position position{.guessed = std::max(guessed, Secrecy::none),
                     .label = above.label,
                     .may_change = above.may_change,
-                    .key = key};
+                    .key = std::string(key)};
   enter(position, above, key, std::nullopt, seen);
   for (const Position& source : above.copied_from)
     position.copied_from.push_back(at_key(source, key, mapping));

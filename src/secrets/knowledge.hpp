@@ -36,7 +36,7 @@ struct Position {
   const Marks* marks = nullptr;
   std::uint64_t label = 0;  ///< of the nearest item
   bool may_change = false;  ///< that item, with its neighbours
-  std::string_view key;     ///< the nearest
+  std::string key;          ///< the nearest
   std::string arguments;    ///< that stand before this item, if it may be one of a command
   KeyPath path;             ///< only if a project has patterns
   std::vector<Position> copied_from;

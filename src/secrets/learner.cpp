@@ -88,7 +88,7 @@ class SecretLearner::Study {
       if (file != nullptr && file->is_template && node.is_scalar())
         seek_copies(node.text(), walk_.position_of(stop).secrets_of(node));
       has_links |= node.has(Flag::anchored);
-      if (may_refer(stop)) {
+      if (!has_links && may_refer(stop)) {
         const Position& position = walk_.position_of(stop);
         has_links |= is_new(nullptr, node.text(),
                             mixed_hash(stop.path_hash + stop.label() + position.hash(), position.arguments));

@@ -36,7 +36,7 @@ void graft(Knowledge& known, const Marks& copy, Marks& source, unsigned hop) {
 }
 
 void follow_reference(Knowledge& known, const LayerWalk::Stop& stop, const Position& position,
-                      const ProjectModel& model) {
+                      const ProjectModel& model, std::unordered_set<std::uint64_t>& followed) {
   const Node& node = stop.node;
   Arena arena;
   const bool is_argument =
@@ -55,9 +55,13 @@ void follow_reference(Knowledge& known, const LayerWalk::Stop& stop, const Posit
       graft(known, *position.marks, *marks, source->path.size() > stop.steps ? 1 : 0);
     if (!is_whole || is_secret) known.mark(*marks, is_secret ? place : Secrecy::named);
   };
-  if (position.is_shown && place == Secrecy::none) return;
-  if (node.kind == Kind::ref)
-    return follow(is_secret || has_marks ? copied_reference(node) : std::nullopt, true);
+  const bool may_hold_secret = is_secret || has_marks || (node.kind != Kind::ref && !position.is_shown);
+  // Aliases repeat a reference at many places that are all alike.
+  const std::uint64_t use =
+      mixed_hash(std::hash<const void*>{}(has_marks ? static_cast<const void*>(position.marks) : &model),
+                 static_cast<unsigned>(place) << 8U | static_cast<unsigned>(node.kind));
+  if (!may_hold_secret || !followed.insert(mixed_hash(use, node.text())).second) return;
+  if (node.kind == Kind::ref) return follow(copied_reference(node), true);
   const std::string_view text = node.text();
   for (const TextSpan span :
        find_secret_placeholders(text, has_marks ? Secrecy::named : std::min(place, Secrecy::named))) {
@@ -83,10 +87,11 @@ void follow_links(Knowledge& known, std::span<const LinkedTree> trees) {
   for (std::size_t values = 0, before = SIZE_MAX; known.is_complete && before != known.revision;) {
     before = known.revision;
     LayerWalk walk(known);
+    std::unordered_set<std::uint64_t> followed;
     for (const LinkedTree& tree : trees) {
       const bool is_done = walk.run(*tree.root, tree.is_fact, [&](const LayerWalk::Stop& stop) {
         if (!stop.node.is_collection()) follow_aliases(known, walk, stop);
-        if (may_refer(stop)) follow_reference(known, stop, walk.position_of(stop), *tree.model);
+        if (may_refer(stop)) follow_reference(known, stop, walk.position_of(stop), *tree.model, followed);
       });
       known.is_complete &= is_done && (values += tree.root->values) < most_followed_values;
     }

@@ -60,10 +60,8 @@ struct Redaction {
   /// A copy is secret where its source is. A string that was put together is secret if any part is.
   std::vector<Position> sources_of(const Node& result, std::span<const Node* const> inputs) {
     std::vector<Position> places;
-    for (Expression::Part& part : expression_of(result).parts) {
-      if (!part.reference) continue;
-      const Reference& read = *arena.make(*std::move(part.reference));  // A position only views its key.
-      places.push_back(locate(read.path, read.is_fact, root));
+    for (const Expression::Part& part : expression_of(result).parts) {
+      if (part.reference) places.push_back(locate(part.reference->path, part.reference->is_fact, root));
     }
     if (inputs.size() == 1 && result.kind == inputs[0]->kind && copied_reference(result)) {
       notice(places[0], *inputs[0]);

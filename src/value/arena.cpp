@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <new>
 
 #include "os/system.hpp"
 #include "value/cancel.hpp"
@@ -14,8 +13,7 @@ namespace {
 // Small at first, since most files are, and allocators keep such blocks at hand; then growing with the arena,
 // to keep the blocks few.
 constexpr std::size_t smallest_block = 1024;
-constexpr std::size_t largest_block = os::large_page;
-constexpr auto large_page_alignment = std::align_val_t{os::large_page};
+constexpr std::size_t largest_block = std::size_t{8} << 20;
 
 std::atomic<std::uint32_t> last_shared_id{0};
 
@@ -23,32 +21,21 @@ std::atomic<std::uint32_t> last_shared_id{0};
 
 struct Arena::Block {
   Block* previous;
-  bool is_large_page;
 };
 
 Arena::Arena(Use use) : id_(use == Use::shared ? ++last_shared_id : 0) {}
 
 Arena::~Arena() {
-  while (blocks_ != nullptr) {
-    Block* block = std::exchange(blocks_, blocks_->previous);
-    if (block->is_large_page) {
-      ::operator delete(block, large_page_alignment);
-    } else {
-      ::operator delete(block);
-    }
-  }
+  while (blocks_ != nullptr) ::operator delete(std::exchange(blocks_, blocks_->previous));
 }
 
 void Arena::grow(std::size_t at_least) {
   stop_if_cancelled();
   const std::size_t size =
       std::max(sizeof(Block) + at_least, std::clamp(bytes_, smallest_block, largest_block));
-  // Faulting in small pages takes a tenth of the time for a large file.
-  const bool is_large_page = size == os::large_page;
-  auto* memory =
-      static_cast<char*>(is_large_page ? ::operator new(size, large_page_alignment) : ::operator new(size));
-  if (is_large_page) os::prefer_large_pages(memory, size);
-  blocks_ = new (memory) Block{blocks_, is_large_page};
+  auto* memory = static_cast<char*>(::operator new(size));
+  os::prefer_large_pages(memory, size);
+  blocks_ = new (memory) Block{blocks_};
   next_ = memory + sizeof(Block);
   end_ = memory + size;
   bytes_ += size;
