@@ -49,7 +49,9 @@ bool is_harmless(std::string_view value, Secrecy place) {
 
 /// Most strings are a short word.
 bool may_have_shape(std::string_view text) {
-  return text.size() >= shortest_token || text.find_first_of(" =:$<[{@") != std::string_view::npos;
+  return text.size() >= shortest_token || std::ranges::any_of(text, [](char c) {
+           return c == ' ' || c == '$' || (c >= ':' && c <= '@') || c == '[' || c == '{';
+         });
 }
 
 /// One text, with its placeholders blanked out so that no rule takes their insides for data.

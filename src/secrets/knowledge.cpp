@@ -1,6 +1,7 @@
 #include "secrets/knowledge.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "secrets/rules.hpp"
 #include "value/steering.hpp"
@@ -48,6 +49,18 @@ std::uint64_t label_of(const Node& item) {
   const bool is_known =
       name != nullptr && name->kind == Kind::string && !name->has(Flag::secret) && !is_unresolved(*name);
   return is_known ? mixed_hash(0, name->text()) : 0;
+}
+
+Marks::Neighbours pairs_with(std::string_view key) {
+  constexpr auto slot = [](std::string_view text) { return (text.size() * 32 + text.back()) % 512; };
+  static const auto rows = [&] {
+    std::array<Marks::Neighbours, 512> all{};
+    for (std::size_t at = 0; at < std::size(secret_rules::pairs); ++at)
+      for (const auto side : {secret_rules::pairs[at].name, secret_rules::pairs[at].value})
+        all[slot(side)].set(at);
+    return all;
+  }();
+  return key.empty() ? 0 : rows[slot(key)];
 }
 
 Secrecy judge_neighbour(std::string_view key, const Node& name) {
@@ -144,7 +157,7 @@ Position Knowledge::at_key(const Position& above, std::string_view key, const No
       !describes_secret(key, above.key) && std::ranges::none_of(secret_rules::component_keys, find))
     guessed = std::max(guessed, Secrecy::inherited);
   Marks::Neighbours seen;
-  for (std::size_t at = 0; at < std::size(secret_rules::pairs); ++at) {
+  for (auto [at, rows] = std::pair(0U, pairs_with(key)); rows.any(); rows.reset(at++)) {
     const auto& [name, value] = secret_rules::pairs[at];
     if (key != value || find(name) == nullptr) continue;
     seen.set(at);

@@ -94,6 +94,8 @@ struct Knowledge {
 
 /// The hash of its `name`, or Marks::bare_option, or 0.
 std::uint64_t label_of(const Node& item);
+/// The rows of the table of pairs that may have this key, on either side. For most keys there is none.
+Marks::Neighbours pairs_with(std::string_view key);
 /// What one entry says of the value that it names, as in `{name: API_TOKEN, value: ...}`.
 Secrecy judge_neighbour(std::string_view key, const Node& name);
 

@@ -122,7 +122,7 @@ class SecretLearner::Study {
 
   /// Another layer may give the pair its value. One that is no item may have had another name there.
   void mark_pair(const Stop& stop, const Entry& entry) {
-    for (std::size_t at = 0; at < std::size(secret_rules::pairs); ++at) {
+    for (auto [at, rows] = std::pair(0U, pairs_with(entry.key->text())); rows.any(); rows.reset(at++)) {
       const auto& [name, value] = secret_rules::pairs[at];
       const Secrecy secrecy = entry.key->text() == name ? judge_neighbour(name, *entry.value) : Secrecy::none;
       if (secrecy == Secrecy::none) continue;

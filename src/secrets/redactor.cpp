@@ -76,14 +76,14 @@ struct Redaction {
     if (places.size() != inputs.size()) places.assign(inputs.size(), {});
     for (std::size_t at = 0; at < inputs.size() && !is_secret; ++at) {
       const Node& input = *inputs[at];
-      is_secret = visit(input, places[at]) != &input &&
+      is_secret = visit(input, Position(places[at])) != &input &&
                   (places[at].secrecy() >= Secrecy::listed || !input.is_scalar() ||
                    result.kind != Kind::string || !is_hidden_by_shape(result.text(), input.text()));
     }
     return std::vector<Position>(is_secret ? 1 : 0, {.certain = Secrecy::tagged});
   }
 
-  const Node* visit(const Node& node, Position position) {
+  const Node* visit(const Node& node, Position&& position) {
     notice(position, node);
     if (!node.is_collection()) return visit_leaf(node, position);
     if (hides && position.secrecy() == Secrecy::tagged) return make_string(arena, hidden_text, node.origin);
@@ -156,7 +156,10 @@ Shown Redactor::redact(Arena& arena, std::span<const PathStep> path, const Node&
   if (const Node* now = root != nullptr && of != Of::facts ? find_path(*root, path) : nullptr;
       now != nullptr && now->has(Flag::secret))
     position.certain = Secrecy::tagged;
-  if (of == Of::earlier) position.copied_from.push_back(redaction.locate(path, false, nullptr));
+  if (of == Of::earlier) {
+    Position then = redaction.locate(path, false, nullptr);
+    if (then.hash() != position.hash()) position.copied_from.push_back(std::move(then));
+  }
   return Shown(redaction.visit(value, std::move(position)));
 }
 
